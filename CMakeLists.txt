@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(thc-migrate VERSION 0.1.0 LANGUAGES C CXX)
+
+option(THC_MIGRATE_BUILD_TOOL "Build thc-migrate itself, which needs Clang 22" ON)
+option(THC_MIGRATE_BUILD_RUNTIME "Build the tensoriter library, which needs nvcc" ON)
+option(THC_MIGRATE_BUILD_TESTS "Build the tests, which need GoogleTest" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+if(THC_MIGRATE_BUILD_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+endif()
+
+if(THC_MIGRATE_BUILD_RUNTIME)
+  set(TENSORITER_BUILD_TESTS ${THC_MIGRATE_BUILD_TESTS})
+  add_subdirectory(runtime)
+endif()
+
+if(THC_MIGRATE_BUILD_TOOL)
+  include(cmake/Clang.cmake)
+  add_subdirectory(matchers)
+  add_subdirectory(tool)
+  if(THC_MIGRATE_BUILD_TESTS)
+    add_subdirectory(tests)
+  endif()
+endif()
