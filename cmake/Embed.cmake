@@ -1,0 +1,11 @@
+# Script: writes OUTPUT, the rows of the table in tool/support/Resources.cpp, from the files in LIST.
+file(STRINGS "${LIST}" paths)
+set(rows "")
+foreach(path IN LISTS paths)
+  file(READ "${ROOT}/${path}" hex HEX)
+  string(LENGTH "${hex}" digits)
+  math(EXPR size "${digits} / 2")
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
+  string(APPEND rows "{\"${path}\", {\"${bytes}\", ${size}}},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${rows}")

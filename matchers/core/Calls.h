@@ -1,0 +1,29 @@
+// What the compiler made of each call to a function with a legacy name.
+#pragma once
+
+#include "matchers/core/Rule.h"
+
+namespace thcm {
+
+/// At `Call::key`.
+struct CallFact {
+  static constexpr StringRef Kind = "call";
+
+  /// With macros expanded: "THCudaDoubleTensor_copy" for `THCTensor_(copy)`.
+  std::string callee;
+  /// The canonical type of each written argument, before it is converted for the call.
+  std::vector<std::string> argTypes;
+  /// Whether the unit is one that nvcc compiles.
+  bool isCuda;
+
+  void fields(auto &visit) { visit(callee, argTypes, isCuda); }
+};
+
+void observeCalls(const ParsedUnit &unit, Facts &facts);
+
+/// Reports as `manual` each call of one of the rule's names that no mention accounts for, because a
+/// macro put the callee's name together or took it as an argument.
+void reportHiddenCalls(RuleContext &context, llvm::function_ref<bool(StringRef)> handles,
+                       const std::set<Location> &accounted, StringRef remedy);
+
+} // namespace thcm

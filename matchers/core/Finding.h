@@ -1,0 +1,76 @@
+// What a rule proposes: a place, a verdict, and edits that apply together or not at all.
+#pragma once
+
+#include "matchers/core/Source.h"
+
+#include "llvm/ADT/Twine.h"
+
+namespace thcm {
+
+enum class Status {
+  /// Ported; behaviour is kept.
+  Exact,
+  /// Ported; the message says what may differ.
+  Review,
+  /// Not ported; the message says why, and what to write.
+  Manual,
+  /// Already risky, and left as it is.
+  Hazard,
+};
+
+StringRef toString(Status status);
+
+struct Edit {
+  std::string file;
+  Range range;
+  /// Its "\n" become the file's own line ending.
+  std::string text;
+  /// For an insertion that opens or closes something around existing code, that code.
+  /// It keeps insertions at one offset properly nested.
+  std::optional<Range> around;
+};
+
+/// A header that the code at `use` needs. The plan includes it once, in a place that works.
+struct Need {
+  Location use;
+  /// As between angle brackets. A header under "tensoriter/" is copied into the tree.
+  std::string header;
+
+  bool isBundled() const { return header.starts_with("tensoriter/"); }
+};
+
+struct Finding {
+  /// Filled in when the finding is reported.
+  StringRef rule;
+  std::string file;
+  /// The code that the finding is about. It accounts for the legacy names in it.
+  Range range;
+  Status status = Status::Exact;
+  std::string message;
+  std::vector<Edit> edits;
+  std::vector<Need> needs;
+  /// Libraries that the ported code must be linked with, such as "cublas".
+  std::vector<std::string> libraries;
+
+  Location where() const { return {file, range.begin}; }
+  bool isPorted() const { return status == Status::Exact || status == Status::Review; }
+
+  /// These edit the finding's own file.
+  void replace(Range old, const llvm::Twine &text) { edits.push_back({file, old, text.str()}); }
+  void insert(unsigned offset, const llvm::Twine &text) { replace({offset, offset}, text); }
+  void remove(Range old) { replace(old, ""); }
+  void wrap(Range old, const llvm::Twine &before, const llvm::Twine &after) {
+    edits.push_back({file, {old.begin, old.begin}, before.str(), old});
+    edits.push_back({file, {old.end, old.end}, after.str(), old});
+  }
+  void need(StringRef header) { needs.push_back({where(), header.str()}); }
+
+  /// These set the verdict and return the finding, so that a rule can `return finding.manual(...)`.
+  Finding &exact(const llvm::Twine &what);
+  Finding &review(const llvm::Twine &what);
+  /// Drops the edits.
+  Finding &manual(const llvm::Twine &why);
+  Finding &hazard(const llvm::Twine &why);
+};
+
+} // namespace thcm

@@ -1,0 +1,88 @@
+// A rule finds legacy code and proposes its port. It never touches a file.
+//
+// It works in two steps. `observe` runs on each parsed unit and records facts. `propose` runs once,
+// when every unit has been seen, and turns mentions and facts into findings.
+#pragma once
+
+#include "matchers/core/Facts.h"
+#include "matchers/core/Syntax.h"
+#include "matchers/core/Tree.h"
+
+#include <functional>
+
+namespace thcm {
+
+class ParsedUnit;
+class RuleContext;
+
+using Observer = void (*)(const ParsedUnit &, Facts &);
+
+/// The code that a rule applies to.
+enum class Scope {
+  /// All code, THC's own included.
+  Everywhere,
+  /// Code that is built against an installed PyTorch, and the build files of a tree that has some.
+  Extension,
+};
+
+enum class Selection {
+  ByDefault,
+  /// Only under --modernize, or when --rules names it or its family.
+  OnRequest,
+  /// It completes the work of other rules, so it cannot be left out.
+  Always,
+};
+
+struct Rule {
+  /// "family/what-it-does".
+  StringRef name;
+  /// What `explain` prints.
+  StringRef summary, why, before, after, limits;
+
+  Scope scope = Scope::Extension;
+  Selection selection = Selection::ByDefault;
+
+  /// The names that the rule answers for. Each mention must end in a finding or be dismissed; the
+  /// census reports any that does not.
+  std::function<bool(StringRef name)> handles;
+  /// Whether the rule also gets the mentions of a name that the tree defines for itself.
+  bool takesOwnNames = false;
+
+  /// Runs on the units that mention one of the rule's names, or on all in scope if it has none.
+  Observer observe = nullptr;
+  std::function<void(RuleContext &)> propose;
+
+  StringRef family() const { return name.split('/').first; }
+};
+
+/// Every rule, in the order in which they propose.
+ArrayRef<Rule> allRules();
+
+/// What a rule's `propose` works with.
+class RuleContext {
+public:
+  virtual ~RuleContext() = default;
+
+  virtual const Tree &tree() const = 0;
+  /// Empty under `scan --quick`.
+  virtual const Facts &facts() const = 0;
+  /// The mentions of this rule's names, in its scope, that no earlier edit removed.
+  virtual std::vector<Mention> mentions() const = 0;
+  /// The findings so far, with the statuses that they will keep.
+  virtual ArrayRef<Finding> findings() const = 0;
+  /// The legacy names and the rules' names in `file` that are not yet ported or dismissed.
+  virtual std::vector<Mention> unported(const SourceFile &file) const = 0;
+  /// Whether the rule called `rule` is selected and has `file` in its scope.
+  virtual bool runs(StringRef rule, const SourceFile &file) const = 0;
+  /// Whether this rule has `file` in its scope.
+  virtual bool covers(const SourceFile &file) const = 0;
+  /// Whether the code was parsed at all.
+  virtual bool parsed() const = 0;
+
+  /// The finding becomes `manual` if its edits collide with others or failed the re-check.
+  virtual void report(Finding finding) = 0;
+  /// Says that the names in `range` are not uses of the legacy API.
+  virtual void dismiss(const SourceFile &file, Range range) = 0;
+};
+
+} // namespace thcm

@@ -1,0 +1,13 @@
+// The `pointwise` family: apply calls, equal, copy and neg go to the bundled runtime.
+#pragma once
+
+#include "matchers/core/Rule.h"
+
+namespace thcm::pointwise {
+
+Rule applyRule();
+Rule copyRule();
+Rule equalRule();
+Rule negRule();
+
+} // namespace thcm::pointwise

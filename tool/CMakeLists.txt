@@ -1,0 +1,26 @@
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+     reference/* verify/harness/* scripts/*.py "${PROJECT_SOURCE_DIR}/runtime/include/*")
+list(FILTER resources EXCLUDE REGEX "__pycache__")
+list(JOIN resources "\n" resource_lines)
+file(CONFIGURE OUTPUT resources.txt CONTENT "${resource_lines}\n")
+list(TRANSFORM resources PREPEND "${PROJECT_SOURCE_DIR}/")
+add_custom_command(
+  OUTPUT Resources.inc
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -DLIST=resources.txt
+          -DOUTPUT=Resources.inc -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"
+  DEPENDS ${resources} "${CMAKE_CURRENT_BINARY_DIR}/resources.txt"
+  COMMENT "Embedding the reference THC, the harness and the runtime"
+  VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS
+     census/*.cpp discover/*.cpp frontend/*.cpp output/*.cpp plan/*.cpp support/*.cpp)
+thcm_library(thcm_tool SOURCES Port.cpp ${sources} Resources.inc LINK thcm_matchers)
+target_include_directories(thcm_tool PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_definitions(thcm_tool PRIVATE
+  "THCM_CLANG_RESOURCE_DIR=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")
+
+add_subdirectory(verify)
+
+add_executable(thc-migrate main.cpp cli/Options.cpp cli/ReportSink.cpp)
+target_compile_definitions(thc-migrate PRIVATE "THCM_VERSION=\"${PROJECT_VERSION}\"")
+target_link_libraries(thc-migrate PRIVATE thcm_tool thcm_verify)

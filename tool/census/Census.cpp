@@ -1,0 +1,154 @@
+#include "tool/census/Census.h"
+
+#include "matchers/core/Legacy.h"
+
+namespace thcm {
+namespace {
+
+struct Meaning {
+  bool isLegacy;
+  const Rule *rule;
+};
+
+/// Asks the rules about each distinct name once.
+class Dictionary {
+public:
+  Meaning lookup(StringRef name) {
+    auto [entry, isNew] = meanings.try_emplace(name);
+    if (isNew)
+      entry->second = {isLegacy(name), ruleFor(name)};
+    return entry->second;
+  }
+
+private:
+  static bool isLegacy(StringRef name) {
+    return name.consume_front("<") ? isLegacyHeader(name.drop_back()) : isLegacyName(name);
+  }
+  static const Rule *ruleFor(StringRef name) {
+    for (const Rule &rule : allRules())
+      if (rule.handles && rule.handles(name))
+        return &rule;
+    return nullptr;
+  }
+
+  llvm::StringMap<Meaning> meanings;
+};
+
+std::vector<Sighting> read(const Tree &tree, const SourceFile &file, Dictionary &dictionary) {
+  std::vector<Sighting> found;
+  auto consider = [&](Mention mention) {
+    if (Meaning meaning = dictionary.lookup(mention.name); meaning.isLegacy || meaning.rule)
+      found.push_back({std::move(mention), meaning.rule});
+  };
+  auto include = file.includes.begin();
+  for (size_t i = 0; i < file.tokens.size(); ++i) {
+    if (include != file.includes.end() && file.tokens[i].directive == include->directive) {
+      size_t last = file.directives[include->directive].last;
+      if (!tree.resolve(*include))
+        consider({&file, i + 2, last, ("<" + include->header + ">").str()});
+      ++include;
+      i = last;
+    } else if (file.is(i, tok::raw_identifier)) {
+      // This is the hot loop of `scan --quick`: most words stop here, with nothing allocated.
+      if (Meaning meaning = dictionary.lookup(file.spelling(i)); meaning.isLegacy || meaning.rule)
+        consider(mentionAt(file, i));
+    }
+  }
+  return found;
+}
+
+/// Whether this is where a macro, a function, a type or a variable is defined.
+bool isDefinition(const Mention &name) {
+  const SourceFile &file = *name.file;
+  StringRef before = file.spelling(name.first - 1), after = file.spelling(name.first + 1);
+  if (before == "define")
+    return !name.name.ends_with("_GENERIC_FILE");
+  if (before == "struct" || before == "class" || before == "enum" || before == "namespace")
+    return after == "{" || after == ":";
+  if (std::optional<Range> function = functionDeclaredAt(name))
+    return name.first == name.last && file.slice(*function).ends_with("}");
+  if (file.tokens[name.first].directive != None || !file.is(name.first - 1, tok::raw_identifier))
+    return before == "}" && after == ";";
+  return before != "return" && (after == "=" || after == "[" || after == ";");
+}
+
+} // namespace
+
+Census::Census(const Tree &tree) {
+  Dictionary dictionary;
+  llvm::StringMap<llvm::SetVector<const SourceFile *>> definers;
+  for (const SourceFile &file : tree.files()) {
+    if (!file.isCode() || Tree::isBundled(file))
+      continue;
+    sightings[&file] = read(tree, file, dictionary);
+    for (const Sighting &sighting : sightings[&file])
+      if (isDefinition(sighting.mention))
+        definers[file.spelling(sighting.mention.first)].insert(&file);
+  }
+
+  for (auto &[file, found] : sightings) {
+    llvm::SetVector<const SourceFile *> companions;
+    llvm::erase_if(found, [&](const Sighting &sighting) {
+      if (tree.holdsThc())
+        return !sighting.rule || sighting.rule->scope != Scope::Everywhere;
+      auto defined = definers.find(file->spelling(sighting.mention.first));
+      if (defined == definers.end() || (sighting.rule && sighting.rule->takesOwnNames))
+        return false;
+      if (companions.empty())
+        companions = tree.companions(*file);
+      return llvm::any_of(defined->second, [&](auto *by) { return companions.contains(by); });
+    });
+  }
+
+  findExtensionFiles(tree);
+  for (auto &[file, found] : sightings) {
+    for (Sighting &sighting : found)
+      if (sighting.rule && !covers(*sighting.rule, *file))
+        sighting.rule = nullptr;
+    llvm::erase_if(found, [&](const Sighting &sighting) {
+      return !sighting.rule && !dictionary.lookup(sighting.mention.name).isLegacy;
+    });
+  }
+}
+
+// Code on TH's tensor structs cannot move to ATen piece by piece, and plain CUDA has no reason to.
+void Census::findExtensionFiles(const Tree &tree) {
+  auto mentions = [&](const SourceFile *file, bool (*test)(StringRef)) {
+    return llvm::any_of(in(*file), [&](const Sighting &seen) { return test(seen.mention.name); });
+  };
+  auto usesTensors = [&](const SourceFile *file) { return mentions(file, isLegacyTensorName); };
+  bool usesTorch = false, usesThc = false, anyTensors = false;
+  for (const SourceFile &file : tree.files()) {
+    for (const Include &include : file.includes) {
+      usesTorch |= !tree.resolve(include) && isTorchHeader(include.header);
+      usesThc |= !tree.resolve(include) && isLegacyHeader(include.header);
+    }
+    anyTensors |= usesTensors(&file);
+  }
+  if (tree.holdsThc() || !(usesTorch || (usesThc && !anyTensors)))
+    return;
+
+  llvm::DenseSet<const SourceFile *> compiled;
+  auto consider = [&](const Unit &unit) {
+    compiled.insert_range(unit.files);
+    if (unit.usesTorch ||
+        (unit.language() != Language::C && llvm::none_of(unit.files, usesTensors)))
+      extensionFiles.insert_range(unit.files);
+  };
+  llvm::for_each(tree.units(), consider);
+  for (const SourceFile &file : tree.files())
+    if (!compiled.contains(&file) && !Tree::isBundled(file))
+      consider(tree.unitFor(file));
+}
+
+ArrayRef<Sighting> Census::in(const SourceFile &file) const {
+  auto found = sightings.find(&file);
+  return found == sightings.end() ? ArrayRef<Sighting>() : ArrayRef(found->second);
+}
+
+bool Census::covers(const Rule &rule, const SourceFile &file) const {
+  return !Tree::isBundled(file) &&
+         (rule.scope == Scope::Everywhere || extensionFiles.contains(&file));
+}
+
+} // namespace thcm

@@ -1,0 +1,43 @@
+#include "tool/census/RuleSet.h"
+
+namespace thcm {
+namespace {
+
+bool isNamed(const Rule &rule, ArrayRef<std::string> names) {
+  return llvm::is_contained(names, rule.name) || llvm::is_contained(names, rule.family());
+}
+
+} // namespace
+
+Expected<RuleSet> selectRules(ArrayRef<std::string> only, ArrayRef<std::string> skipped,
+                              bool modernize) {
+  for (const std::string &name : llvm::concat<const std::string>(only, skipped))
+    if (StringRef nearest = nearestRuleName(name); nearest != name)
+      return fail("no rule or family is called '" + name + "'; did you mean '" + nearest +
+                  "'? 'thc-migrate explain' lists them");
+  RuleSet selected;
+  for (const Rule &rule : allRules()) {
+    bool implied = rule.selection == Selection::OnRequest ? modernize : only.empty();
+    if (rule.selection == Selection::Always ||
+        ((implied || isNamed(rule, only)) && !isNamed(rule, skipped)))
+      selected.insert(&rule);
+  }
+  return selected;
+}
+
+const Rule *findRule(StringRef name) {
+  const Rule *found =
+      llvm::find_if(allRules(), [&](const Rule &rule) { return rule.name == name; });
+  return found == allRules().end() ? nullptr : found;
+}
+
+StringRef nearestRuleName(StringRef name) {
+  StringRef nearest = allRules().front().name;
+  for (const Rule &rule : allRules())
+    for (StringRef known : {rule.name, rule.family()})
+      if (known.edit_distance(name) < nearest.edit_distance(name))
+        nearest = known;
+  return nearest;
+}
+
+} // namespace thcm

@@ -1,0 +1,22 @@
+// The rules that one run uses.
+#pragma once
+
+#include "matchers/core/Rule.h"
+#include "tool/support/Error.h"
+
+namespace thcm {
+
+/// In the order of `allRules`.
+using RuleSet = llvm::SetVector<const Rule *>;
+
+/// `only` and `skipped` hold names of rules or of families. An empty `only` means the default
+/// rules.
+Expected<RuleSet> selectRules(ArrayRef<std::string> only = {}, ArrayRef<std::string> skipped = {},
+                              bool modernize = false);
+
+/// Null if there is no such rule.
+const Rule *findRule(StringRef name);
+/// The name of a rule or a family that is most like `name`.
+StringRef nearestRuleName(StringRef name);
+
+} // namespace thcm

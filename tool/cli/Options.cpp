@@ -1,0 +1,118 @@
+#include "tool/cli/Options.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Threading.h"
+
+namespace thcm {
+namespace {
+
+namespace cl = llvm::cl;
+
+constexpr StringRef Overview = R"(ports source trees from THC to ATen
+
+  thc-migrate scan .              see what there is to port
+  thc-migrate diff . | less       review the port
+  thc-migrate apply .             make it
+  thc-migrate verify . --base HEAD   run the old and the new code, and compare them
+)";
+
+cl::SubCommand scanCommand("scan", "Print the report, and write nothing");
+cl::SubCommand diffCommand("diff", "Print the port as a patch for 'git apply'");
+cl::SubCommand applyCommand("apply", "Port the tree, and print the report");
+cl::SubCommand verifyCommand("verify", "Build the legacy tree and its port, and compare them");
+cl::SubCommand explainCommand("explain", "List the rules, or show one");
+cl::SubCommandGroup treeCommands{&scanCommand, &diffCommand, &applyCommand, &verifyCommand};
+
+cl::OptionCategory category("Options");
+const cl::cat Ours(category);
+const cl::sub OnTree(treeCommands), OnVerify(verifyCommand);
+
+using Text = cl::opt<std::string>;
+using List = cl::list<std::string>;
+
+Text tree(cl::Positional, cl::desc("TREE"), Ours, OnTree);
+Text ported(cl::Positional, cl::desc("[PORTED]"), Ours, OnVerify);
+Text subject(cl::Positional, cl::desc("[RULE or SYMBOL]"), Ours, cl::sub(explainCommand));
+
+List rules("rules", cl::CommaSeparated, cl::value_desc("names"),
+           cl::desc("Use only these rules or families"), Ours, OnTree);
+List skipRules("skip-rules", cl::CommaSeparated, cl::value_desc("names"),
+               cl::desc("Leave out these rules or families"), Ours, OnTree);
+cl::opt<bool> modernize("modernize",
+                        cl::desc("Also update deprecated spellings that still compile"), Ours,
+                        OnTree);
+cl::opt<Format> format("format", cl::desc("The report's format"),
+                       cl::values(clEnumValN(Format::Text, "text", "Diagnostics (default)"),
+                                  clEnumValN(Format::Json, "json", "One JSON object")),
+                       Ours, OnTree);
+Text report("report", cl::value_desc("FILE"), cl::desc("Write the report here"), Ours, OnTree);
+cl::opt<unsigned> jobs("j", cl::Prefix, cl::value_desc("N"),
+                       cl::desc("Run N workers (default: one for each core)"), Ours, OnTree);
+Text buildDir("p", cl::value_desc("BUILD_DIR"),
+              cl::desc("Take flags from this folder's compile_commands.json"), Ours, OnTree);
+List includeDirs("I", cl::Prefix, cl::value_desc("DIR"), cl::desc("Add an include folder"), Ours,
+                 OnTree);
+List defines("D", cl::Prefix, cl::value_desc("NAME[=VALUE]"), cl::desc("Define a macro"), Ours,
+             OnTree);
+Text torch("torch", cl::value_desc("DIR"),
+           cl::desc("PyTorch's folder (default: the active Python's)"), Ours, OnTree);
+
+cl::opt<bool> quick("quick", cl::desc("Read tokens only; needs no CUDA or PyTorch"), Ours,
+                    cl::sub(scanCommand));
+Text out("out", cl::value_desc("DIR"), cl::desc("Port into a full copy at DIR"), Ours,
+         cl::sub(applyCommand));
+Text base("base", cl::value_desc("REV"), cl::desc("Take the legacy side from this git revision"),
+          Ours, OnVerify);
+Text emit("emit", cl::value_desc("DIR"), cl::desc("Only write the harness, to DIR"), Ours,
+          OnVerify);
+cl::opt<Device> device("device", cl::desc("Where the code runs"),
+                       cl::values(clEnumValN(Device::Cuda, "cuda", "On the GPU (default)"),
+                                  clEnumValN(Device::Cpu, "cpu", "Pointwise code, on the host")),
+                       Ours, OnVerify);
+
+std::optional<Command> chosenCommand() {
+  for (auto [parsed, command] : {std::pair{&scanCommand, Command::Scan},
+                                 {&diffCommand, Command::Diff},
+                                 {&applyCommand, Command::Apply},
+                                 {&verifyCommand, Command::Verify},
+                                 {&explainCommand, Command::Explain}})
+    if (*parsed)
+      return command;
+  return std::nullopt;
+}
+
+} // namespace
+
+Expected<Options> parseOptions(int argc, const char *const *argv) {
+  cl::HideUnrelatedOptions(category);
+  cl::SetVersionPrinter(
+      [](llvm::raw_ostream &stream) { stream << "thc-migrate " THCM_VERSION "\n"; });
+  std::string problems;
+  llvm::raw_string_ostream problemStream(problems);
+  if (!cl::ParseCommandLineOptions(argc, argv, Overview, &problemStream)) {
+    // LLVM prints some of its complaints by itself, and puts the program's name before the rest.
+    StringRef first = StringRef(problems).split('\n').first.split(": ").second;
+    return fail(first.empty() ? "the command line is not valid; see --help" : first);
+  }
+  std::optional<Command> command = chosenCommand();
+  if (!command)
+    return fail("name a command: scan, diff, apply, verify or explain; see --help");
+  if (*command != Command::Explain && tree.empty())
+    return fail("name the tree's folder, as in 'thc-migrate scan .'");
+  auto selected = selectRules(rules, skipRules, modernize);
+  if (!selected)
+    return selected.takeError();
+
+  FrontendOptions frontend{.jobs = llvm::hardware_concurrency(jobs).compute_thread_count(),
+                           .flags = {buildDir, includeDirs, defines},
+                           .torchDir = torch};
+  return Options{.command = *command,
+                 .subject = *command == Command::Explain ? subject : tree,
+                 .port = {std::move(*selected), std::move(frontend), quick},
+                 .format = format,
+                 .report = report,
+                 .out = out,
+                 .verify = {ported, base, emit, device}};
+}
+
+} // namespace thcm

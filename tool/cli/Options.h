@@ -1,0 +1,37 @@
+// The command line.
+#pragma once
+
+#include "tool/output/Report.h"
+
+namespace thcm {
+
+enum class Command { Scan, Diff, Apply, Verify, Explain };
+enum class Device { Cuda, Cpu };
+
+struct VerifyOptions {
+  /// A port to check in the place of the tool's own.
+  std::string ported;
+  /// --base: the git revision that holds the legacy side.
+  std::string base;
+  /// --emit: only write the harness, here.
+  std::string emit;
+  Device device = Device::Cuda;
+};
+
+struct Options {
+  Command command;
+  /// TREE, or the subject of `explain`.
+  std::string subject;
+  PortOptions port;
+  Format format = Format::Text;
+  /// --report: the file that gets the report.
+  std::string report;
+  /// apply --out.
+  std::string out;
+  VerifyOptions verify;
+};
+
+/// Exits after --help or --version.
+Expected<Options> parseOptions(int argc, const char *const *argv);
+
+} // namespace thcm

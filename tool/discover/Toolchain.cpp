@@ -1,0 +1,63 @@
+#include "tool/discover/Toolchain.h"
+
+#include "tool/support/Files.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+
+namespace thcm {
+
+using llvm::StringRef;
+namespace sys = llvm::sys;
+
+Expected<std::string> findCuda() {
+  llvm::SmallString<128> root("/usr/local/cuda"), nvcc;
+  if (auto found = sys::findProgramByName("nvcc"); found && !sys::fs::real_path(*found, nvcc))
+    root = sys::path::parent_path(sys::path::parent_path(nvcc));
+  for (StringRef variable : {"CUDA_PATH", "CUDA_HOME"})
+    if (auto value = sys::Process::GetEnv(variable); value && !value->empty())
+      root = *value;
+  if (!sys::fs::exists(root + "/include/cuda_runtime.h"))
+    return fail("no CUDA headers in '" + root +
+                "/include'; install the CUDA Toolkit, or set CUDA_HOME to its folder");
+  return root.str().str();
+}
+
+Expected<std::string> findPython() {
+  for (StringRef name : {"python", "python3"})
+    if (auto found = sys::findProgramByName(name))
+      return *found;
+  return fail("no python on the PATH; activate the environment that has PyTorch");
+}
+
+Expected<Torch> findTorch(StringRef folder) {
+  // The first line keeps a torch/ in the current folder from being taken for the package.
+  constexpr StringRef Ask = "import sys; del sys.path[0]\n"
+                            "import importlib.util, os, sysconfig\n"
+                            "spec = importlib.util.find_spec('torch')\n"
+                            "print(sysconfig.get_path('include'))\n"
+                            "print(os.path.dirname(spec and spec.origin or ''))";
+  std::string answer;
+  if (auto python = llvm::expectedToOptional(findPython()))
+    answer = llvm::expectedToOptional(outputOf({*python, "-c", Ask})).value_or("");
+  auto [pythonHeaders, installed] = StringRef(answer).rtrim('\n').split('\n');
+  if (folder.empty() && installed.empty())
+    return fail("this tree needs PyTorch's headers, and the active Python has no PyTorch; "
+                "run 'pip install torch', or name its folder with --torch DIR");
+
+  llvm::SmallString<128> root = folder.empty() ? installed : folder;
+  std::ignore = sys::fs::make_absolute(root);
+  if (!sys::fs::exists(root + "/include/ATen/ATen.h"))
+    return fail("no PyTorch headers in '" + root +
+                "/include'; give --torch the package's folder, such as site-packages/torch");
+  Torch torch{root.str().str(),
+              {joinPath(root, "include"), joinPath(root, "include/torch/csrc/api/include")}};
+  if (!pythonHeaders.empty())
+    torch.includeDirs.push_back(pythonHeaders.str());
+  return torch;
+}
+
+} // namespace thcm

@@ -1,0 +1,24 @@
+// Finds the user's CUDA Toolkit and PyTorch.
+#pragma once
+
+#include "tool/support/Error.h"
+
+namespace thcm {
+
+/// The toolkit's root: CUDA_HOME or CUDA_PATH if one is set, else nvcc's, else /usr/local/cuda.
+Expected<std::string> findCuda();
+
+/// The `python` on the PATH, which is an active environment's.
+Expected<std::string> findPython();
+
+struct Torch {
+  /// The folder that holds include/ and lib/.
+  std::string root;
+  /// PyTorch's headers, and Python's if there is a Python.
+  std::vector<std::string> includeDirs;
+};
+
+/// The PyTorch at `folder`, or the active Python's if that is empty. It is not imported.
+Expected<Torch> findTorch(llvm::StringRef folder);
+
+} // namespace thcm

@@ -1,0 +1,85 @@
+#include "tool/frontend/Flags.h"
+
+#include "tool/support/Files.h"
+
+#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace thcm {
+namespace {
+
+namespace fs = llvm::sys::fs;
+namespace tooling = clang::tooling;
+
+std::string absolute(StringRef path, StringRef base) {
+  llvm::SmallString<128> full = path, real;
+  llvm::sys::path::make_absolute(base, full);
+  return (fs::real_path(full, real) ? full : real).str().str();
+}
+
+/// The other flags of a command are nvcc's or GCC's, and do not change what the code means.
+std::vector<std::string> preprocessorFlags(const tooling::CompileCommand &command) {
+  std::vector<std::string> flags;
+  for (ArrayRef<std::string> words = command.CommandLine; !words.empty();) {
+    StringRef word = words.consume_front();
+    for (StringRef flag : {"-I", "-isystem", "-D", "-U"}) {
+      if (!word.consume_front(flag))
+        continue;
+      word.consume_front("=");
+      if (word.empty() && !words.empty())
+        word = words.consume_front();
+      bool isFolder = flag == "-I" || flag == "-isystem";
+      flags.push_back(flag.str() + (isFolder ? absolute(word, command.Directory) : word.str()));
+      break;
+    }
+  }
+  return flags;
+}
+
+std::string findDatabase(const Tree &tree, StringRef buildDir) {
+  constexpr StringRef Name = "compile_commands.json";
+  if (!buildDir.empty())
+    return joinPath(buildDir, Name);
+  for (const std::string &folder : {tree.root(), joinPath(tree.root(), "build")})
+    if (fs::exists(joinPath(folder, Name)))
+      return joinPath(folder, Name);
+  return "";
+}
+
+} // namespace
+
+Expected<Flags> Flags::load(const Tree &tree, const FlagOptions &options) {
+  Flags flags;
+  llvm::SmallString<128> here;
+  if (std::error_code error = fs::current_path(here))
+    return fail("cannot tell the current folder: " + error.message());
+  for (const std::string &folder : options.includeDirs)
+    flags.given.push_back("-I" + absolute(folder, here));
+  for (const std::string &define : options.defines)
+    flags.given.push_back("-D" + define);
+
+  std::string path = findDatabase(tree, options.buildDir), problem;
+  if (path.empty())
+    return flags;
+  std::unique_ptr<tooling::CompilationDatabase> database =
+      tooling::JSONCompilationDatabase::loadFromFile(path, problem,
+                                                     tooling::JSONCommandLineSyntax::Gnu);
+  if (!database)
+    return fail("cannot use '" + path + "': " + problem +
+                "; configure with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or do without it");
+  database = tooling::expandResponseFiles(std::move(database), llvm::vfs::getRealFileSystem());
+  for (const SourceFile &file : tree.files())
+    for (const auto &command : database->getCompileCommands(joinPath(tree.root(), file.path)))
+      flags.fromDatabase.try_emplace(file.path, preprocessorFlags(command));
+  return flags;
+}
+
+std::vector<std::string> Flags::of(const SourceFile &main) const {
+  std::vector<std::string> flags = given;
+  llvm::append_range(flags, fromDatabase.lookup(main.path));
+  return flags;
+}
+
+} // namespace thcm

@@ -1,0 +1,29 @@
+// The include paths and macros that a unit is compiled with.
+#pragma once
+
+#include "matchers/core/Tree.h"
+#include "tool/support/Error.h"
+
+namespace thcm {
+
+struct FlagOptions {
+  /// -p: the folder that holds compile_commands.json.
+  std::string buildDir;
+  /// -I and -D.
+  std::vector<std::string> includeDirs, defines;
+};
+
+class Flags {
+public:
+  /// With no -p, a compile database in the tree's root or its build/ is used if there is one.
+  static Expected<Flags> load(const Tree &tree, const FlagOptions &options);
+
+  /// The -I, -isystem, -D and -U flags that the user gave or the build uses, one word each.
+  std::vector<std::string> of(const SourceFile &main) const;
+
+private:
+  std::vector<std::string> given;
+  llvm::StringMap<std::vector<std::string>> fromDatabase;
+};
+
+} // namespace thcm

@@ -1,0 +1,138 @@
+#include "tool/frontend/Frontend.h"
+
+#include "matchers/core/Legacy.h"
+#include "tool/frontend/Overlay.h"
+#include "tool/frontend/Preamble.h"
+#include "tool/support/Files.h"
+#include "tool/support/Workers.h"
+
+#include "clang/Basic/CharInfo.h"
+
+namespace thcm {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// Whether the tree has the TH that its THC is built on.
+bool holdsTh(const Unit &unit) {
+  return llvm::any_of(unit.files, [](const SourceFile *file) {
+    return llvm::sys::path::filename(includedPath(*file)) == "THGeneral.h";
+  });
+}
+
+void addReference(Words &command, const Tree &tree, const Unit &unit) {
+  for (StringRef flavour : {unit.usesTorch ? "aten" : "torch7", "common"}) {
+    std::string include = joinPath(ReferenceRoot, flavour) + "/include";
+    if (!holdsTh(unit))
+      command.push_back("-I" + include + "/TH");
+    if (!tree.holdsThc())
+      llvm::append_values(command, "-I" + include, "-I" + include + "/THC");
+  }
+}
+
+/// Code under `#ifdef X` may use X. Reserved and legacy names are not ours to define.
+void addForcedMacros(Words &command, const Conditions &forced) {
+  for (const auto &[test, holds] : forced) {
+    StringRef name = test;
+    name.consume_front("defined ");
+    if (holds && clang::isValidAsciiIdentifier(name) && name[0] != '_' && !isLegacyName(name))
+      command.push_back("-D" + name.str());
+  }
+}
+
+} // namespace
+
+Words Frontend::baseCommand(Language language, bool usesTorch) const {
+  // nvcc and GCC accept much that Clang warns about, or rejects by default under a warning's name.
+  Words words = {"clang",           "-fsyntax-only",          "-Wno-everything",
+                 "-ferror-limit=0", "-fno-caret-diagnostics", "-fno-spell-checking",
+                 "-resource-dir",   THCM_CLANG_RESOURCE_DIR};
+  if (language == Language::C)
+    llvm::append_values(words, "-xc", "-std=gnu11");
+  else
+    llvm::append_values(words, language == Language::Cuda ? "-xcuda" : "-xc++",
+                        usesTorch ? "-std=gnu++20" : "-std=gnu++17");
+  if (language == Language::Cuda)
+    llvm::append_values(words, "--cuda-host-only", "-nocudalib", "--cuda-path=" + cuda,
+                        "-D__CUDA_NO_HALF_OPERATORS__", "-D__CUDACC_EXTENDED_LAMBDA__");
+  llvm::append_values(words, "-isystem" + cuda + "/include/cccl", "-isystem" + cuda + "/include");
+  if (!usesTorch)
+    return words;
+  for (const std::string &folder : torch->includeDirs)
+    words.push_back("-isystem" + folder);
+  // What torch.utils.cpp_extension passes. A CPU build of PyTorch lacks the configured header.
+  llvm::append_values(words, "-DTORCH_EXTENSION_NAME=extension", "-DTORCH_API_INCLUDE_EXTENSION_H",
+                      "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE");
+  if (language == Language::Cuda)
+    llvm::append_values(words, "-D__CUDA_NO_HALF_CONVERSIONS__", "-D__CUDA_NO_HALF2_OPERATORS__",
+                        "-D__CUDA_NO_BFLOAT16_CONVERSIONS__");
+  return words;
+}
+
+Words Frontend::command(const Tree &tree, const Unit &unit, const Job &job) const {
+  Words words = baseCommand(unit.language(), unit.usesTorch);
+  if (unit.usesTorch)
+    llvm::append_values(words, "-include-pch", preambles.at(unit.language()), "-Xclang",
+                        "-fno-validate-pch");
+  llvm::append_range(words, unitFlags.of(*unit.main));
+  addForcedMacros(words, job.forced);
+  for (const std::string &folder : unit.quoteDirs)
+    words.push_back("-iquote" + joinPath(tree.root(), folder));
+  // Last, so that a math.h of the tree's does not hide the library's.
+  for (const std::string &folder : unit.angleDirs)
+    words.push_back("-idirafter" + joinPath(tree.root(), folder));
+  addReference(words, tree, unit);
+  words.push_back(joinPath(tree.root(), includedPath(*unit.main)));
+  return words;
+}
+
+Error Frontend::prepare(ArrayRef<Unit> units) {
+  if (cuda.empty() && !units.empty())
+    if (Error error = findCuda().moveInto(cuda))
+      return error;
+  std::map<Language, Words> missing;
+  for (const Unit &unit : units) {
+    if (!unit.usesTorch || preambles.contains(unit.language()))
+      continue;
+    if (!torch)
+      if (Error error = findTorch(options.torchDir).moveInto(torch))
+        return error;
+    missing[unit.language()] = baseCommand(unit.language(), /*usesTorch=*/true);
+  }
+  if (missing.empty())
+    return Error::success();
+  auto built = cachedPreambles(missing, *torch, options.jobs);
+  if (!built)
+    return built.takeError();
+  preambles.merge(*built);
+  return Error::success();
+}
+
+Expected<std::vector<Parsed>> Frontend::parse(StringRef activity, const Tree &tree,
+                                              ArrayRef<Job> jobs, ArrayRef<Observer> observers) {
+  std::vector<Unit> units;
+  for (const Job &job : jobs)
+    units.push_back(tree.unitFor(tree.file(job.main)));
+  if (Error error = prepare(units))
+    return error;
+  auto results = runIsolated(activity, jobs.size(), options.jobs, [&](size_t i) {
+    return encode(thcm::parse({.tree = tree,
+                               .main = *units[i].main,
+                               .command = command(tree, units[i], jobs[i]),
+                               .files = treeOverlay(tree, units[i], jobs[i].forced),
+                               .observers = observers,
+                               .isRealConfiguration = jobs[i].isReal}));
+  });
+  if (!results)
+    return results.takeError();
+
+  std::vector<Parsed> parsed;
+  for (auto [job, result] : llvm::zip(jobs, *results))
+    if (result.failure.empty())
+      parsed.push_back(decode<Parsed>(result.bytes));
+    else
+      parsed.push_back({Facts().pack(), {{"Clang " + result.failure, {{job.main, 0}}, true}}});
+  return parsed;
+}
+
+} // namespace thcm

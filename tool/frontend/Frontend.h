@@ -1,0 +1,51 @@
+// Parses units in parallel, over the reference THC and the user's own CUDA and PyTorch headers.
+#pragma once
+
+#include "tool/discover/Toolchain.h"
+#include "tool/frontend/Flags.h"
+#include "tool/frontend/Parse.h"
+
+namespace thcm {
+
+struct FrontendOptions {
+  unsigned jobs = 1;
+  FlagOptions flags;
+  /// --torch.
+  std::string torchDir;
+};
+
+/// One unit in one preprocessor configuration.
+struct Job {
+  std::string main;
+  Conditions forced;
+  /// Whether the tree's own build compiles just this. Errors in other jobs may be of our making.
+  bool isReal = false;
+
+  auto operator<=>(const Job &) const = default;
+};
+
+class Frontend {
+public:
+  Frontend(FrontendOptions options, Flags flags)
+      : options(std::move(options)), unitFlags(std::move(flags)) {}
+
+  /// One result for each job. CUDA and PyTorch are looked for only when a job needs them.
+  Expected<std::vector<Parsed>> parse(StringRef activity, const Tree &tree, ArrayRef<Job> jobs,
+                                      ArrayRef<Observer> observers = {});
+
+  const Flags &flags() const { return unitFlags; }
+
+private:
+  Error prepare(ArrayRef<Unit> units);
+  std::vector<std::string> baseCommand(Language language, bool usesTorch) const;
+  std::vector<std::string> command(const Tree &tree, const Unit &unit, const Job &job) const;
+
+  FrontendOptions options;
+  Flags unitFlags;
+  std::string cuda;
+  std::optional<Torch> torch;
+  /// PyTorch's headers, precompiled for CUDA and for C++.
+  std::map<Language, std::string> preambles;
+};
+
+} // namespace thcm

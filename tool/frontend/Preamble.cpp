@@ -1,0 +1,62 @@
+#include "tool/frontend/Preamble.h"
+
+#include "tool/frontend/Overlay.h"
+#include "tool/support/Files.h"
+#include "tool/support/Resources.h"
+#include "tool/support/Workers.h"
+
+#include "clang/Basic/Version.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+namespace thcm {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+/// Clang is told not to validate a preamble, which would cost more than using it. The key holds
+/// what it depends on instead: a reinstalled PyTorch or CUDA rewrites the header folders on the
+/// command.
+std::string cacheKey(ArrayRef<std::string> command, const Torch &torch) {
+  std::string key = clang::getClangFullVersion() + llvm::join(command, "\n");
+  for (const Resource &resource : resourcesUnder("tool/reference/aten/preamble"))
+    key += resource.text;
+  key += llvm::expectedToOptional(readFile(torch.root + "/version.py")).value_or("");
+  for (StringRef word : command)
+    if (fs::file_status status; word.consume_front("-isystem") && !fs::status(word, status))
+      key += std::to_string(status.getLastModificationTime().time_since_epoch().count());
+  return llvm::utohexstr(llvm::xxh3_64bits(key), /*LowerCase=*/true);
+}
+
+} // namespace
+
+Expected<std::map<Language, std::string>>
+cachedPreambles(const std::map<Language, std::vector<std::string>> &commands, const Torch &torch,
+                unsigned jobs) {
+  llvm::SmallString<128> cache;
+  if (!llvm::sys::path::cache_directory(cache) || fs::create_directories(cache + "/thc-migrate"))
+    return fail("cannot make the cache folder '" + cache + "/thc-migrate'; set XDG_CACHE_HOME");
+
+  std::map<Language, std::string> paths;
+  std::vector<Language> missing;
+  for (const auto &[language, command] : commands) {
+    paths[language] = (cache + "/thc-migrate/" + cacheKey(command, torch) + ".pch").str();
+    if (!fs::exists(paths[language]))
+      missing.push_back(language);
+  }
+  auto results = runIsolated("Precompiling PyTorch's headers", missing.size(), jobs, [&](size_t i) {
+    std::vector<std::string> command = commands.at(missing[i]);
+    command.push_back(joinPath(ReferenceRoot, "aten/preamble/preamble.h"));
+    return precompile(command, referenceOverlay(), paths[missing[i]]);
+  });
+  if (!results)
+    return results.takeError();
+  for (const TaskResult &result : *results)
+    if (!result.bytes.empty() || !result.failure.empty())
+      return fail("cannot precompile the headers of the PyTorch in '" + torch.root +
+                  "': " + result.bytes + result.failure + "; it needs PyTorch 2.11 or later");
+  return paths;
+}
+
+} // namespace thcm

@@ -1,0 +1,34 @@
+#include "tool/output/Report.h"
+
+namespace thcm {
+
+namespace json = llvm::json;
+
+json::Value jsonText(StringRef bytes) {
+  return json::isUTF8(bytes) ? bytes.str() : json::fixUTF8(bytes);
+}
+
+json::Object jsonReport(const Port &port) {
+  json::Array findings, changed, added;
+  for (const Finding &finding : port.findings) {
+    Position position = port.tree.file(finding.file).position(finding.range.begin);
+    findings.push_back(json::Object{{"rule", finding.rule},
+                                    {"file", jsonText(finding.file)},
+                                    {"line", position.line},
+                                    {"column", position.column},
+                                    {"status", toString(finding.status)},
+                                    {"message", jsonText(finding.message)}});
+  }
+  for (const auto &[path, change] : port.plan)
+    (change.before ? changed : added).push_back(jsonText(path));
+  json::Object summary;
+  for (Status status : {Status::Exact, Status::Review, Status::Manual, Status::Hazard})
+    summary[toString(status)] = port.count(status);
+  return json::Object{{"schema", 1},
+                      {"findings", std::move(findings)},
+                      {"summary", std::move(summary)},
+                      {"changed_files", std::move(changed)},
+                      {"added_files", std::move(added)}};
+}
+
+} // namespace thcm

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tool/Port.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace thcm {
+
+enum class Format { Text, Json };
+
+/// The findings as a compiler's diagnostics, and then the summary. Paths start with `prefix`.
+void printTextReport(const Port &port, StringRef prefix, llvm::raw_ostream &out);
+/// The counts, and the files that change.
+void printSummary(const Port &port, llvm::raw_ostream &out);
+
+/// docs/reports.md describes the fields.
+llvm::json::Object jsonReport(const Port &port);
+/// JSON holds only UTF-8, and the user's names and messages may be in any encoding.
+llvm::json::Value jsonText(StringRef bytes);
+
+} // namespace thcm

@@ -1,0 +1,117 @@
+#include "tool/output/Report.h"
+
+#include "tool/support/Files.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/Path.h"
+
+namespace thcm {
+namespace {
+
+using Colors = llvm::raw_ostream::Colors;
+
+constexpr size_t LongestLineShown = 400;
+
+Colors colorOf(Status status) {
+  constexpr Colors ByStatus[] = {Colors::GREEN, Colors::YELLOW, Colors::RED, Colors::MAGENTA};
+  return ByStatus[static_cast<int>(status)];
+}
+
+/// Control characters from the user's tree must not reach a terminal.
+std::string printable(StringRef bytes) {
+  std::string text = bytes.str();
+  for (char &c : text)
+    if ((static_cast<unsigned char>(c) < ' ' && c != '\t') || c == '\x7F')
+      c = ' ';
+  return text;
+}
+
+std::string counted(size_t count, StringRef noun) {
+  return (llvm::Twine(count) + " " + noun + (count == 1 ? "" : "s")).str();
+}
+
+void printSource(llvm::raw_ostream &out, const SourceFile &file, Range range) {
+  Position position = file.position(range.begin);
+  StringRef line = file.slice(file.lineAt(range.begin)).rtrim("\r\n");
+  if (line.size() > LongestLineShown || line.contains('\0'))
+    return;
+  out << llvm::format("%5u | ", position.line) << printable(line) << "\n      | ";
+  StringRef before = line.take_front(position.column - 1);
+  for (char c : before)
+    out << (c == '\t' ? '\t' : ' ');
+  size_t width = std::min<size_t>(range.end - range.begin, line.size() - before.size());
+  out.changeColor(Colors::GREEN) << '^' << std::string(std::max<size_t>(width, 1) - 1, '~');
+  out.resetColor() << '\n';
+}
+
+void printFinding(llvm::raw_ostream &out, const Tree &tree, StringRef prefix,
+                  const Finding &finding) {
+  const SourceFile &file = tree.file(finding.file);
+  Position position = file.position(finding.range.begin);
+  out.changeColor(Colors::SAVEDCOLOR, /*Bold=*/true)
+      << printable(joinPath(prefix, finding.file)) << ':' << position.line << ':' << position.column
+      << ": ";
+  out.changeColor(colorOf(finding.status), /*Bold=*/true) << toString(finding.status) << ": ";
+  out.resetColor() << printable(finding.message) << " [" << finding.rule << "]\n";
+  printSource(out, file, finding.range);
+}
+
+void printRepeats(llvm::raw_ostream &out, const Tree &tree, ArrayRef<const Finding *> repeats) {
+  constexpr size_t MostShown = 12;
+  out << "      = the same at line" << (repeats.size() == 1 ? "" : "s");
+  for (const Finding *repeat : repeats.take_front(MostShown))
+    out << (repeat == repeats.front() ? " " : ", ")
+        << tree.file(repeat->file).position(repeat->range.begin).line;
+  if (repeats.size() > MostShown)
+    out << " and " << repeats.size() - MostShown << " more";
+  out << '\n';
+}
+
+} // namespace
+
+void printTextReport(const Port &port, StringRef prefix, llvm::raw_ostream &out) {
+  // What needs a person comes last, where a terminal leaves it in view.
+  for (Status status : {Status::Exact, Status::Hazard, Status::Review, Status::Manual}) {
+    using Key = std::tuple<StringRef, StringRef, StringRef>;
+    llvm::MapVector<Key, std::vector<const Finding *>> groups;
+    for (const Finding &finding : port.findings)
+      if (finding.status == status)
+        groups[{finding.file, finding.rule, finding.message}].push_back(&finding);
+    for (ArrayRef<const Finding *> group : llvm::make_second_range(groups)) {
+      printFinding(out, port.tree, prefix, *group.front());
+      if (group.size() > 1)
+        printRepeats(out, port.tree, group.drop_front());
+    }
+  }
+  printSummary(port, out);
+}
+
+void printSummary(const Port &port, llvm::raw_ostream &out) {
+  if (port.findings.empty()) {
+    out << "Nothing to port.\n";
+    return;
+  }
+  out << counted(port.findings.size(), "finding") << ':';
+  for (Status status : {Status::Exact, Status::Review, Status::Manual, Status::Hazard})
+    out << (status == Status::Exact ? " " : ", ") << port.count(status) << ' ' << toString(status);
+  out << ".\n";
+
+  std::vector<StringRef> added;
+  for (const auto &[path, change] : port.plan)
+    if (!change.before)
+      added.push_back(path);
+  if (port.plan.empty())
+    return;
+  out << "The port changes " << counted(port.plan.size() - added.size(), "file");
+  if (!added.empty()) {
+    StringRef folder = added.front();
+    for (StringRef path : added)
+      while (!path.starts_with(folder))
+        folder = llvm::sys::path::parent_path(folder);
+    out << " and adds " << added.size() << (folder.empty() ? "" : " at ") << printable(folder);
+  }
+  out << ".\n";
+}
+
+} // namespace thcm

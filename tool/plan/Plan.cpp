@@ -1,0 +1,84 @@
+#include "tool/plan/Plan.h"
+
+#include "tool/plan/Includes.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace thcm {
+namespace {
+
+/// At one offset, what closes comes before what opens, and the narrower closes first and opens
+/// last.
+auto sortKey(const Edit &edit, long order) {
+  bool closes = edit.around && edit.range.begin == edit.around->end;
+  long width = edit.around ? edit.around->end - edit.around->begin : LONG_MAX;
+  return std::tuple(edit.range.begin, edit.range.end, !closes, closes ? width : -width,
+                    closes ? -order : order);
+}
+
+} // namespace
+
+unsigned FileChange::originalOffset(unsigned offset) const {
+  long growth = 0;
+  for (const Edit &edit : edits) {
+    long begin = edit.range.begin + growth, size = static_cast<long>(edit.text.size());
+    if (offset < begin)
+      break;
+    if (offset < begin + size)
+      return edit.range.begin;
+    growth += size - (edit.range.end - edit.range.begin);
+  }
+  return offset - growth;
+}
+
+FileChange changeOf(const SourceFile *before, std::vector<Edit> edits) {
+  auto order = llvm::to_vector(llvm::seq(static_cast<long>(edits.size())));
+  llvm::sort(order, [&](long a, long b) { return sortKey(edits[a], a) < sortKey(edits[b], b); });
+
+  FileChange change{.before = before};
+  StringRef text = before ? StringRef(before->text) : "";
+  unsigned copied = 0;
+  for (long index : order) {
+    Edit &edit = change.edits.emplace_back(std::move(edits[index]));
+    if (before && before->newline() != "\n") {
+      llvm::SmallVector<StringRef> lines;
+      StringRef(edit.text).split(lines, '\n');
+      for (StringRef &line : llvm::drop_end(lines))
+        line.consume_back("\r");
+      edit.text = llvm::join(lines, before->newline());
+    }
+    change.after += text.slice(copied, edit.range.begin);
+    change.after += edit.text;
+    copied = edit.range.end;
+  }
+  change.after += text.substr(copied);
+  return change;
+}
+
+Plan planFor(const Tree &tree, ArrayRef<Finding> findings) {
+  std::map<std::string, std::vector<Edit>> byFile;
+  for (const Edit &edit : includeEdits(tree, findings))
+    byFile[edit.file].push_back(edit);
+  for (const Finding &finding : findings)
+    for (const Edit &edit : finding.edits)
+      byFile[edit.file].push_back(edit);
+
+  Plan plan;
+  for (auto &[path, edits] : byFile) {
+    FileChange change = changeOf(tree.find(path), std::move(edits));
+    if (!change.before || change.after != change.before->text)
+      plan.emplace(path, std::move(change));
+  }
+  return plan;
+}
+
+Tree applied(const Tree &tree, const Plan &plan) {
+  Tree::Files changed;
+  for (const auto &[path, change] : plan)
+    if (std::optional<Language> language = languageOf(path))
+      changed.push_back(std::make_shared<SourceFile>(path, change.after, *language));
+  return tree.with(changed);
+}
+
+} // namespace thcm

@@ -1,0 +1,133 @@
+#include "tool/plan/Propose.h"
+
+#include "matchers/core/PipelineRules.h"
+
+namespace thcm {
+namespace {
+
+enum class Fate { Open, Reported, Ported, Removed };
+
+class Proposer final : public RuleContext {
+public:
+  Proposer(const Tree &tree, const Census &census, const RuleSet &rules, const Facts *facts,
+           const Vetoes &vetoes)
+      : theTree(tree), census(census), rules(rules), known(facts), vetoes(vetoes) {}
+
+  std::vector<Finding> run() {
+    for (const Rule *rule : rules) {
+      current = rule;
+      if (rule->propose)
+        rule->propose(*this);
+    }
+    for (const SourceFile &file : theTree.files())
+      for (const Sighting &sighting : census.in(file))
+        if (fates.lookup(&sighting) == Fate::Open)
+          reportLeftover(sighting);
+    return std::move(all);
+  }
+
+  const Tree &tree() const override { return theTree; }
+  const Facts &facts() const override { return known ? *known : noFacts; }
+  bool parsed() const override { return known != nullptr; }
+  ArrayRef<Finding> findings() const override { return all; }
+  bool covers(const SourceFile &file) const override { return census.covers(*current, file); }
+
+  bool runs(StringRef name, const SourceFile &file) const override {
+    const Rule *rule = findRule(name);
+    return rules.contains(rule) && census.covers(*rule, file);
+  }
+
+  std::vector<Mention> mentions() const override {
+    std::vector<Mention> found;
+    for (const SourceFile &file : theTree.files())
+      for (const Sighting &sighting : census.in(file))
+        if (sighting.rule == current && fates.lookup(&sighting) != Fate::Removed)
+          found.push_back(sighting.mention);
+    return found;
+  }
+
+  std::vector<Mention> unported(const SourceFile &file) const override {
+    std::vector<Mention> found;
+    for (const Sighting &sighting : census.in(file))
+      if (fates.lookup(&sighting) < Fate::Ported)
+        found.push_back(sighting.mention);
+    return found;
+  }
+
+  void report(Finding finding) override {
+    finding.rule = current->name;
+    if (std::optional<std::string> why = objection(finding))
+      finding.manual(*why);
+    if (finding.status != Status::Hazard)
+      settle(theTree.file(finding.file), finding.range,
+             finding.isPorted() ? Fate::Ported : Fate::Reported);
+    for (const Edit &edit : finding.edits) {
+      edited[edit.file].emplace(edit.range.begin, edit.range.end);
+      if (const SourceFile *file = theTree.find(edit.file))
+        settle(*file, edit.range, Fate::Removed);
+    }
+    all.push_back(std::move(finding));
+  }
+
+  void dismiss(const SourceFile &file, Range range) override { settle(file, range, Fate::Ported); }
+
+private:
+  void settle(const SourceFile &file, Range range, Fate fate) {
+    ArrayRef<Sighting> sightings = census.in(file);
+    const Sighting *sighting = llvm::partition_point(
+        sightings, [&](const Sighting &seen) { return seen.mention.range().begin < range.begin; });
+    for (; sighting != sightings.end() && range.contains(sighting->mention.range()); ++sighting)
+      fates[sighting] = std::max(fates[sighting], fate);
+  }
+
+  std::optional<std::string> objection(const Finding &finding) {
+    if (auto veto = vetoes.findings.find({finding.rule, finding.where()});
+        veto != vetoes.findings.end())
+      return veto->second;
+    for (const Edit &edit : finding.edits) {
+      if (auto veto = vetoes.files.find(edit.file); veto != vetoes.files.end())
+        return veto->second;
+      // The edits so far are disjoint, so only the last that starts before this one's end can
+      // overlap.
+      const auto &ranges = edited[edit.file];
+      if (auto next = ranges.lower_bound({edit.range.end, 0}); next != ranges.begin())
+        if (auto [begin, end] = *std::prev(next); edit.range.overlaps({begin, end}))
+          return "its edit collides with another rule's; run again to port it";
+    }
+    return std::nullopt;
+  }
+
+  void reportLeftover(const Sighting &sighting) {
+    current = sighting.rule ? sighting.rule : findRule(UnportedRule);
+    if (!rules.contains(current))
+      return;
+    StringRef name = sighting.mention.spelling();
+    Finding finding = sighting.mention.finding();
+    if (sighting.rule)
+      report(finding.manual(name + " stands in a form that this rule does not port; write it as " +
+                            "'thc-migrate explain " + current->name + "' shows"));
+    else
+      report(finding.manual("no rule ports " + name + " here; write its ATen equivalent"));
+  }
+
+  const Tree &theTree;
+  const Census &census;
+  const RuleSet &rules;
+  const Facts *known;
+  const Facts noFacts{};
+  const Vetoes &vetoes;
+
+  const Rule *current = nullptr;
+  std::vector<Finding> all;
+  llvm::DenseMap<const Sighting *, Fate> fates;
+  llvm::StringMap<std::set<std::pair<unsigned, unsigned>>> edited;
+};
+
+} // namespace
+
+std::vector<Finding> propose(const Tree &tree, const Census &census, const RuleSet &rules,
+                             const Facts *facts, const Vetoes &vetoes) {
+  return Proposer(tree, census, rules, facts, vetoes).run();
+}
+
+} // namespace thcm

@@ -1,0 +1,19 @@
+// Runs the rules' `propose` steps, and closes the census.
+#pragma once
+
+#include "tool/census/Census.h"
+
+namespace thcm {
+
+/// What may not be edited, and why.
+struct Vetoes {
+  /// By rule and place.
+  std::map<std::pair<StringRef, Location>, std::string> findings;
+  std::map<std::string, std::string> files;
+};
+
+/// The edits of the findings do not overlap. `facts` is null under `scan --quick`.
+std::vector<Finding> propose(const Tree &tree, const Census &census, const RuleSet &rules,
+                             const Facts *facts, const Vetoes &vetoes);
+
+} // namespace thcm

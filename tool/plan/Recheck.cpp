@@ -1,0 +1,118 @@
+#include "tool/plan/Recheck.h"
+
+#include "matchers/core/PipelineRules.h"
+
+namespace thcm {
+namespace {
+
+llvm::hash_code contentsOf(const Tree &tree, const Job &job) {
+  llvm::hash_code hash(0);
+  for (const SourceFile *file : tree.unitFor(tree.file(job.main)).files)
+    hash = llvm::hash_combine(hash, file->text);
+  return hash;
+}
+
+void mapBack(ParseError &error, const Plan &plan, const Job &job) {
+  std::vector<Location> trail;
+  for (const Location &place : error.trail) {
+    auto change = plan.find(place.file);
+    if (change == plan.end())
+      trail.push_back(place);
+    else if (change->second.before)
+      trail.push_back({place.file, change->second.originalOffset(place.offset)});
+  }
+  error.trail = trail.empty() ? std::vector<Location>{{job.main, 0}} : trail;
+}
+
+/// Whether `place` is on the lines from the finding's first edit there to its last.
+bool isOnEditedLines(const Tree &tree, const Finding &finding, const Location &place) {
+  Range line = tree.file(place.file).lineAt(place.offset);
+  bool startsBefore = false, endsAfter = false;
+  for (const Edit &edit : finding.edits) {
+    startsBefore |= edit.file == place.file && edit.range.begin < line.end;
+    endsAfter |=
+        edit.file == place.file && std::max(edit.range.begin + 1, edit.range.end) > line.begin;
+  }
+  return startsBefore && endsAfter;
+}
+
+} // namespace
+
+Recheck::Recheck(const Tree &tree, const Survey &survey, Frontend &frontend)
+    : tree(tree), survey(survey), frontend(frontend) {
+  for (const auto &[job, errors] : survey.errors) {
+    latest[job] = {contentsOf(tree, job), errors};
+    if (job.isReal && !errors.empty() && errors[0].isSyntax)
+      vetoed.files[errors[0].trail[0].file] =
+          "this file does not parse (" + errors[0].message + "); mend that and run again";
+  }
+}
+
+Expected<bool> Recheck::accepts(const Plan &plan, ArrayRef<Finding> findings) {
+  Tree ported = applied(tree, plan);
+  std::vector<Job> stale;
+  for (auto &[job, outcome] : latest)
+    if (llvm::hash_code now = contentsOf(ported, job); std::exchange(outcome.contents, now) != now)
+      stale.push_back(job);
+  auto parsed = frontend.parse("Checking the port", ported, stale);
+  if (!parsed)
+    return parsed.takeError();
+  for (auto [job, one] : llvm::zip(stale, *parsed)) {
+    for (ParseError &error : one.errors)
+      mapBack(error, plan, job);
+    latest[job].errors = std::move(one.errors);
+  }
+
+  bool blamed = false;
+  for (const auto &[job, outcome] : latest) {
+    std::map<std::pair<std::string, std::string>, int> known;
+    for (const ParseError &error : survey.errors.at(job))
+      ++known[{error.trail[0].file, error.message}];
+    for (const ParseError &error : outcome.errors)
+      if (--known[{error.trail[0].file, error.message}] < 0)
+        blamed |= blame(job, error, findings);
+  }
+  return !blamed;
+}
+
+// The suspects are those on the error's lines, or else those in its file, or else those in its
+// unit.
+bool Recheck::blame(const Job &job, const ParseError &error, ArrayRef<Finding> findings) {
+  auto withdraw = [&](auto isSuspect) {
+    bool any = false;
+    for (const Finding &finding : findings)
+      if (finding.isPorted() && isSuspect(finding)) {
+        vetoed.findings.try_emplace({finding.rule, finding.where()},
+                                    "the port was withdrawn, as it added an error (" +
+                                        error.message + "); port this by hand");
+        any = true;
+      }
+    return any;
+  };
+  for (const Location &place : error.trail)
+    if (withdraw([&](const Finding &finding) { return isOnEditedLines(tree, finding, place); }))
+      return true;
+  // A forced configuration that never compiled fails in new ways for no fault of the port's.
+  if (!job.isReal && !survey.errors.at(job).empty())
+    return false;
+  Unit unit = tree.unitFor(tree.file(job.main));
+  return withdraw([&](const Finding &finding) { return finding.file == error.trail[0].file; }) ||
+         withdraw(
+             [&](const Finding &finding) { return unit.files.contains(tree.find(finding.file)); });
+}
+
+std::vector<Finding> Recheck::remainingErrors() const {
+  std::map<Location, std::string> firstErrors;
+  for (const auto &[job, outcome] : latest)
+    if (job.isReal && !outcome.errors.empty())
+      firstErrors.emplace(outcome.errors[0].trail[0], outcome.errors[0].message);
+  std::vector<Finding> findings;
+  for (const auto &[place, message] : firstErrors) {
+    Finding finding{ParseErrorRule, place.file, {place.offset, place.offset}};
+    findings.push_back(finding.manual("this file does not compile: " + message +
+                                      "; mend it, or give the -I or -D that it needs"));
+  }
+  return findings;
+}
+
+} // namespace thcm

@@ -1,0 +1,40 @@
+// Parses the ported tree before anything is written, and finds the edits that added an error.
+#pragma once
+
+#include "tool/frontend/Survey.h"
+#include "tool/plan/Plan.h"
+#include "tool/plan/Propose.h"
+
+namespace thcm {
+
+class Recheck {
+public:
+  Recheck(const Tree &tree, const Survey &survey, Frontend &frontend);
+
+  /// At first, the files with a syntax error.
+  const Vetoes &vetoes() const { return vetoed; }
+
+  /// Whether `plan` adds no error. If it does add one, the findings to blame are now vetoed.
+  Expected<bool> accepts(const Plan &plan, ArrayRef<Finding> findings);
+
+  /// A finding for the first error of each unit, as the last plan leaves it.
+  std::vector<Finding> remainingErrors() const;
+
+private:
+  struct Outcome {
+    /// Of the files that the errors were seen in.
+    llvm::hash_code contents;
+    /// With locations in the original tree.
+    std::vector<ParseError> errors;
+  };
+
+  bool blame(const Job &job, const ParseError &error, ArrayRef<Finding> findings);
+
+  const Tree &tree;
+  const Survey &survey;
+  Frontend &frontend;
+  Vetoes vetoed;
+  std::map<Job, Outcome> latest;
+};
+
+} // namespace thcm

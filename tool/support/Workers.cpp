@@ -1,0 +1,73 @@
+#include "tool/support/Workers.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <csignal>
+#include <cstring>
+#include <map>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace thcm {
+namespace {
+
+struct Worker {
+  size_t task;
+  /// A file in memory, which receives the result.
+  int output;
+};
+
+TaskResult collect(int output, int status) {
+  llvm::scope_exit closeOutput([&] { close(output); });
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+    return {.failure = "took more than " + std::to_string(TaskSeconds) + " s"};
+  if (WIFSIGNALED(status))
+    return {.failure = std::string("crashed (") + strsignal(WTERMSIG(status)) + ")"};
+  auto buffer = llvm::MemoryBuffer::getOpenFile(output, "result", -1);
+  if (WEXITSTATUS(status) != 0 || !buffer)
+    return {.failure = "stopped with status " + std::to_string(WEXITSTATUS(status))};
+  return {.bytes = (*buffer)->getBuffer().str()};
+}
+
+void showProgress(llvm::StringRef activity, size_t done, size_t count) {
+  if (!llvm::errs().is_displayed())
+    return;
+  llvm::errs() << "\r\033[K";
+  if (done < count)
+    llvm::errs() << activity << " " << done << "/" << count;
+}
+
+} // namespace
+
+Expected<std::vector<TaskResult>> runIsolated(llvm::StringRef activity, size_t count, unsigned jobs,
+                                              llvm::function_ref<std::string(size_t)> task) {
+  std::vector<TaskResult> results(count);
+  std::map<pid_t, Worker> running;
+  for (size_t started = 0; started < count || !running.empty();) {
+    showProgress(activity, started - running.size(), count);
+    if (started < count && running.size() < jobs) {
+      int output = memfd_create("result", 0);
+      pid_t child = output < 0 ? -1 : fork();
+      if (child < 0)
+        return fail("cannot start a worker: " + llvm::errnoAsErrorCode().message() +
+                    "; try a smaller -j");
+      if (child == 0) {
+        alarm(TaskSeconds);
+        llvm::raw_fd_ostream(output, /*shouldClose=*/true) << task(started);
+        _exit(0);
+      }
+      running[child] = {started++, output};
+      continue;
+    }
+    int status = 0;
+    if (auto done = running.extract(wait(&status)))
+      results[done.mapped().task] = collect(done.mapped().output, status);
+  }
+  if (count > 0)
+    showProgress(activity, count, count);
+  return results;
+}
+
+} // namespace thcm

@@ -1,0 +1,1 @@
+thcm_library(thcm_verify SOURCES Verify.cpp LINK thcm_tool)
