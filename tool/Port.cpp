@@ -34,7 +34,9 @@ Error parseAndPlan(Port &port, const Census &census, const PortOptions &options)
   // Each round that fails withdraws a finding, so this ends.
   Recheck recheck(port.tree, *seen, frontend);
   for (bool accepted = false; !accepted;) {
-    port.findings = propose(port.tree, census, options.rules, &seen->facts, recheck.vetoes());
+    if (Error error = propose(port.tree, census, options.rules, &seen->facts, recheck.vetoes())
+                          .moveInto(port.findings))
+      return error;
     port.plan = planFor(port.tree, port.findings);
     if (Error error = recheck.accepts(port.plan, port.findings).moveInto(accepted))
       return error;
@@ -53,9 +55,10 @@ size_t Port::count(Status status) const {
 Expected<Port> portTree(Tree tree, const PortOptions &options) {
   Port port{std::move(tree)};
   Census census(port.tree);
-  if (options.quick)
-    port.findings = propose(port.tree, census, options.rules, nullptr, {});
-  else if (Error error = parseAndPlan(port, census, options))
+  if (Error error =
+          options.quick
+              ? propose(port.tree, census, options.rules, nullptr, {}).moveInto(port.findings)
+              : parseAndPlan(port, census, options))
     return error;
   llvm::append_range(port.findings, unreadableFiles(port.tree));
   llvm::sort(port.findings, [](const Finding &a, const Finding &b) {

@@ -28,6 +28,8 @@ std::optional<Language> languageOf(StringRef path) {
       .Case(".py", Language::Python)
       .Case(".cmake", Language::CMake)
       .Cases({".sh", ".mk"}, Language::Shell)
+      .Case(".yaml", Language::Yaml)
+      .Case(".cwrap", Language::Cwrap)
       .Default(std::nullopt);
 }
 

@@ -109,11 +109,11 @@ private:
     if (definition && definition->getBody() && depth < MaxCallDepth && !unit.hasError(*definition))
       cfg = CFG::buildCFG(definition, definition->getBody(), &unit.ast(), options);
     if (!cfg) {
-      for (Alias alias : aliases.all())
-        escape(alias);
+      if (!aliases.empty())
+        needAddresses("an operand reaches code that is missing, or has an error in some branch");
       return;
     }
-    if (!aliases.all().empty())
+    if (!aliases.empty())
       bodies.push_back(definition);
 
     ++depth;

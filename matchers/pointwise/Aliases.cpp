@@ -39,10 +39,6 @@ bool Aliases::bind(const VarDecl &variable, Alias value) {
   return true;
 }
 
-llvm::SmallVector<Alias> Aliases::all() const {
-  return llvm::to_vector(llvm::make_second_range(variables));
-}
-
 std::optional<Alias> Aliases::of(const Expr *expr) const {
   std::optional<Alias> alias = expr ? derive(*expr->IgnoreParens()) : std::nullopt;
   if (alias) {
@@ -81,7 +77,7 @@ std::optional<Alias> Aliases::either(llvm::ArrayRef<const Expr *> choices) const
 
 std::optional<Alias> Aliases::derive(const Expr &expr) const {
   if (const auto *name = dyn_cast<DeclRefExpr>(&expr)) {
-    const auto *found = variables.find(dyn_cast<VarDecl>(name->getDecl()));
+    auto found = variables.find(dyn_cast<VarDecl>(name->getDecl()));
     return found == variables.end() ? std::nullopt : std::optional(found->second);
   }
   if (const auto *full = dyn_cast<FullExpr>(&expr))

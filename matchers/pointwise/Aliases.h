@@ -1,7 +1,8 @@
 // Tells which expressions of one function stand for an operand of the apply call.
 #pragma once
 
-#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
 
 #include <optional>
 
@@ -40,7 +41,7 @@ class Aliases {
 public:
   /// Tracks a pointer or a reference that starts as `value`. Other variables cannot be tracked.
   bool bind(const clang::VarDecl &variable, Alias value);
-  llvm::SmallVector<Alias> all() const;
+  bool empty() const { return variables.empty(); }
 
   /// `expr` may be null.
   std::optional<Alias> of(const clang::Expr *expr) const;
@@ -54,7 +55,7 @@ private:
   std::optional<Alias> pointee(const clang::Expr &pointer) const;
   std::optional<Alias> either(llvm::ArrayRef<const clang::Expr *> choices) const;
 
-  llvm::MapVector<const clang::VarDecl *, Alias> variables;
+  llvm::DenseMap<const clang::VarDecl *, Alias> variables;
 };
 
 } // namespace thcm::pointwise

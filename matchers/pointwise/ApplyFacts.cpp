@@ -98,7 +98,7 @@ ApplyFact describe(const ParsedUnit &unit, const CallExpr &call) {
   for (const TemplateArgument &arg : templateArgs->asArray()) {
     if (arg.getKind() == TemplateArgument::Type)
       types.push_back(arg.getAsType());
-    else if (arg.getKind() == TemplateArgument::Integral)
+    else if (arg.getKind() == TemplateArgument::Integral && types.size() == form.operands)
       fact.step = arg.getAsIntegral().getExtValue();
   }
   fact.namesElements = types.size() > form.operands && fieldPointee(types[0], "storage").isNull();

@@ -10,4 +10,6 @@ Rule copyRule();
 Rule equalRule();
 Rule negRule();
 
+inline std::vector<Rule> rules() { return {applyRule(), copyRule(), equalRule(), negRule()}; }
+
 } // namespace thcm::pointwise

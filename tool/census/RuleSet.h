@@ -7,7 +7,10 @@
 namespace thcm {
 
 /// In the order of `allRules`.
-using RuleSet = llvm::SetVector<const Rule *>;
+struct RuleSet : llvm::SetVector<const Rule *> {
+  /// --op.
+  std::vector<std::string> operators;
+};
 
 /// `only` and `skipped` hold names of rules or of families. An empty `only` means the default
 /// rules.

@@ -38,6 +38,8 @@ List rules("rules", cl::CommaSeparated, cl::value_desc("names"),
            cl::desc("Use only these rules or families"), Ours, OnTree);
 List skipRules("skip-rules", cl::CommaSeparated, cl::value_desc("names"),
                cl::desc("Leave out these rules or families"), Ours, OnTree);
+List operators("op", cl::value_desc("NAME"), cl::desc("Port just this operator; may be repeated"),
+               Ours, OnTree);
 cl::opt<bool> modernize("modernize",
                         cl::desc("Also update deprecated spellings that still compile"), Ours,
                         OnTree);
@@ -99,9 +101,12 @@ Expected<Options> parseOptions(int argc, const char *const *argv) {
     return fail("name a command: scan, diff, apply, verify or explain; see --help");
   if (*command != Command::Explain && tree.empty())
     return fail("name the tree's folder, as in 'thc-migrate scan .'");
+  if (rules.empty() && !operators.empty())
+    rules.push_back("cwrap");
   auto selected = selectRules(rules, skipRules, modernize);
   if (!selected)
     return selected.takeError();
+  selected->operators = operators;
 
   FrontendOptions frontend{.jobs = llvm::hardware_concurrency(jobs).compute_thread_count(),
                            .flags = {buildDir, includeDirs, defines},

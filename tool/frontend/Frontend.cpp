@@ -74,6 +74,8 @@ Words Frontend::command(const Tree &tree, const Unit &unit, const Job &job) cons
   if (unit.usesTorch)
     llvm::append_values(words, "-include-pch", preambles.at(unit.language()), "-Xclang",
                         "-fno-validate-pch");
+  if (unit.language() == Language::Cuda)
+    llvm::append_values(words, "-include", joinPath(ReferenceRoot, "nvcc.h"));
   llvm::append_range(words, unitFlags.of(*unit.main));
   addForcedMacros(words, job.forced);
   for (const std::string &folder : unit.quoteDirs)

@@ -87,11 +87,8 @@ public:
     if (request.isRealConfiguration)
       llvm::for_each(ownDecls, [&](const Decl *decl) { recordBroken(*decl); });
     ast().setTraversalScope(ownDecls);
-    size_t ownErrors = errors.size();
     for (Observer observer : request.observers)
       observer(*this, facts);
-    // An observer may instantiate templates, and the re-check has no observers.
-    errors.resize(ownErrors);
   }
 
   Parsed result() {

@@ -13,11 +13,13 @@ public:
            const Vetoes &vetoes)
       : theTree(tree), census(census), rules(rules), known(facts), vetoes(vetoes) {}
 
-  std::vector<Finding> run() {
+  Expected<std::vector<Finding>> run() {
     for (const Rule *rule : rules) {
       current = rule;
       if (rule->propose)
         rule->propose(*this);
+      if (!refusal.empty())
+        return fail(refusal);
     }
     for (const SourceFile &file : theTree.files())
       for (const Sighting &sighting : census.in(file))
@@ -30,6 +32,8 @@ public:
   const Facts &facts() const override { return known ? *known : noFacts; }
   bool parsed() const override { return known != nullptr; }
   ArrayRef<Finding> findings() const override { return all; }
+  ArrayRef<std::string> operators() const override { return rules.operators; }
+  void refuse(const llvm::Twine &why) override { refusal = why.str(); }
   bool covers(const SourceFile &file) const override { return census.covers(*current, file); }
 
   bool runs(StringRef name, const SourceFile &file) const override {
@@ -118,6 +122,7 @@ private:
   const Vetoes &vetoes;
 
   const Rule *current = nullptr;
+  std::string refusal;
   std::vector<Finding> all;
   llvm::DenseMap<const Sighting *, Fate> fates;
   llvm::StringMap<std::set<std::pair<unsigned, unsigned>>> edited;
@@ -125,8 +130,8 @@ private:
 
 } // namespace
 
-std::vector<Finding> propose(const Tree &tree, const Census &census, const RuleSet &rules,
-                             const Facts *facts, const Vetoes &vetoes) {
+Expected<std::vector<Finding>> propose(const Tree &tree, const Census &census, const RuleSet &rules,
+                                       const Facts *facts, const Vetoes &vetoes) {
   return Proposer(tree, census, rules, facts, vetoes).run();
 }
 

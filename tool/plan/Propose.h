@@ -13,7 +13,7 @@ struct Vetoes {
 };
 
 /// The edits of the findings do not overlap. `facts` is null under `scan --quick`.
-std::vector<Finding> propose(const Tree &tree, const Census &census, const RuleSet &rules,
-                             const Facts *facts, const Vetoes &vetoes);
+Expected<std::vector<Finding>> propose(const Tree &tree, const Census &census, const RuleSet &rules,
+                                       const Facts *facts, const Vetoes &vetoes);
 
 } // namespace thcm

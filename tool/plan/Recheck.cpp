@@ -109,7 +109,7 @@ std::vector<Finding> Recheck::remainingErrors() const {
   std::vector<Finding> findings;
   for (const auto &[place, message] : firstErrors) {
     Finding finding{ParseErrorRule, place.file, {place.offset, place.offset}};
-    findings.push_back(finding.manual("this file does not compile: " + message +
+    findings.push_back(finding.manual("Clang cannot compile this file: " + message +
                                       "; mend it, or give the -I or -D that it needs"));
   }
   return findings;

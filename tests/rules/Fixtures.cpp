@@ -1,0 +1,223 @@
+// Holds every rule to the same laws, on each tree under fixtures/rules.
+//
+// A fixture is a folder with legacy/ (the tree), ported/ (the files that change, without the
+// runtime), findings.txt, and optionally options.txt. To record what the tool does now, run this
+// with THCM_UPDATE_FIXTURES=1 and review the diff.
+#include "tests/support/InMemory.h"
+#include "tool/support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
+
+#include <filesystem>
+#include <gmock/gmock.h>
+
+namespace thcm::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::IsEmpty;
+
+const std::string FixtureRoot = THCM_SOURCE_DIR "/fixtures/rules";
+
+std::string contents(const std::string &path) {
+  return llvm::expectedToOptional(readFile(path)).value_or("");
+}
+
+Words fixtureNames() {
+  Words names;
+  for (const fs::directory_entry &entry : fs::directory_iterator(FixtureRoot))
+    names.push_back(entry.path().filename());
+  llvm::sort(names);
+  return names;
+}
+
+bool isRuntime(const Files::value_type &file) {
+  return StringRef(file.first).contains("tensoriter/");
+}
+
+Files changes(const Files &before, Files after) {
+  std::erase_if(after, [&](const auto &file) {
+    return isRuntime(file) || (before.contains(file.first) && before.at(file.first) == file.second);
+  });
+  return after;
+}
+
+std::string listFindings(const std::string &report) {
+  llvm::json::Value parsed = llvm::cantFail(llvm::json::parse(report));
+  std::string lines;
+  for (const llvm::json::Value &value : *parsed.getAsObject()->getArray("findings")) {
+    const llvm::json::Object &finding = *value.getAsObject();
+    lines += llvm::formatv("{0}:{1}: {2} {3}: {4}\n", finding.getString("file"),
+                           finding.getInteger("line"), finding.getString("status"),
+                           finding.getString("rule"), finding.getString("message"));
+  }
+  return lines;
+}
+
+class Fixture : public testing::TestWithParam<std::string> {
+protected:
+  std::string path(StringRef name) const { return joinPath(FixtureRoot + "/" + GetParam(), name); }
+  Files legacy() const { return readTree(path("legacy")); }
+  Files expectedChanges() const {
+    return fs::exists(path("ported")) ? readTree(path("ported")) : Files();
+  }
+
+  Outcome tool(const std::string &command, const std::string &tree) const {
+    Words args = {command, ".", "--format", "json"};
+    std::string options = contents(path("options.txt"));
+    llvm::SmallVector<StringRef> words;
+    llvm::SplitString(options, words);
+    args.insert(args.end(), words.begin(), words.end());
+    return runTool(args, tree);
+  }
+
+  /// A port that still needs THC is built over the reference, and any other over PyTorch alone.
+  static void expectCompiles(const Scratch &tree, const Unit &unit) {
+    Words command = {"ccache", "g++", unit.language() == Language::C ? "-xc" : "-xc++"};
+    if (unit.language() == Language::Cuda)
+      command = {"ccache",
+                 "nvcc",
+                 "-arch=sm_90",
+                 "--expt-extended-lambda",
+                 "--expt-relaxed-constexpr",
+                 "-D__CUDA_NO_HALF_OPERATORS__"};
+    Words includes = {".", llvm::cantFail(findCuda()) + "/include"};
+    for (const std::string &folder :
+         llvm::concat<const std::string>(unit.quoteDirs, unit.angleDirs))
+      includes.push_back("./" + folder);
+    if (unit.usesTorch) {
+      llvm::append_values(command, "-std=c++20", "-DTORCH_EXTENSION_NAME=fixture", "-DWITH_CUDA");
+      llvm::append_range(includes, llvm::cantFail(findTorch("")).includeDirs);
+    } else {
+      for (std::string flavour : {"torch7", "common"})
+        for (std::string folder : {"", "/TH", "/THC"})
+          includes.push_back(THCM_SOURCE_DIR "/tool/reference/" + flavour + "/include" + folder);
+    }
+    for (const std::string &folder : includes)
+      command.push_back("-I" + folder);
+    llvm::append_values(command, "-c", unit.main->path, "-o", "unit.o");
+    Outcome built = run(command, tree.path());
+    EXPECT_EQ(built.status, 0) << unit.main->path << ": " << built;
+  }
+};
+
+TEST_P(Fixture, PortsAsExpectedAndConverges) {
+  Scratch tree(legacy());
+  Outcome applied = tool("apply", tree.path());
+  ASSERT_LE(applied.status, 1) << applied;
+  Files ported = tree.read();
+  std::string findings = listFindings(applied.out);
+  if (std::getenv("THCM_UPDATE_FIXTURES")) {
+    fs::remove_all(path("ported"));
+    for (const auto &[name, bytes] : changes(legacy(), ported))
+      llvm::cantFail(writeFile(path("ported/" + name), bytes));
+    llvm::cantFail(writeFile(path("findings.txt"), findings));
+  }
+  EXPECT_EQ(findings, contents(path("findings.txt")));
+  EXPECT_EQ(changes(legacy(), ported), expectedChanges());
+  EXPECT_EQ(applied.status, StringRef(findings).contains(": manual "));
+
+  Outcome again = tool("apply", tree.path());
+  EXPECT_EQ(again.status, applied.status) << again;
+  EXPECT_TRUE(tree.read() == ported) << "the second run changed the tree: " << again;
+}
+
+// The tree is also saved as Windows tools save it, and is a subfolder of a repository.
+TEST_P(Fixture, DiffThenGitApplyEqualsApply) {
+  auto asOnWindows = [](Files files) {
+    for (auto &[name, text] : files) {
+      bool isCode = languageOf(name) && *languageOf(name) <= Language::Header;
+      text = llvm::join(llvm::split(StringRef(text).rtrim('\n'), '\n'), "\r\n");
+      if (isCode)
+        text = "\xEF\xBB\xBF" + text + " // \xE9\xD6\xD0";
+    }
+    return files;
+  };
+  const std::string folder = "caf\xC3\xA9 $(x) \"tree\"";
+  Scratch applied, patched;
+  for (const Scratch *scratch : {&applied, &patched})
+    scratch->write(asOnWindows(legacy()), folder);
+  ASSERT_LE(tool("apply", applied.path(folder)).status, 1);
+
+  Outcome diff = tool("diff", patched.path(folder));
+  ASSERT_TRUE(patched.read(folder) == asOnWindows(legacy())) << "diff wrote to the tree";
+  Scratch patch({{"port.diff", diff.out}});
+  ASSERT_EQ(run({"git", "init"}, patched.path()).status, 0);
+  Outcome git =
+      run({"git", "apply", "--allow-empty", patch.path("port.diff")}, patched.path(folder));
+  ASSERT_EQ(git.status, 0) << git;
+  EXPECT_TRUE(patched.read(folder) == applied.read(folder));
+
+  Files changed = changes(asOnWindows(legacy()), applied.read(folder)),
+        expected = expectedChanges();
+  for (const auto &[name, text] : asOnWindows(expected))
+    if (legacy().contains(name))
+      expected[name] = text;
+  EXPECT_EQ(changed, expected);
+}
+
+TEST_P(Fixture, KeepsEveryByteOutsideAnEditAndCompiles) {
+  PortOptions options;
+  std::string flags = contents(path("options.txt"));
+  StringRef only = StringRef(flags).split("--rules").second.trim();
+  options.rules = llvm::cantFail(selectRules(only.empty() ? Words() : Words{only.str()}, {},
+                                             StringRef(flags).contains("--modernize")));
+  Port port = llvm::cantFail(portTree(path("legacy"), options));
+
+  Scratch tree(legacy());
+  for (const auto &[name, change] : port.plan) {
+    tree.write({{name, change.after}});
+    if (!change.before)
+      continue;
+    // What is left when the reported edits are cut out must stand in the result, in order.
+    std::vector<Range> cuts = {{UINT_MAX, UINT_MAX}};
+    for (const Finding &finding : port.findings)
+      for (const Edit &edit : finding.edits)
+        if (edit.file == name)
+          cuts.push_back(edit.range);
+    llvm::sort(
+        cuts, [](Range a, Range b) { return std::tie(a.begin, a.end) < std::tie(b.begin, b.end); });
+    StringRef rest = change.after;
+    unsigned kept = 0;
+    for (Range cut : cuts) {
+      for (StringRef line : llvm::split(change.before->slice({kept, cut.begin}), '\n')) {
+        ASSERT_TRUE(rest.contains(line)) << name << " lost: " << line.str();
+        rest = rest.drop_front(rest.find(line) + line.size());
+      }
+      kept = cut.end;
+    }
+  }
+
+  // A unit that waits for a person cannot be expected to build on today's PyTorch.
+  Tree ported = applied(port.tree, port.plan);
+  for (const Unit &unit : ported.units()) {
+    auto blocks = [&](const Finding &finding) {
+      return finding.status == Status::Manual && unit.files.contains(ported.find(finding.file)) &&
+             (unit.usesTorch || finding.rule == "parse/error");
+    };
+    if (llvm::none_of(port.findings, blocks) &&
+        llvm::any_of(unit.files, [&](auto *file) { return port.plan.contains(file->path); }))
+      expectCompiles(tree, unit);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Rules, Fixture, testing::ValuesIn(fixtureNames()),
+                         [](const auto &info) { return info.param; });
+
+TEST(Fixtures, ExerciseEveryRule) {
+  std::string all;
+  for (const auto &[name, text] : readTree(THCM_SOURCE_DIR "/fixtures"))
+    if (name.ends_with("findings.txt"))
+      all += text;
+  std::vector<StringRef> unexercised;
+  for (const Rule &rule : allRules())
+    if (!StringRef(all).contains((" " + rule.name + ": ").str()))
+      unexercised.push_back(rule.name);
+  EXPECT_THAT(unexercised, IsEmpty());
+}
+
+} // namespace
+} // namespace thcm::test
