@@ -1,9 +1,12 @@
-// THC's face for at::Tensor.
+// THC's face for at::Tensor and at::TensorBase. It leaves their headers to the caller, since those
+// take longer to compile than all of the runtime.
 #pragma once
 
 #include "apply.cuh"
 
-#include <ATen/core/Tensor.h>
+#include <c10/util/BFloat16.h>
+#include <c10/util/Exception.h>
+#include <c10/util/Half.h>
 
 struct __half;        // NOLINT(bugprone-reserved-identifier): CUDA's name
 struct __nv_bfloat16; // NOLINT(bugprone-reserved-identifier)
@@ -26,22 +29,22 @@ struct AtenElement<long long> {
 };
 template <>
 struct AtenElement<__half> {
-  using type = at::Half;
+  using type = c10::Half;
 };
 template <>
 struct AtenElement<__nv_bfloat16> {
-  using type = at::BFloat16;
+  using type = c10::BFloat16;
 };
 
 } // namespace detail
 
 template <class Tensor>
-struct Adapter<Tensor, std::enable_if_t<std::is_base_of_v<at::Tensor, Tensor>>> {
+struct Adapter<Tensor, std::void_t<decltype(std::declval<Tensor>().unsafeGetTensorImpl())>> {
   template <class T>
   using element = T;
 
   template <class T>
-  static detail::Layout layout(const at::Tensor &tensor) {
+  static detail::Layout layout(const Tensor &tensor) {
 #ifdef TENSORITER_ON_HOST
     TORCH_CHECK(tensor.device().is_cpu(), "tensoriter: expected a CPU tensor, but got one on ",
                 tensor.device());
@@ -50,7 +53,7 @@ struct Adapter<Tensor, std::enable_if_t<std::is_base_of_v<at::Tensor, Tensor>>> 
                 tensor.device());
 #endif
     // data_ptr<T>() checks the dtype.
-    void *data = tensor.data_ptr<typename detail::AtenElement<T>::type>();
+    void *data = tensor.template data_ptr<typename detail::AtenElement<T>::type>();
     detail::Layout layout{static_cast<char *>(data), sizeof(T)};
     for (int64_t d = tensor.dim() - 1; d >= 0; --d)
       layout.push(tensor.size(d), tensor.stride(d) * int64_t{sizeof(T)});

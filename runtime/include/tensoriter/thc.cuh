@@ -60,6 +60,16 @@ int thc_device(const Tensor *tensor) {
   return ThcTensor<Tensor>::device(*tensor);
 }
 
+template <class Tensor>
+bool thc_is_contiguous(const Tensor *tensor) {
+  using Fields = ThcTensor<Tensor>;
+  int64_t expected = 1;
+  for (int d = Fields::ndim(*tensor) - 1; d >= 0; expected *= Fields::size(*tensor, d--))
+    if (Fields::size(*tensor, d) != 1 && Fields::stride(*tensor, d) != expected)
+      return false;
+  return true;
+}
+
 inline void check_thc_pair(const Layout &a, const Layout &b) {
   THArgCheck(a.numel == b.numel, 2, "sizes do not match");
   THArgCheck(a.ndim <= kMaxDims && b.ndim <= kMaxDims, 2,
@@ -87,10 +97,15 @@ namespace thc {
 /// on the source's device and that device's current stream.
 template <class To = void, class From = void, class State, class ToTensor, class FromTensor>
 void copy(State *state, ToTensor *dst, FromTensor *src) {
-  const auto to = tensoriter::out<To>(dst);
-  const auto from = tensoriter::in<From>(src);
+  auto to = tensoriter::out<To>(dst);
+  auto from = tensoriter::in<From>(src);
   using ToType = typename decltype(to)::value_type;
   using FromType = typename decltype(from)::value_type;
+  // What THC did by memcpy had no limit on dimensions.
+  if (std::is_same_v<ToType, FromType> && detail::thc_is_contiguous(dst) &&
+      detail::thc_is_contiguous(src))
+    for (detail::Layout *layout : {&to.layout, &from.layout})
+      *layout = detail::Layout::contiguous(layout->data, layout->element_size, layout->numel);
 
   const bool is_empty = from.layout.numel == 0;
   const auto place = [&](const detail::Layout &layout, int device) {

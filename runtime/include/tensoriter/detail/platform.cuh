@@ -31,6 +31,7 @@ namespace tensoriter::detail {
 
 inline void begin_call(cudaStream_t stream) { host_launch_hook(stream); }
 inline cudaError_t take_error() { return cudaSuccess; }
+inline int current_device() { return 0; }
 inline bool is_current_device(int /*device*/) { return true; }
 inline void *allocate(size_t bytes, cudaStream_t /*stream*/) { return std::malloc(bytes); }
 inline void release(void *data, cudaStream_t /*stream*/) { std::free(data); }
@@ -54,11 +55,13 @@ namespace tensoriter::detail {
 inline void begin_call(cudaStream_t /*stream*/) {}
 inline cudaError_t take_error() { return cudaGetLastError(); }
 
-inline bool is_current_device(int device) {
-  int current = -1;
-  cudaGetDevice(&current);
-  return current == device;
+inline int current_device() {
+  int device = 0;
+  cudaGetDevice(&device);
+  return device;
 }
+
+inline bool is_current_device(int device) { return device == current_device(); }
 
 /// Null on failure.
 inline void *allocate(size_t bytes, cudaStream_t stream) {
@@ -78,10 +81,9 @@ inline void copy_bytes(void *to, int to_device, const void *from, int from_devic
 
 class DeviceGuard {
 public:
-  explicit DeviceGuard(int device) {
-    cudaGetDevice(&previous_);
-    switched_ = device != previous_ && cudaSetDevice(device) == cudaSuccess;
-  }
+  explicit DeviceGuard(int device)
+      : previous_(current_device()),
+        switched_(device != previous_ && cudaSetDevice(device) == cudaSuccess) {}
   DeviceGuard(const DeviceGuard &) = delete;
   DeviceGuard &operator=(const DeviceGuard &) = delete;
   ~DeviceGuard() {
@@ -90,8 +92,8 @@ public:
   }
 
 private:
-  int previous_ = -1;
-  bool switched_ = false;
+  int previous_;
+  bool switched_;
 };
 
 /// Holds `waiter`, a stream of the current device, until `other` has done its work so far.

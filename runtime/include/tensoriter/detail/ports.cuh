@@ -85,9 +85,16 @@ TENSORITER_DEVICE Value unwritten() {
   return value;
 }
 
+/// A thread's batch of one operand: U packs, of which the first `count` are real.
+template <class T, int V, int U>
+struct Registers {
+  Pack<T, V> packs[U];
+  TENSORITER_DEVICE T *at(int u, int v) { return &packs[u].values[v]; }
+};
+
 enum class Access { In, Out, InOut };
 
-/// Stages its operand in registers. A thread's batch is U packs, the first `count` of them real.
+/// Stages its operand in registers.
 template <int Index, class T, Access A>
 struct Port {
   static_assert(sizeof(T) == alignof(T) && sizeof(T) <= kVectorBytes,
@@ -98,10 +105,7 @@ struct Port {
   static constexpr bool kWrites = A != Access::In;
 
   template <int V, int U>
-  struct Batch {
-    Pack<T, V> packs[U];
-    TENSORITER_DEVICE T *at(int u, int v) { return &packs[u].values[v]; }
-  };
+  using Batch = Registers<T, V, U>;
 
   TENSORITER_DEVICE int element_size() const { return sizeof(T); }
   TENSORITER_DEVICE void prefetch(const char * /*address*/) const {}

@@ -113,12 +113,7 @@ private:
 template <class Same>
 class Search {
 public:
-  explicit Search(cudaStream_t stream) : stream_(stream) {
-    int device = 0;
-    cudaGetDevice(&device);
-    slot_ = SignalSlot::borrow(device);
-    armed_ = slot_->arm(stream);
-  }
+  explicit Search(cudaStream_t stream) : stream_(stream), slot_(SignalSlot::borrow(current_device())), armed_(slot_->arm(stream)) {}
   Search(const Search &) = delete;
   Search &operator=(const Search &) = delete;
   ~Search() { slot_->hand_back(); }
@@ -142,8 +137,8 @@ public:
 
 private:
   cudaStream_t stream_;
-  SignalSlot *slot_ = nullptr;
-  bool armed_ = false;
+  SignalSlot *slot_;
+  bool armed_;
 };
 
 #endif
