@@ -28,4 +28,5 @@ THC_API void __THCusparseCheck(cusparseStatus_t status, const char *file, int li
   THError("arguments are located on different GPUs")
 
 #define MAX_CUTORCH_DIMS 25
-#define CUTORCH_DIM_WARNING "tensor too large or too many (>MAX_CUTORCH_DIMS) dimensions"
+// THC meant the number here, and printed the name of its macro.
+#define CUTORCH_DIM_WARNING "tensor too large or too many (>25) dimensions"

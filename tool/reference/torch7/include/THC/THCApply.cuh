@@ -5,6 +5,8 @@
 #include "THCReduceApplyUtils.cuh"
 #include "THCTensorTypeUtils.cuh"
 
+#include <typeinfo>
+
 #define THC_APPLY_THREADS_PER_BLOCK 512
 
 namespace thc_reference {
@@ -27,6 +29,7 @@ struct View {
 
 struct Operand {
   void *data;
+  const std::type_info *type;
   long elementSize;
   int dims;
   const long *size;
@@ -37,6 +40,7 @@ struct Operand {
 template <typename Tensor>
 Operand operand(const Tensor *tensor, TensorArgType use) {
   return {tensor->storage ? tensor->storage->data + tensor->storageOffset : nullptr,
+          &typeid(*tensor->storage->data),
           sizeof(*tensor->storage->data),
           tensor->nDimension,
           tensor->size,
@@ -46,6 +50,8 @@ Operand operand(const Tensor *tensor, TensorArgType use) {
 
 struct Views {
   View of[3];
+  /// Whether one thread takes every element, and whether the last comes first.
+  bool serial, backward;
 };
 
 /// The part of an apply that does not depend on the functor: checks the operands, stages those
@@ -78,21 +84,21 @@ THC_REFERENCE_DEVICE void visit(Op op, const View *v, long i) {
 template <typename Op, typename... T>
 void launch(const Views &views, long count, const void *op, cudaStream_t) {
   for (long i = 0; i < count; ++i)
-    visit<Op, T...>(*static_cast<const Op *>(op), views.of, i);
+    visit<Op, T...>(*static_cast<const Op *>(op), views.of, views.backward ? count - 1 - i : i);
 }
 #elif defined(__CUDACC__)
 template <typename Op, typename... T>
 __global__ void applyKernel(Views views, long count, Op op) {
-  const long i = static_cast<long>(blockIdx.x) * blockDim.x + threadIdx.x;
-  if (i < count)
-    visit<Op, T...>(op, views.of, i);
+  const long threads = static_cast<long>(gridDim.x) * blockDim.x;
+  for (long i = static_cast<long>(blockIdx.x) * blockDim.x + threadIdx.x; i < count; i += threads)
+    visit<Op, T...>(op, views.of, views.backward ? count - 1 - i : i);
 }
 
 template <typename Op, typename... T>
 void launch(const Views &views, long count, const void *op, cudaStream_t stream) {
-  const long threads = 128;
-  applyKernel<Op, T...><<<THCCeilDiv(count, threads), threads, 0, stream>>>(
-      views, count, *static_cast<const Op *>(op));
+  const long threads = views.serial ? 1 : 128;
+  const long blocks = views.serial ? 1 : THCCeilDiv(count, threads);
+  applyKernel<Op, T...><<<blocks, threads, 0, stream>>>(views, count, *static_cast<const Op *>(op));
 }
 #else
 template <typename Op, typename... T>

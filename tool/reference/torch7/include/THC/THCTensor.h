@@ -16,9 +16,10 @@ typedef struct THCDescBuff {
 // Expands F(Real, tensor struct) for every element type.
 #define THC_REFERENCE_EACH_TENSOR(F)                                                               \
   F(Byte, THCudaByteTensor)                                                                        \
-  F(Char, THCudaCharTensor) F(Short, THCudaShortTensor) F(Int, THCudaIntTensor)                    \
-      F(Long, THCudaLongTensor) F(Half, THCudaHalfTensor) F(Float, THCudaTensor)                   \
-          F(Double, THCudaDoubleTensor)
+  F(Char, THCudaCharTensor)                                                                        \
+  F(Short, THCudaShortTensor)                                                                      \
+  F(Int, THCudaIntTensor) F(Long, THCudaLongTensor) F(Half, THCudaHalfTensor)                      \
+      F(Float, THCudaTensor) F(Double, THCudaDoubleTensor)
 
 #define TH_REFERENCE_DECLARE(Type, Tensor) struct Tensor;
 THC_REFERENCE_EACH_TENSOR(TH_REFERENCE_DECLARE)

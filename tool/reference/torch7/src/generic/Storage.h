@@ -1,0 +1,54 @@
+// NOLINTBEGIN(misc-definitions-in-headers): included once for each element type.
+THCStorage *THCStorage_(new)(THCState *state) { return THCStorage_(newWithSize)(state, 0); }
+
+THCStorage *THCStorage_(newWithSize)(THCState *state, ptrdiff_t size) {
+  auto *self = new THCStorage{};
+  self->refcount = 1;
+  self->flag = TH_STORAGE_REFCOUNTED | TH_STORAGE_RESIZABLE | TH_STORAGE_FREEMEM;
+  self->allocator = state->cudaDeviceAllocator;
+  THCStorage_(resize)(state, self, size);
+  return self;
+}
+
+void THCStorage_(retain)(THCState *, THCStorage *self) {
+  if (self)
+    ++self->refcount;
+}
+
+void THCStorage_(free)(THCState *state, THCStorage *self) {
+  if (!self || --self->refcount > 0)
+    return;
+  THCudaCheck(THCudaFree(state, self->data));
+  delete self;
+}
+
+real *THCStorage_(data)(THCState *, const THCStorage *self) { return self->data; }
+ptrdiff_t THCStorage_(size)(THCState *, const THCStorage *self) { return self->size; }
+int THCStorage_(elementSize)(THCState *) { return sizeof(real); }
+int THCStorage_(getDevice)(THCState *, const THCStorage *self) { return self->device; }
+
+real THCStorage_(get)(THCState *state, const THCStorage *self, ptrdiff_t index) {
+  THArgCheck(index >= 0 && index < self->size, 2, "index out of bounds");
+  real value;
+  download(state, &value, self->data + index, sizeof value);
+  return value;
+}
+
+void THCStorage_(set)(THCState *state, THCStorage *self, ptrdiff_t index, real value) {
+  THArgCheck(index >= 0 && index < self->size, 2, "index out of bounds");
+  upload(state, self->data + index, &value, sizeof value);
+}
+
+void THCStorage_(resize)(THCState *state, THCStorage *self, ptrdiff_t size) {
+  THArgCheck(size >= 0, 2, "invalid size");
+  void *block = nullptr;
+  if (size > 0)
+    THCudaCheck(THCudaMalloc(state, &block, size * sizeof(real)));
+  if (const size_t kept = std::min(size, self->size) * sizeof(real))
+    THCudaCheck(
+        cudaMemcpyAsync(block, self->data, kept, cudaMemcpyDeviceToDevice, state->currentStream));
+  THCudaCheck(THCudaFree(state, self->data));
+  self->data = static_cast<real *>(block);
+  self->size = size;
+}
+// NOLINTEND(misc-definitions-in-headers)
