@@ -1,11 +1,10 @@
-// The `verify` command.
+// The `verify` command: builds a legacy tree and its port, and compares what they do.
 #pragma once
 
 #include "tool/cli/Options.h"
 
 namespace thcm {
 
-/// Prints the results to `report` in `options.format`.
 Expected<ExitStatus> verify(const Options &options, llvm::raw_ostream &report);
 
 } // namespace thcm

@@ -1,0 +1,11 @@
+// Builds and runs a harness in a temporary folder, and passes on its verdict.
+#pragma once
+
+#include "tool/verify/Harness.h"
+
+namespace thcm::verification {
+
+/// The folder stays if the verdict names a log in it.
+Expected<ExitStatus> run(const Harness &harness, const Options &options, llvm::raw_ostream &report);
+
+} // namespace thcm::verification

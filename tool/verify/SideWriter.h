@@ -1,0 +1,15 @@
+// Writes one side of a harness: a copy of its tree, and how to compile each unit.
+#pragma once
+
+#include "tool/verify/Harness.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace thcm::verification {
+
+enum class Side { Legacy, Ported };
+
+/// Appends a row of units.mk to `rows` for each unit.
+Error writeSide(const Harness &harness, Side side, StringRef folder, llvm::json::Array &rows);
+
+} // namespace thcm::verification

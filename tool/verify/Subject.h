@@ -1,0 +1,25 @@
+// The two trees that `verify` compares.
+#pragma once
+
+#include "tool/cli/Options.h"
+#include "tool/verify/Scratch.h"
+
+namespace thcm::verification {
+
+struct Subject {
+  /// Holds the legacy tree, if that came from git.
+  std::optional<Scratch> checkout;
+  Tree legacy, ported;
+  /// What the tool makes of the legacy tree.
+  std::vector<Finding> findings;
+  /// Whether `ported` is the tool's own port, so that the findings describe it.
+  bool ownPort;
+  /// The user's -I and -D.
+  Flags flags;
+};
+
+Expected<Subject> loadSubject(const Options &options);
+
+bool isPointwise(const Finding &finding);
+
+} // namespace thcm::verification

@@ -1,0 +1,29 @@
+#include "tool/verify/Templates.h"
+
+#include "tool/support/Resources.h"
+
+#include "llvm/Support/Mustache.h"
+
+namespace thcm::verification {
+
+std::string render(llvm::StringRef name, llvm::json::Object data) {
+  const std::vector<Resource> files = resourcesUnder(HarnessResources);
+  const auto found = llvm::find_if(
+      files, [&](const Resource &file) { return file.path == (name + TemplateSuffix).str(); });
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::mustache::MustacheContext context(allocator, saver);
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  llvm::mustache::Template(found->text, context).render(std::move(data), out);
+  return text;
+}
+
+std::string literal(llvm::StringRef text) {
+  std::string escaped;
+  llvm::raw_string_ostream(escaped).write_escaped(
+      llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text));
+  return '"' + escaped + '"';
+}
+
+} // namespace thcm::verification

@@ -1,0 +1,136 @@
+#include "Device.h"
+
+#include <algorithm>
+
+namespace harness {
+namespace {
+
+struct Stray {};
+
+} // namespace
+
+Device *Device::current = nullptr;
+
+Device::Device() : state(THCState_alloc()) {
+  state->cudaDeviceAllocator = arena.allocator();
+  THCudaInit(state);
+  // A blocking stream: work that goes to the default one by mistake is counted, and does not race.
+  THCudaCheck(cudaStreamCreate(&sideStream));
+  current = this;
+  thc_reference::observer = this;
+}
+
+void Device::entering(int site) {
+  open.push_back(site);
+  outcome.entered.insert(site);
+}
+
+void Device::launching(cudaStream_t stream) {
+  outcome.offStream += (stream == cudaStreamLegacy ? nullptr : stream) != state->currentStream;
+}
+
+void Device::visited(const std::type_info &type, long elements) {
+  if (open.empty())
+    return;
+  if (elements > 0)
+    outcome.worked.emplace(open.back(), dtypeOf(type));
+  open.pop_back();
+}
+
+void Device::accessing(const void *first, size_t bytes) {
+  if (arena.strays(first, bytes))
+    throw Stray();
+}
+
+std::vector<Value> Device::materialize(const Case &call) {
+  const std::vector<Type> &types = entries()[call.entry].signature.parameters;
+  std::vector<Value> values(types.size());
+  for (int i = 0; i < static_cast<int>(types.size()); ++i) {
+    const Argument &argument = call.arguments[i];
+    const DType *dtype = types[i].dtype;
+    void *&pointer = values[i].pointer;
+    values[i].number = argument.number;
+    if (types[i].kind == Kind::State) {
+      pointer = state;
+    } else if (types[i].kind == Kind::Stream) {
+      pointer = state->currentStream;
+    } else if (types[i].kind == Kind::Tensor && argument.shares != Unshared) {
+      void *shared = values[argument.shares].pointer;
+      pointer = argument.asView
+                    ? dtype->newTensor(state, call.arguments[argument.shares].geometry(), shared)
+                    : shared;
+    } else if (types[i].kind == Kind::Tensor) {
+      pointer = dtype->newTensor(state, argument.geometry(), nullptr);
+      const std::vector<char> bytes = call.contents(i);
+      if (!bytes.empty())
+        THCudaCheck(cudaMemcpy(dtype->stateOf(pointer).storage, bytes.data(), bytes.size(),
+                               cudaMemcpyHostToDevice));
+    }
+  }
+  return values;
+}
+
+Value Device::invoke(const Entry &entry, void *function, const std::vector<Value> &arguments) {
+  try {
+    return entry.signature.call(function, arguments.data());
+  } catch (const thc_reference::Unsupported &lack) {
+    outcome.ending = Outcome::Unsupported;
+    outcome.message = lack.what();
+  } catch (const thc_reference::Error &error) {
+    outcome.ending = Outcome::Raised;
+    outcome.message = error.what();
+    outcome.raisedAt = std::hash<std::string>()(error.file) + error.line;
+  } catch (const std::exception &error) {
+    outcome.ending = Outcome::Raised;
+    outcome.message = error.what();
+  } catch (const Stray &) {
+    outcome.ending = Outcome::Strayed;
+  }
+  return {};
+}
+
+void Device::snapshot(const char *name, const DType &dtype, const void *tensor) {
+  Snapshot taken{dtype.stateOf(tensor), name, &dtype, {}, name};
+  if (taken.storage) {
+    const char *bytes = arena.fetched(taken.storage);
+    taken.bytes.assign(bytes, bytes + taken.storageSize * dtype.size);
+    const auto first =
+        std::find_if(outcome.tensors.begin(), outcome.tensors.end(),
+                     [&](const Snapshot &other) { return other.storage == taken.storage; });
+    taken.owner = first == outcome.tensors.end() ? name : first->name;
+  }
+  outcome.tensors.push_back(std::move(taken));
+}
+
+Outcome Device::run(const Case &call, void *function, thc_reference::Order applyOrder) {
+  const Entry &entry = entries()[call.entry];
+  order = applyOrder;
+  outcome = {};
+  open.clear();
+  arena.reset();
+  state->currentStream = call.onDefaultStream ? nullptr : sideStream;
+
+  const std::vector<Value> arguments = materialize(call);
+  const Value result = invoke(entry, function, arguments);
+  outcome.result = result.number;
+  outcome.pendingError = cudaGetLastError();
+  THCudaCheck(arena.fetch());
+  if (outcome.ending == Outcome::Strayed || arena.overrun()) {
+    outcome.ending = Outcome::Strayed;
+    outcome.message = "an access outside the tensors";
+  }
+
+  std::map<void *, const DType *> made;
+  for (size_t i = 0; i < arguments.size(); ++i)
+    if (const Type &type = entry.signature.parameters[i]; type.kind == Kind::Tensor) {
+      snapshot(entry.parameters[i], *type.dtype, arguments[i].pointer);
+      made[arguments[i].pointer] = type.dtype;
+    }
+  if (result.pointer)
+    snapshot("the result", *entry.signature.result.dtype, result.pointer);
+  for (const auto &[tensor, dtype] : made)
+    dtype->destroy(state, tensor);
+  return std::move(outcome);
+}
+
+} // namespace harness

@@ -1,0 +1,106 @@
+#include "Ledger.h"
+
+#include <algorithm>
+
+namespace harness {
+namespace {
+
+/// From the least telling reason for a site's not being exercised to the most.
+enum Rank { RaisedBefore = 1, VoidBefore, NoElements, RaisedAfter, VoidAfter, CannotRun };
+
+/// The site's dtypes that have been verified, or those that have not.
+std::string listDtypes(const Site &site, const Ledger::Record &record, bool verified) {
+  std::string list;
+  for (const DType &dtype : dtypes())
+    if (verified ? record.calls.count(dtype.name) != 0
+                 : !record.calls.count(dtype.name) &&
+                       std::count(site.dtypes.begin(), site.dtypes.end(), dtype.name) != 0)
+      list += (list.empty() ? "" : ", ") + std::string(dtype.name);
+  return list;
+}
+
+} // namespace
+
+std::string Difference::describe() const {
+  const Entry &entry = entries()[call.entry];
+  return std::string(entry.name) + " (" + entry.dtype + ", " + call.layout +
+         "): " + trial.subject.str() + trial.index.str() + " is " + trial.legacy.str() +
+         " in the legacy code, but in the port " + trial.ported.str();
+}
+
+void Ledger::note(int site, int rank, const std::string &obstacle) {
+  Record &record = records[site];
+  if (rank > record.obstacleRank) {
+    record.obstacleRank = rank;
+    record.obstacle = obstacle;
+  }
+}
+
+void Ledger::blockAll(const std::string &reason) {
+  for (size_t site = 0; site < records.size(); ++site)
+    note(static_cast<int>(site), CannotRun, reason);
+}
+
+void Ledger::add(const Case &call, const Trial &trial) {
+  const std::vector<int> &targets = entries()[call.entry].sites;
+  const std::string reason = trial.reason.str();
+  if (trial.verdict == Trial::Different) {
+    std::set<int> blamed;
+    for (const Trial::Reach &reach : trial.reaches())
+      blamed.insert(reach.site);
+    if (blamed.empty())
+      blamed.insert(targets.begin(), targets.end());
+    for (const int site : blamed) {
+      std::vector<Difference> &known = records[site].differences;
+      if (known.empty() || known.back().call.entry != call.entry)
+        known.push_back({call, trial});
+    }
+    return;
+  }
+
+  for (const int site : targets)
+    if (trial.verdict != Trial::Same)
+      note(site, trial.verdict == Trial::Impossible ? CannotRun : VoidBefore, reason);
+    else if (!trial.returned)
+      note(site, RaisedBefore, "no generated call reached it; some raised \"" + reason + '"');
+  for (const auto &[site, dtype] : trial.reaches())
+    if (trial.verdict == Trial::Void)
+      note(site, VoidAfter, reason);
+    else if (!trial.returned)
+      note(site, RaisedAfter, "the calls that reached it raised errors, such as \"" + reason + '"');
+    else if (!dtype)
+      note(site, NoElements, "no generated call gave it elements to work on");
+    else
+      ++records[site].calls[dtype->name];
+}
+
+Standing Ledger::standingOf(size_t site) const {
+  const Record &record = records[site];
+  if (!record.differences.empty())
+    return Standing::Different;
+  const bool complete = sites()[site].obstacle.empty() && !record.calls.empty() &&
+                        listDtypes(sites()[site], record, false).empty();
+  return complete ? Standing::Verified : Standing::NotExercised;
+}
+
+std::string Ledger::explain(size_t site) const {
+  const Record &record = records[site];
+  const Site &known = sites()[site];
+  if (!record.differences.empty())
+    return record.differences.front().describe();
+  if (!known.obstacle.empty())
+    return known.obstacle;
+
+  int calls = 0;
+  for (const auto &[dtype, count] : record.calls)
+    calls += count;
+  std::string agreed = "bit-identical in " + listDtypes(known, record, true) + " over " +
+                       std::to_string(calls) + " calls";
+  if (standingOf(site) == Standing::Verified)
+    return agreed;
+  std::string reason = record.obstacle.empty() ? "no generated call reached it" : record.obstacle;
+  return calls == 0 ? reason
+                    : agreed + ", but in " + listDtypes(known, record, false) + ": " + reason;
+}
+
+} // namespace harness
