@@ -113,7 +113,8 @@ private:
 template <class Same>
 class Search {
 public:
-  explicit Search(cudaStream_t stream) : stream_(stream), slot_(SignalSlot::borrow(current_device())), armed_(slot_->arm(stream)) {}
+  explicit Search(cudaStream_t stream)
+      : stream_(stream), slot_(SignalSlot::borrow(current_device())), armed_(slot_->arm(stream)) {}
   Search(const Search &) = delete;
   Search &operator=(const Search &) = delete;
   ~Search() { slot_->hand_back(); }

@@ -1,0 +1,3 @@
+add_executable(tensoriter_bench main.cpp peers.cu)
+target_link_libraries(tensoriter_bench PRIVATE tensoriter tensoriter_torch)
+tensoriter_warnings(tensoriter_bench)

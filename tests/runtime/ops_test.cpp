@@ -1,0 +1,101 @@
+// What each operator means, on values small enough to check by eye.
+#include "support.h"
+#include "tensoriter/ops.h"
+
+#include <thread>
+
+namespace tensoriter::testing {
+namespace {
+
+using OpsTest = DeviceTest;
+using Floats = std::vector<float>;
+
+TEST_F(OpsTest, ArithmeticRunsInTheCommonDType) {
+  const Buffer<uint8_t> a{200, 7};
+  const Buffer<int8_t> b{100, -2};
+  const Buffer<float> out(2);
+  add(stream, out.view(), a.view(), b.view(), 2);
+  EXPECT_EQ(out.read(), (Floats{400, 3}));
+  add(stream, out.view(), a.view(), a.view());
+  EXPECT_EQ(out.read(), (Floats{144, 14})) << "uint8 wraps before the cast to the output";
+  sub(stream, out.view(), a.view(), b.view(), 3);
+  EXPECT_EQ(out.read(), (Floats{-100, 13}));
+  mul(stream, out.view(), 0.5, b.view());
+  EXPECT_EQ(out.read(), (Floats{50, -1}));
+  div(stream, out.view(), a.view(), b.view());
+  EXPECT_EQ(out.read(), (Floats{2, -3.5}));
+  div(stream, out.view(), a.view(), 4);
+  EXPECT_EQ(out.read(), (Floats{50, 1.75}));
+  atan2(stream, out.view(), 0, b.view());
+  EXPECT_EQ(out.read(), (Floats{0, static_cast<float>(M_PI)}));
+}
+
+TEST_F(OpsTest, ComplexArithmetic) {
+  using C = Complex<float>;
+  const Buffer<C> a{C{1, 2}};
+  const Buffer<C> b{C{0, 2}};
+  mul(stream, a.view(), a.view(), b.view());
+  EXPECT_TRUE(same_bits(a.read(), {C{-4, 2}}));
+  div(stream, a.view(), a.view(), b.view());
+  neg(stream, a.view(), a.view());
+  EXPECT_TRUE(same_bits(a.read(), {C{-1, -2}}));
+}
+
+TEST_F(OpsTest, ComparisonsKnowNaN) {
+  const Buffer<float> a{0, 2, 3, NAN};
+  const Buffer<int32_t> two{2};
+  const Buffer<float> out(4);
+  const auto outcome = [&](auto op) {
+    op(stream, out.view(), a.view(), two.view());
+    return out.read();
+  };
+  EXPECT_EQ(outcome(eq), (Floats{0, 1, 0, 0}));
+  EXPECT_EQ(outcome(ne), (Floats{1, 0, 1, 1}));
+  EXPECT_EQ(outcome(lt), (Floats{1, 0, 0, 0}));
+  EXPECT_EQ(outcome(le), (Floats{1, 1, 0, 0}));
+  EXPECT_EQ(outcome(gt), (Floats{0, 0, 1, 0}));
+  EXPECT_EQ(outcome(ge), (Floats{0, 1, 1, 0}));
+  EXPECT_EQ(outcome(logical_xor), (Floats{1, 0, 0, 0}));
+}
+
+TEST_F(OpsTest, NegSignsZeroAndWraps) {
+  const Buffer<BFloat16> reals{convert<BFloat16>(0), convert<BFloat16>(-2)};
+  neg(stream, reals.view(), reals.view());
+  EXPECT_TRUE(same_bits(reals.read(), {convert<BFloat16>(-0.0), convert<BFloat16>(2)}));
+  const Buffer<int64_t> ints{INT64_MIN, 5};
+  neg(stream, ints.view(), ints.view());
+  EXPECT_EQ(ints.read(), (std::vector<int64_t>{INT64_MIN, -5}));
+}
+
+TEST_F(OpsTest, EqualSeesADifferenceAnywhereInManyBlocks) {
+  constexpr size_t kCount = 3'000'001;
+  const Buffer<float> a(Floats(kCount, 0.0F));
+  const Buffer<float> b(Floats(kCount, -0.0F));
+  for (const size_t place : {size_t{0}, kCount / 2, kCount - 2, kCount - 1}) {
+    b.write({1}, place);
+    EXPECT_FALSE(equal(stream, a.view(), b.view())) << place;
+    b.write({0}, place);
+  }
+  EXPECT_TRUE(equal(stream, a.view(), b.view()));
+}
+
+TEST_F(OpsTest, EqualIsSafeFromManyThreadsAndStreams) {
+  const Buffer<float> ones(Floats(5000, 1));
+  const Buffer<float> twos(Floats(5000, 2));
+  std::vector<std::thread> threads;
+  threads.reserve(8);
+  for (int thread = 0; thread < 8; ++thread)
+    threads.emplace_back([&, thread] {
+      for (int round = 0; round < 50; ++round) {
+        const bool same = (round + thread) % 2 == 0;
+        EXPECT_EQ(equal(thread % 4 == 0 ? stream : cudaStreamPerThread, ones.view(),
+                        same ? ones.view() : twos.view()),
+                  same);
+      }
+    });
+  for (std::thread &thread : threads)
+    thread.join();
+}
+
+} // namespace
+} // namespace tensoriter::testing
