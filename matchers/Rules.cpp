@@ -1,10 +1,18 @@
 #include "matchers/core/Rule.h"
 
+#include "matchers/aten/Rules.h"
+#include "matchers/blas/Rules.h"
 #include "matchers/build/Rules.h"
 #include "matchers/core/PipelineRules.h"
 #include "matchers/cwrap/Rules.h"
+#include "matchers/device/Rules.h"
+#include "matchers/error/Rules.h"
 #include "matchers/hazard/Rules.h"
+#include "matchers/include/Rules.h"
+#include "matchers/memory/Rules.h"
+#include "matchers/modernize/Rules.h"
 #include "matchers/pointwise/Rules.h"
+#include "matchers/state/Rules.h"
 
 namespace thcm {
 
@@ -12,7 +20,9 @@ namespace thcm {
 ArrayRef<Rule> allRules() {
   static const std::vector<Rule> Rules = [] {
     std::vector<Rule> all;
-    for (auto family : {cwrap::rules, pointwise::rules, build::rules, hazard::rules})
+    for (auto family :
+         {cwrap::rules, pointwise::rules, memory::rules, error::rules, blas::rules, device::rules,
+          aten::rules, modernize::rules, state::rules, include::rules, build::rules, hazard::rules})
       llvm::append_range(all, family());
     llvm::append_values(all, unportedRule(), parseErrorRule());
     return all;

@@ -26,6 +26,18 @@ void observeCalls(const ParsedUnit &unit, Facts &facts) {
   });
 }
 
+std::function<void(RuleContext &)> forEachCall(CallPorter port) {
+  return [port = std::move(port)](RuleContext &context) {
+    for (const Mention &name : context.mentions())
+      if (std::optional<Call> call = callOf(name); call && !functionDeclaredAt(name))
+        context.report(port(context, name, *call));
+  };
+}
+
+std::function<bool(StringRef)> anyOf(std::vector<StringRef> names) {
+  return [names = std::move(names)](StringRef name) { return llvm::is_contained(names, name); };
+}
+
 void reportHiddenCalls(RuleContext &context, llvm::function_ref<bool(StringRef)> handles,
                        const std::set<Location> &accounted, StringRef remedy) {
   for (const Location &key : context.facts().places<CallFact>()) {

@@ -1,5 +1,7 @@
 #include "matchers/core/Facts.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace thcm {
 namespace {
 
@@ -30,6 +32,11 @@ std::string Facts::pack() const {
 void Facts::merge(StringRef packed) {
   for (Row &row : decode<std::vector<Row>>(packed))
     byKind[row.kind][row.where].insert(std::move(row.bytes));
+}
+
+bool isBuilt(const Facts &facts, const SourceFile &file, unsigned offset) {
+  return llvm::any_of(facts.at<Compiled>(file.startOf(file.branchAt(offset))),
+                      std::mem_fn(&Compiled::isReal));
 }
 
 std::optional<std::string> errorAround(const Facts &facts, const Location &where) {

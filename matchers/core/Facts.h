@@ -60,7 +60,9 @@ private:
 /// At the start of each file and of each branch's body that some configuration compiled.
 struct Compiled {
   static constexpr StringRef Kind = "compiled";
-  void fields(auto &) {}
+  /// Whether the tree's own build has that configuration.
+  bool isReal;
+  void fields(auto &visit) { visit(isReal); }
 };
 
 /// At the start of an inactive branch that an observer wants parsed in a configuration of its own.
@@ -76,6 +78,9 @@ struct Broken {
   std::string error;
   void fields(auto &visit) { visit(end, error); }
 };
+
+/// Whether the tree's own build compiles the byte at `offset`.
+bool isBuilt(const Facts &facts, const SourceFile &file, unsigned offset);
 
 /// Clang's first error in the declaration around `where`.
 std::optional<std::string> errorAround(const Facts &facts, const Location &where);

@@ -1,6 +1,7 @@
 // What a rule proposes: a place, a verdict, and edits that apply together or not at all.
 #pragma once
 
+#include "matchers/core/Headers.h"
 #include "matchers/core/Source.h"
 
 #include "llvm/ADT/Twine.h"
@@ -33,10 +34,11 @@ struct Edit {
 /// A header that the code at `use` needs. The plan includes it once, in a place that works.
 struct Need {
   Location use;
-  /// As between angle brackets. A header under "tensoriter/" is copied into the tree.
+  /// As between angle brackets.
   std::string header;
 
-  bool isBundled() const { return header.starts_with("tensoriter/"); }
+  /// Whether the header is one of ours, which is copied into the tree.
+  bool isBundled() const { return isBundledFolder(StringRef(header).split('/').first); }
 };
 
 struct Finding {

@@ -72,6 +72,8 @@ public:
   virtual ArrayRef<Finding> findings() const = 0;
   /// The legacy names and the rules' names in `file` that are not yet ported or dismissed.
   virtual std::vector<Mention> unported(const SourceFile &file) const = 0;
+  /// Whether a finding so far replaces or removes the byte at `where`.
+  virtual bool isEdited(const Location &where) const = 0;
   /// Whether the rule called `rule` is selected and has `file` in its scope.
   virtual bool runs(StringRef rule, const SourceFile &file) const = 0;
   /// Whether this rule has `file` in its scope.

@@ -127,6 +127,10 @@ public:
 
   /// The innermost branch that holds `offset`.
   int branchAt(unsigned offset) const;
+  /// The start of a branch's body, or of the file for `None`.
+  Location startOf(int branch) const {
+    return {path, branch == None ? 0 : branches[branch].body.begin};
+  }
   /// What a branch's own directive tests, and the outcome that enters it. `#else` tests nothing.
   std::optional<std::pair<std::string, bool>> test(const Branch &branch) const;
   /// What must hold to enter `branch` from the code around its group.

@@ -114,6 +114,10 @@ std::optional<Call> callOf(const Mention &name) {
   if (auto angle = closingAngle(file, call.open)) {
     call.templateArgs = splitList(file, call.open, *angle);
     call.open = *angle + 1;
+    if (file.is(call.open, tok::coloncolon)) {
+      call.member = file.spelling(call.open + 1);
+      call.open += 2;
+    }
   }
   if (!file.is(call.open, tok::l_paren))
     return std::nullopt;
@@ -174,6 +178,24 @@ bool isRepeatable(const SourceFile &file, Range expression) {
     bool isCall = file.is(i, tok::raw_identifier) && file.is(i + 1, tok::l_paren);
     if (isCall || file.is(i, tok::plusplus) || file.is(i, tok::minusminus) ||
         (file.spelling(i).ends_with("=") && !file.is(i, tok::equalequal)))
+      return false;
+  }
+  return true;
+}
+
+bool isPrimary(const SourceFile &file, Range expression) {
+  size_t first = file.tokenAt(expression.begin);
+  // In a macro, any name may be a parameter.
+  if (file.tokens[first].directive != None && !file.is(first, tok::l_paren))
+    return file.is(first, tok::numeric_constant) && file.tokens[first].end == expression.end;
+  for (size_t i = first + file.is(first, tok::star); i < file.tokenAt(expression.end); ++i) {
+    tok::TokenKind kind = file.tokens[i].kind;
+    if (opens(kind))
+      i = closing(file, i).value_or(i);
+    else if (auto angle = closingAngle(file, i))
+      i = *angle;
+    else if (kind != tok::raw_identifier && kind != tok::numeric_constant && kind != tok::period &&
+             kind != tok::arrow && kind != tok::coloncolon)
       return false;
   }
   return true;

@@ -31,6 +31,8 @@ struct Call {
   /// With its qualifier and its template arguments.
   Range callee;
   llvm::SmallVector<Range> templateArgs, args;
+  /// "lt" in `THCNumerics<T>::lt(a, b)`.
+  StringRef member;
   /// The callee's first token, and the parentheses.
   size_t first, open, close;
 
@@ -58,6 +60,10 @@ size_t qualifierStart(const SourceFile &file, size_t name);
 std::optional<Range> functionDeclaredAt(const Mention &name);
 /// Whether evaluating the expression twice is the same as evaluating it once.
 bool isRepeatable(const SourceFile &file, Range expression);
+
+/// Whether the expression binds as tightly as a name, so that it needs no parentheses as an
+/// operand.
+bool isPrimary(const SourceFile &file, Range expression);
 
 /// What starts a new line at `offset`: in a macro body the line needs a continuation.
 std::string lineBreak(const SourceFile &file, unsigned offset);

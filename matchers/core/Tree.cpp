@@ -1,5 +1,7 @@
 #include "matchers/core/Tree.h"
 
+#include "matchers/core/Headers.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"
 
@@ -141,8 +143,7 @@ llvm::SetVector<const SourceFile *> Tree::companions(const SourceFile &file) con
 
 bool Tree::isBundled(const SourceFile &file) {
   return file.language == Language::Header &&
-         llvm::is_contained(llvm::make_range(path::begin(file.path), path::end(file.path)),
-                            "tensoriter");
+         std::any_of(path::begin(file.path), path::end(file.path), isBundledFolder);
 }
 
 } // namespace thcm

@@ -65,7 +65,7 @@ public:
 
   /// Whether THC itself is part of the tree.
   bool holdsThc() const { return byName.contains("THCGeneral.h"); }
-  /// Whether `file` is part of the bundled runtime that an earlier port copied here.
+  /// Whether `file` is one of the bundled headers that an earlier port copied here.
   static bool isBundled(const SourceFile &file);
 
 private:

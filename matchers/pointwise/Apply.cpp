@@ -71,25 +71,34 @@ StringRef markFor(const Site &site, const FunctorAccess &access, size_t index) {
   return operand.mustWrite ? "out" : "maybe_out";
 }
 
-/// Gives the operands a line of their own, and the functor another, if the call has grown too long.
-void breakLongLine(Finding &finding, const Site &site) {
-  const SourceFile &file = *site.call.file;
-  Range line = file.lineAt(site.call.callee.begin);
-  size_t length = file.slice(line).rtrim(" \t\r\n\\").size();
+/// How wide a part of a line will be after the finding's edits.
+size_t editedWidth(const Finding &finding, const SourceFile &file, Range part) {
+  size_t width = file.slice(part).rtrim(" \t\r\n\\").size();
   for (const Edit &edit : finding.edits)
-    if (line.contains(edit.range))
-      length += edit.text.size() - (edit.range.end - edit.range.begin);
-  if (length <= LineLimit)
-    return;
-  std::string next = lineBreak(file, site.call.callee.begin) + "    ";
-  for (size_t index : {site.firstTensor(), site.functor()}) {
-    unsigned start = site.call.args[index].begin;
-    if (index == 0 || !line.contains(start))
+    if (part.contains(edit.range))
+      width += edit.text.size() - (edit.range.end - edit.range.begin);
+  return width;
+}
+
+/// Where a line has grown too long, the operands start a new one, and so does the functor.
+void breakLongLines(Finding &finding, const Site &site) {
+  const SourceFile &file = *site.call.file;
+  std::vector<Edit> breaks;
+  for (size_t index = 1; index <= site.functor(); ++index) {
+    Range arg = site.call.args[index], line = file.lineAt(arg.begin);
+    Range gap{file.tokens[file.tokenAt(arg.begin) - 1].end, arg.begin};
+    if (!file.slice(gap).trim(" \t").empty())
       continue;
-    Range gap{file.tokens[file.tokenAt(start) - 1].end, start};
-    if (file.slice(gap).trim().empty())
-      finding.edits.insert(finding.edits.begin(), {file.path, gap, next});
+    StringRef extra = line.contains(site.call.callee.begin) ? "    " : "";
+    bool isBroken = !breaks.empty() && line.contains(breaks.back().range);
+    bool startsGroup = index == site.firstTensor() || index == site.functor();
+    Range part{isBroken ? breaks.back().range.end : line.begin,
+               startsGroup ? line.end : std::min(arg.end + 1, line.end)};
+    size_t indent = isBroken ? file.indentAt(arg.begin).size() + extra.size() : 0;
+    if (indent + editedWidth(finding, file, part) > LineLimit)
+      breaks.push_back({file.path, gap, lineBreak(file, arg.begin) + extra.str()});
   }
+  llvm::append_range(finding.edits, breaks);
 }
 
 void rewrite(const RuleContext &context, Finding &finding, const Site &site,
@@ -117,7 +126,7 @@ void rewrite(const RuleContext &context, Finding &finding, const Site &site,
     finding.wrap(call.args[site.functor()], "tensoriter::by_reference(", ")");
   if (call.args.size() > site.functor() + 1)
     finding.remove(call.argsWithSeparators(site.functor() + 1, call.args.size()));
-  breakLongLine(finding, site);
+  breakLongLines(finding, site);
   finding.need(site.form.isAten ? "tensoriter/aten.cuh" : "tensoriter/thc.cuh");
 }
 

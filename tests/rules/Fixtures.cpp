@@ -1,8 +1,8 @@
 // Holds every rule to the same laws, on each tree under fixtures/rules.
 //
 // A fixture is a folder with legacy/ (the tree), ported/ (the files that change, without the
-// runtime), findings.txt, and optionally options.txt. To record what the tool does now, run this
-// with THCM_UPDATE_FIXTURES=1 and review the diff.
+// bundled headers), findings.txt, and optionally options.txt. To record what the tool does now, run
+// this with THCM_UPDATE_FIXTURES=1 and review the diff.
 #include "tests/support/InMemory.h"
 #include "tool/support/Files.h"
 
@@ -34,13 +34,13 @@ Words fixtureNames() {
   return names;
 }
 
-bool isRuntime(const Files::value_type &file) {
-  return StringRef(file.first).contains("tensoriter/");
+bool isBundled(const Files::value_type &file) {
+  return llvm::any_of(llvm::split(file.first, '/'), isBundledFolder);
 }
 
 Files changes(const Files &before, Files after) {
   std::erase_if(after, [&](const auto &file) {
-    return isRuntime(file) || (before.contains(file.first) && before.at(file.first) == file.second);
+    return isBundled(file) || (before.contains(file.first) && before.at(file.first) == file.second);
   });
   return after;
 }

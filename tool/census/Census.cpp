@@ -92,7 +92,10 @@ Census::Census(const Tree &tree) {
       if (tree.holdsThc())
         return !sighting.rule || sighting.rule->scope != Scope::Everywhere;
       auto defined = definers.find(file->spelling(sighting.mention.first));
-      if (defined == definers.end() || (sighting.rule && sighting.rule->takesOwnNames))
+      // A macro of the tree's, such as THCIndexTensor_(copy), may still spell THC's function.
+      bool isPasted = sighting.mention.first != sighting.mention.last;
+      if (defined == definers.end() ||
+          (sighting.rule && (sighting.rule->takesOwnNames || isPasted)))
         return false;
       if (companions.empty())
         companions = tree.companions(*file);

@@ -21,7 +21,9 @@ bool holdsTh(const Unit &unit) {
 }
 
 void addReference(Words &command, const Tree &tree, const Unit &unit) {
-  for (StringRef flavour : {unit.usesTorch ? "aten" : "torch7", "common"}) {
+  for (StringRef flavour : {"aten", "torch7", "common"}) {
+    if (flavour == "aten" && !unit.usesTorch)
+      continue;
     std::string include = joinPath(ReferenceRoot, flavour) + "/include";
     if (!holdsTh(unit))
       command.push_back("-I" + include + "/TH");

@@ -150,12 +150,12 @@ private:
                  return range.contains(file.branches[branch].body.begin);
                });
       };
-      facts.add({file.path, 0}, Compiled{});
+      facts.add({file.path, 0}, Compiled{request.isRealConfiguration});
       for (auto [index, branch] : llvm::enumerate(file.branches)) {
         if (branch.body.empty())
           continue;
         if (isActive(static_cast<int>(index)))
-          facts.add({file.path, branch.body.begin}, Compiled{});
+          facts.add({file.path, branch.body.begin}, Compiled{request.isRealConfiguration});
         else if (isActive(branch.parent))
           skipped.insert({file.path, branch.body.begin});
       }

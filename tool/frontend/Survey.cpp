@@ -3,10 +3,6 @@
 namespace thcm {
 namespace {
 
-Location startOf(const SourceFile &file, int branch) {
-  return {file.path, branch == None ? 0 : file.branches[branch].body.begin};
-}
-
 class Surveyor {
 public:
   Surveyor(const Tree &tree, const Census &census, const RuleSet &rules, Frontend &frontend)
@@ -54,7 +50,7 @@ private:
   }
 
   bool isCompiled(const SourceFile &file, int branch) const {
-    return result.facts.has<Compiled>(startOf(file, branch));
+    return result.facts.has<Compiled>(file.startOf(branch));
   }
 
   /// Parses `jobs`, then the configurations that they show to be needed, until there are no more.
@@ -92,18 +88,18 @@ private:
     Facts seen;
     seen.merge(parsed.facts);
     for (const SourceFile *file : tree.unitFor(tree.file(job.main)).files) {
-      if (!seen.has<Compiled>(startOf(*file, None)))
+      if (!seen.has<Compiled>(file->startOf(None)))
         continue;
       for (unsigned offset : placesToSee(*file, seen)) {
         int branch = file->branchAt(offset);
-        if (isCompiled(*file, branch) || !tried.emplace(job.main, startOf(*file, branch)).second)
+        if (isCompiled(*file, branch) || !tried.emplace(job.main, file->startOf(branch)).second)
           continue;
         // A legacy name needs one parse. What an observer wants, it wants in its own unit.
-        if (!seen.has<Wanted>(startOf(*file, branch)) &&
-            !tried.emplace("", startOf(*file, branch)).second)
+        if (!seen.has<Wanted>(file->startOf(branch)) &&
+            !tried.emplace("", file->startOf(branch)).second)
           continue;
         Job hidden{.main = job.main};
-        for (; !seen.has<Compiled>(startOf(*file, branch)); branch = file->branches[branch].parent)
+        for (; !seen.has<Compiled>(file->startOf(branch)); branch = file->branches[branch].parent)
           hidden.forced.merge(file->conditionsOf(file->branches[branch]));
         hidden.forced.insert(job.forced.begin(), job.forced.end());
         if (!result.errors.contains(hidden))

@@ -2,6 +2,7 @@
 
 #include "matchers/core/Legacy.h"
 #include "matchers/core/PipelineRules.h"
+#include "matchers/core/Rename.h"
 #include "tool/census/RuleSet.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -10,7 +11,7 @@
 namespace thcm {
 namespace {
 
-constexpr size_t Width = 96, NameWidth = 26;
+constexpr size_t Width = 96, NameWidth = 26, OldNameWidth = 36;
 
 /// The cursor is already at column `indent`.
 void printWrapped(llvm::raw_ostream &out, StringRef text, size_t indent) {
@@ -42,6 +43,10 @@ void printRule(llvm::raw_ostream &out, const Rule &rule) {
       else
         printWrapped(out << "  ", line, 2);
   }
+  std::vector<Rename> renames = renamesOf(rule.name);
+  out << (renames.empty() ? "" : "\nRenames\n");
+  for (const Rename &row : renames)
+    out << "  " << llvm::left_justify(row.from, OldNameWidth) << ' ' << row.to << '\n';
 }
 
 /// Accepts `THCTensor_(copy)` and `THC/THC.h` as people write them.

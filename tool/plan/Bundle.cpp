@@ -12,12 +12,13 @@ namespace {
 
 using llvm::sys::path::parent_path;
 
-const Tree &runtime() {
+const Tree &bundled() {
   static const Tree Headers = [] {
     Tree::Files files;
-    for (const Resource &resource : resourcesUnder("runtime/include"))
-      files.push_back(
-          std::make_shared<SourceFile>(resource.path.str(), resource.text.str(), Language::Header));
+    for (StringRef folder : {"runtime/include", "tool/bundled"})
+      for (const Resource &resource : resourcesUnder(folder))
+        files.push_back(std::make_shared<SourceFile>(resource.path.str(), resource.text.str(),
+                                                     Language::Header));
     return Tree("", std::move(files));
   }();
   return Headers;
@@ -28,7 +29,7 @@ const Tree &runtime() {
 Bundle::Bundle(const Tree &tree, ArrayRef<Need> needs) : tree(tree) {
   std::optional<StringRef> common;
   for (const Need &need : llvm::make_filter_range(needs, std::mem_fn(&Need::isBundled))) {
-    for (const SourceFile *header : runtime().unitFor(runtime().file(need.header)).files)
+    for (const SourceFile *header : bundled().unitFor(bundled().file(need.header)).files)
       headers.insert(header->path);
     if (!common)
       common = parent_path(need.use.file);
@@ -37,15 +38,17 @@ Bundle::Bundle(const Tree &tree, ArrayRef<Need> needs) : tree(tree) {
   }
   home = common.value_or("");
   for (const SourceFile &file : tree.files())
-    if (Tree::isBundled(file))
-      home = StringRef(file.path).take_front(file.path.rfind("tensoriter/")).rtrim('/');
+    for (StringRef folder = file.path; Tree::isBundled(file) && !folder.empty();
+         folder = parent_path(folder))
+      if (isBundledFolder(llvm::sys::path::filename(folder)))
+        home = parent_path(folder);
 }
 
 std::vector<Edit> Bundle::newFiles() const {
   std::vector<Edit> files;
   for (StringRef header : headers)
     if (std::string path = joinPath(home, header); !tree.find(path))
-      files.push_back({path, {}, runtime().file(header).text});
+      files.push_back({path, {}, bundled().file(header).text});
   return files;
 }
 

@@ -1,4 +1,4 @@
-// Copies the runtime's headers into a tree. Ported files include them by relative path, so the
+// Copies the bundled headers into a tree. Ported files include them by relative path, so the
 // tree's build needs no new flag and no library.
 #pragma once
 
@@ -20,7 +20,7 @@ public:
 private:
   const Tree &tree;
   llvm::SetVector<StringRef> headers;
-  /// The folder that holds tensoriter/.
+  /// The folder that holds tensoriter/ and aten_compat/.
   std::string home;
 };
 

@@ -55,7 +55,15 @@ public:
   /// `use`.
   bool has(const SourceFile &file, StringRef header, unsigned use) const {
     llvm::SmallPtrSet<const SourceFile *, 8> visited;
-    return has(file, header, use, file.conditionsAt(use), visited);
+    if (has(file, header, use, file.conditionsAt(use), visited))
+      return true;
+    // A header may lean on what all its includers have read before it.
+    ArrayRef<Inclusion> inclusions = tree.inclusionsOf(file);
+    return !inclusions.empty() && llvm::all_of(inclusions, [&](const Inclusion &inclusion) {
+      unsigned offset = offsetOf(*inclusion.by, *inclusion.include);
+      visited = {&file};
+      return has(*inclusion.by, header, offset, inclusion.by->conditionsAt(offset), visited);
+    });
   }
 
   /// The start of the line to put a new include on.

@@ -58,6 +58,10 @@ public:
     return found;
   }
 
+  bool isEdited(const Location &where) const override {
+    return overlapsEdit(where.file, {where.offset, where.offset + 1});
+  }
+
   void report(Finding finding) override {
     finding.rule = current->name;
     if (std::optional<std::string> why = objection(finding))
@@ -84,19 +88,29 @@ private:
       fates[sighting] = std::max(fates[sighting], fate);
   }
 
-  std::optional<std::string> objection(const Finding &finding) {
+  bool overlapsEdit(StringRef file, Range range) const {
+    auto ranges = edited.find(file);
+    if (ranges == edited.end())
+      return false;
+    // The edits are disjoint, so only the last one that starts before the range's end can overlap
+    // it.
+    auto next = ranges->second.lower_bound({range.end, 0});
+    return next != ranges->second.begin() &&
+           range.overlaps({std::prev(next)->first, std::prev(next)->second});
+  }
+
+  std::optional<std::string> objection(const Finding &finding) const {
     if (auto veto = vetoes.findings.find({finding.rule, finding.where()});
         veto != vetoes.findings.end())
       return veto->second;
     for (const Edit &edit : finding.edits) {
       if (auto veto = vetoes.files.find(edit.file); veto != vetoes.files.end())
         return veto->second;
-      // The edits so far are disjoint, so only the last that starts before this one's end can
-      // overlap.
-      const auto &ranges = edited[edit.file];
-      if (auto next = ranges.lower_bound({edit.range.end, 0}); next != ranges.begin())
-        if (auto [begin, end] = *std::prev(next); edit.range.overlaps({begin, end}))
-          return "its edit collides with another rule's; run again to port it";
+      if (overlapsEdit(edit.file, edit.range) ||
+          llvm::any_of(finding.edits, [&](const Edit &other) {
+            return &other < &edit && other.file == edit.file && other.range.overlaps(edit.range);
+          }))
+        return "its edit collides with another; run again to port it";
     }
     return std::nullopt;
   }

@@ -92,8 +92,8 @@ bool Recheck::blame(const Job &job, const ParseError &error, ArrayRef<Finding> f
   for (const Location &place : error.trail)
     if (withdraw([&](const Finding &finding) { return isOnEditedLines(tree, finding, place); }))
       return true;
-  // A forced configuration that never compiled fails in new ways for no fault of the port's.
-  if (!job.isReal && !survey.errors.at(job).empty())
+  // A forced configuration may hold dead code, which the port is allowed to leave without its THC.
+  if (!job.isReal)
     return false;
   Unit unit = tree.unitFor(tree.file(job.main));
   return withdraw([&](const Finding &finding) { return finding.file == error.trail[0].file; }) ||

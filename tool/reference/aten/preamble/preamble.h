@@ -6,3 +6,5 @@
 #endif
 
 #include <ATen/cuda/CUDAContext.h>
+
+#include "removed.h"

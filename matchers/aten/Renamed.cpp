@@ -1,0 +1,57 @@
+#include "matchers/aten/Rules.h"
+
+#include "matchers/core/Rename.h"
+
+namespace thcm::aten {
+namespace {
+
+/// glog, Abseil and doctest have a CHECK_EQ of their own.
+bool usesOtherChecks(const Tree &tree, const SourceFile &file) {
+  return llvm::any_of(tree.companions(file), [](const SourceFile *companion) {
+    return llvm::any_of(companion->includes, [](const Include &include) {
+      return include.header.starts_with("glog/") || include.header.starts_with("absl/log/") ||
+             include.header.contains("doctest");
+    });
+  });
+}
+
+bool refineCheck(const RuleContext &context, const Mention &name, Finding &finding) {
+  if (name.name.starts_with("AT_"))
+    return true;
+  finding.review(finding.message + ", which raises an exception where the old macro aborted");
+  return !usesOtherChecks(context.tree(), *name.file);
+}
+
+/// get_generator_or_default took a pointer, and now takes an optional.
+bool refineGenerator(const RuleContext &, const Mention &name, Finding &finding) {
+  const SourceFile &file = *name.file;
+  size_t callee = qualifierStart(file, name.first) - 2, argument = name.last + 3;
+  if (file.spelling(callee) == "get_generator_or_default" && file.spelling(argument) == "nullptr")
+    finding.replace(file.tokens[argument], "std::nullopt");
+  return true;
+}
+
+} // namespace
+
+Rule checkRule() {
+  return withRenames(
+      {.name = "aten/check",
+       .summary = "Ports AT_CHECK, CHECK_EQ and their kin to their TORCH_ names.",
+       .why = "PyTorch removed the old names. The arguments are the same.",
+       .before = "AT_CHECK(input.is_cuda(), \"input must be on the GPU\");",
+       .after = "TORCH_CHECK(input.is_cuda(), \"input must be on the GPU\");",
+       .limits = "A macro that the tree defines, or takes from glog, is left alone."},
+      refineCheck);
+}
+
+Rule generatorRule() {
+  return withRenames({.name = "aten/generator",
+                      .summary = "Ports the random generators' old headers and class names.",
+                      .why = "The classes gained the suffix Impl, and the CUDA header moved.",
+                      .before = "#include <ATen/CUDAGeneratorImpl.h>",
+                      .after = "#include <ATen/cuda/CUDAGeneratorImpl.h>",
+                      .limits = "THC's own generator, THCRandom_*, is reported."},
+                     refineGenerator);
+}
+
+} // namespace thcm::aten

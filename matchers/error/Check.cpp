@@ -1,0 +1,50 @@
+#include "matchers/error/Rules.h"
+
+#include "matchers/core/Calls.h"
+#include "matchers/error/Message.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+namespace thcm::error {
+namespace {
+
+Finding port(const RuleContext &context, const Mention &name, const Call &call) {
+  Finding finding = name.finding();
+  // THArgCheck's second argument is the position of the argument at fault.
+  size_t format =
+      llvm::StringSwitch<size_t>(name.name).Case("THError", 0).Case("THArgCheck", 2).Default(1);
+  bool hasMessage = name.name != "THAssert";
+  if (call.args.size() < format + hasMessage)
+    return finding.manual("a macro hides the arguments; write TORCH_CHECK(condition, message...), "
+                          "which concatenates and takes no format");
+
+  finding.replace(call.callee, "TORCH_CHECK");
+  finding.need("c10/util/Exception.h");
+  if (format == 0)
+    finding.insert(call.args[0].begin, "false, ");
+  if (format == 2)
+    finding.remove(call.argsWithSeparators(1, 2));
+  if (hasMessage)
+    portMessage(context.facts(), finding, call, format);
+  guardAgainstElse(finding, call);
+  return finding.exact("now TORCH_CHECK");
+}
+
+} // namespace
+
+Rule checkRule() {
+  return {.name = "error/check",
+          .summary = "Ports THError, THArgCheck, THAssert and THAssertMsg to TORCH_CHECK.",
+          .why = "The call still stops with a RuntimeError. TH's messages are printf formats and "
+                 "TORCH_CHECK concatenates, so the format is split around its values. One that a "
+                 "stream would print differently, such as %.2f, goes through aten_compat::format.",
+          .before = "THArgCheck(n > 0, 2, \"got %d rows\", n);",
+          .after = "TORCH_CHECK(n > 0, \"got \", n, \" rows\");",
+          .limits = "The message loses TH's prefix, \"invalid argument 2:\". TORCH_CHECK is a "
+                    "statement, so it cannot stand inside an expression.",
+          .handles = anyOf({"THError", "THArgCheck", "THAssert", "THAssertMsg"}),
+          .observe = observeMessages,
+          .propose = forEachCall(port)};
+}
+
+} // namespace thcm::error

@@ -1,0 +1,87 @@
+#include "matchers/error/Message.h"
+
+#include "matchers/core/Legacy.h"
+#include "matchers/core/Match.h"
+
+namespace thcm::error {
+namespace {
+
+using namespace clang::ast_matchers;
+
+/// At a value of a character type: `%d` prints it as a number, and a stream as a letter.
+struct CharacterValue {
+  static constexpr StringRef Kind = "error/character";
+  void fields(auto &) {}
+};
+
+/// The text around each conversion of a format, if a stream prints all of them as printf does.
+std::optional<std::vector<std::string>> splitFormat(const SourceFile &file, Range format) {
+  std::string text;
+  for (size_t i = file.tokenAt(format.begin); i < file.tokenAt(format.end); ++i) {
+    StringRef literal = file.spelling(i);
+    // Joined, an escape at the end of one literal could swallow the start of the next.
+    if (!literal.consume_front("\"") || !literal.consume_back("\"") || literal.contains("\\x") ||
+        literal.contains("\\0") || literal.contains('\n'))
+      return std::nullopt;
+    text += literal;
+  }
+  std::vector<std::string> pieces(1);
+  for (StringRef rest = text; !rest.empty();) {
+    if (rest.consume_front("%%")) {
+      pieces.back() += '%';
+    } else if (rest.consume_front("%")) {
+      rest = rest.ltrim("ljzt");
+      if (rest.empty() || !StringRef("diusg").contains(rest[0]))
+        return std::nullopt;
+      rest = rest.drop_front();
+      pieces.emplace_back();
+    } else {
+      pieces.back() += rest[0];
+      rest = rest.drop_front();
+    }
+  }
+  return pieces;
+}
+
+} // namespace
+
+void observeMessages(const ParsedUnit &unit, Facts &facts) {
+  auto printfLike = callExpr(callee(functionDecl(isVariadic(), named(isLegacyName))));
+  forEachMatch<clang::CallExpr>(unit, printfLike, [&](const clang::CallExpr &call) {
+    for (const clang::Expr *arg : call.arguments())
+      if (arg->IgnoreParenImpCasts()->getType()->isAnyCharacterType())
+        if (std::optional<Location> where = unit.spelled(arg->getBeginLoc()))
+          facts.add(*where, CharacterValue{});
+  });
+}
+
+void portMessage(const Facts &facts, Finding &finding, const Call &call, size_t format) {
+  const SourceFile &file = *call.file;
+  ArrayRef<Range> values = ArrayRef(call.args).drop_front(format + 1);
+  std::optional<std::vector<std::string>> pieces = splitFormat(file, call.args[format]);
+  bool hasCharacter = llvm::any_of(
+      values, [&](Range value) { return facts.has<CharacterValue>({file.path, value.begin}); });
+  if (!pieces || pieces->size() != values.size() + 1 || hasCharacter) {
+    finding.wrap({call.args[format].begin, call.args.back().end}, "aten_compat::format(", ")");
+    finding.need("aten_compat/format.h");
+    return;
+  }
+  if (!call.arg(format).contains('%'))
+    return;
+  // The values stay where they are, since other rules may edit them.
+  if (pieces->front().empty())
+    finding.remove({call.args[format].begin, values.front().begin});
+  else
+    finding.replace(call.args[format], "\"" + pieces->front() + "\"");
+  for (auto [value, piece] : llvm::zip(values, llvm::drop_begin(*pieces)))
+    if (!piece.empty())
+      finding.insert(value.end, ", \"" + piece + "\"");
+}
+
+void guardAgainstElse(Finding &finding, const Call &call) {
+  const SourceFile &file = *call.file;
+  if (file.is(call.close + 1, tok::semi) && file.spelling(call.close + 2) == "else")
+    finding.wrap(file.span(call.first, call.close + 1), "{ ", " }");
+}
+
+} // namespace thcm::error

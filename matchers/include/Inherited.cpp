@@ -1,0 +1,101 @@
+#include "matchers/include/Inherited.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+namespace thcm::include {
+namespace {
+
+struct Inheritance {
+  /// The start of the names of the legacy headers that brought it.
+  StringRef through;
+  /// Separated by spaces. A name that ends in `*` is a prefix.
+  StringRef names;
+  StringRef header;
+  /// Whether nvcc includes it by itself.
+  bool isImplicitInCuda = false;
+};
+
+// The first row that has a name wins.
+constexpr Inheritance Inheritances[] = {
+    {"THCAtomics", "atomicAdd gpuAtomic*", "ATen/cuda/Atomic.cuh"},
+    {"THC", "ACTIVE_MASK WARP_BALLOT WARP_SHFL* doLdg", "ATen/cuda/DeviceUtils.cuh"},
+    {"THC",
+     "getCurrentCUDAStream getCurrentCUDABlasHandle getCurrentCUDASparseHandle "
+     "getCurrentDeviceProperties getDefaultCUDAStream getDeviceProperties CUDAStream",
+     "ATen/cuda/CUDAContext.h"},
+    {"THC", "CUDACachingAllocator", "c10/cuda/CUDACachingAllocator.h"},
+    {"THC", "AT_CUDA_CHECK", "ATen/cuda/Exceptions.h"},
+    {"THC", "C10_CUDA_CHECK", "c10/cuda/CUDAException.h"},
+    // Without this, `#if CUDA_VERSION >= 9000` would quietly turn false.
+    {"THC", "CUDA_VERSION CUdevice* CUresult CUstream", "cuda.h"},
+    {"THC", "cublas* CUBLAS_*", "cublas_v2.h"},
+    {"THC", "cusparse* CUSPARSE_*", "cusparse.h"},
+    {"THC", "__half* __float2half*", "cuda_fp16.h"},
+    {"THC", "cudaError_t cudaEvent_t cudaStream_t", "cuda_runtime_api.h", true},
+    {"THC",
+     "cudaDevice* cudaEvent* cudaFree* cudaGet* cudaMalloc* cudaMem* cudaSet* cudaStream* "
+     "cudaSuccess dim3",
+     "cuda_runtime.h", true},
+    {"TH", "AT_DISPATCH_* Tensor", "ATen/ATen.h"},
+    {"TH", "AT_ASSERT* AT_ERROR TORCH_CHECK", "c10/util/Exception.h"},
+    {"TH", "DBL_EPSILON DBL_MAX DBL_MIN FLT_EPSILON FLT_MAX FLT_MIN", "cfloat"},
+    {"TH", "INT_MAX INT_MIN LONG_MAX LONG_MIN UINT_MAX", "climits", true},
+    {"TH", "assert", "cassert"},
+    {"TH", "fprintf printf snprintf sprintf", "cstdio"},
+    {"TH", "calloc exit malloc", "cstdlib", true},
+    {"TH", "memcpy memset strcmp strlen", "cstring", true},
+    {"TH", "M_PI ceil exp fabs floor fmax fmin log pow sqrt", "cmath", true},
+};
+
+const Inheritance *search(StringRef word) {
+  for (const Inheritance &row : Inheritances)
+    for (StringRef name : llvm::split(row.names, ' '))
+      if (name.consume_back("*") ? word.starts_with(name) : word == name)
+        return &row;
+  return nullptr;
+}
+
+const Inheritance *inheritanceOf(StringRef word) {
+  static llvm::StringMap<const Inheritance *> known;
+  auto [entry, isNew] = known.try_emplace(word);
+  if (isNew)
+    entry->second = search(word);
+  return entry->second;
+}
+
+/// Whether the word is the library's, and not a member or a variable that is spelled like it.
+bool isLibraryUse(const SourceFile &file, size_t token, const Inheritance &row) {
+  StringRef word = file.spelling(token), before = file.spelling(token - 1);
+  if (word == "Tensor")
+    return before == "::" && file.spelling(token - 2) == "at";
+  bool isCFunction = !row.header.contains('.') && llvm::isLower(word[0]);
+  return before != "." && before != "->" && (!isCFunction || file.is(token + 1, tok::l_paren));
+}
+
+} // namespace
+
+std::vector<Need> inheritedHeaders(const RuleContext &context, const SourceFile &file,
+                                   StringRef legacyHeader) {
+  const Tree &tree = context.tree();
+  StringRef name = llvm::sys::path::filename(legacyHeader);
+  std::vector<Need> needs;
+  for (const SourceFile *user : tree.companions(file)) {
+    bool isCudaOnly = llvm::all_of(tree.units(), [&](const Unit &unit) {
+      return unit.language() == Language::Cuda || !unit.files.contains(user);
+    });
+    for (size_t i = 0; context.covers(*user) && i < user->tokens.size(); ++i) {
+      int directive = user->tokens[i].directive;
+      if (!user->is(i, tok::raw_identifier) ||
+          (directive != None && user->directives[directive].name == "include"))
+        continue;
+      const Inheritance *row = inheritanceOf(user->spelling(i));
+      if (row && name.starts_with(row->through) && !(row->isImplicitInCuda && isCudaOnly) &&
+          isLibraryUse(*user, i, *row) && !context.isEdited(user->at(i)))
+        needs.push_back({user->at(i), row->header.str()});
+    }
+  }
+  return needs;
+}
+
+} // namespace thcm::include

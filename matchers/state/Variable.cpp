@@ -1,0 +1,96 @@
+#include "matchers/state/Rules.h"
+
+#include "matchers/core/Calls.h"
+#include "matchers/state/Declarations.h"
+
+namespace thcm::state {
+namespace {
+
+/// Removes the statement [first, semicolon], in which a value may be given to the name at `name`.
+/// In a function, lazyInitCUDA's other job stays: the allocator needs CUDA to be initialised.
+bool removeStatement(Finding &finding, const SourceFile &file, size_t first, size_t name,
+                     size_t semicolon, bool inFunction) {
+  Range value = name + 1 < semicolon ? file.span(name + 2, semicolon - 1) : Range();
+  StringRef text = file.slice(value);
+  if (!text.empty() && text != "NULL" && text != "nullptr" && text != "0" &&
+      !getsState(file, value))
+    return false;
+  if (inFunction && text.contains("lazyInitCUDA")) {
+    finding.edits.push_back({file.path, {file.tokens[first].begin, value.begin}});
+    finding.edits.push_back(
+        {file.path, file.span(semicolon - 3, semicolon - 1), "lazyInitDevice(at::kCUDA)"});
+  } else {
+    finding.edits.push_back({file.path, withOwnLines(file, file.span(first, semicolon))});
+  }
+  return true;
+}
+
+/// `state = at::globalContext().lazyInitCUDA();`
+bool removeAssignment(Finding &finding, const SourceFile &file, size_t name) {
+  size_t end = name;
+  while (end < file.tokens.size() && !file.is(end, tok::semi))
+    ++end;
+  bool startsStatement = llvm::is_contained({";", "{", "}"}, file.spelling(name - 1));
+  return startsStatement && file.is(name + 1, tok::equal) && file.is(end, tok::semi) &&
+         removeStatement(finding, file, name, name, end, /*inFunction=*/true);
+}
+
+Finding portVariable(const RuleContext &context, const Declaration &declaration) {
+  Finding finding = declaration.type.finding();
+  const SourceFile &file = declaration.file();
+  std::vector<StateVariable> kinds = context.facts().at<StateVariable>(file.at(*declaration.name));
+  if (kinds.empty() && context.parsed())
+    return finding.manual("this is a field, or was never compiled; remove it with its uses");
+  bool isGlobal = !kinds.empty() && kinds.front().isGlobal;
+
+  for (const Location &use : usesOf(context, declaration)) {
+    const SourceFile &user = context.tree().file(use.file);
+    if (!context.isEdited(use) && !removeAssignment(finding, user, user.tokenAt(use.offset)))
+      return finding.manual("this state stays, as " + describe(context.tree(), use) +
+                            " still uses it; port that, and run again");
+  }
+  if (!removeStatement(finding, file, declaration.first, *declaration.name, declaration.last + 1,
+                       !isGlobal))
+    return finding.manual("this state is not PyTorch's global one; remove it with what makes it");
+  if (isGlobal &&
+      file.slice(file.span(declaration.first, declaration.last)).contains("lazyInitCUDA"))
+    return finding.review("removed; CUDA now starts at its first use, and not at import");
+  return finding.exact("removed; PyTorch keeps no such state");
+}
+
+void propose(RuleContext &context) {
+  std::vector<Declaration> parameters, variables;
+  for (const Mention &name : context.mentions()) {
+    const SourceFile &file = *name.file;
+    // As a statement of its own, this still compiles.
+    if (name.name == "lazyInitCUDA" && file.is(name.last + 3, tok::semi) &&
+        !file.slice({file.lineAt(name.range().begin).begin, name.range().begin}).contains('='))
+      context.dismiss(file, name.range());
+    else if (std::optional<Declaration> found = declarationAt(name);
+             found && name.name == "THCState")
+      (found->list ? parameters : variables).push_back(*found);
+  }
+  portParameters(context, parameters);
+  for (const Declaration &variable : variables)
+    context.report(portVariable(context, variable));
+}
+
+} // namespace
+
+Rule variableRule() {
+  return {.name = "state/variable",
+          .summary = "Removes THCState variables, externs and parameters once nothing uses them.",
+          .why = "ATen keeps streams, handles and memory by itself. A parameter goes from all of a "
+                 "function's declarations and calls together, or from none.",
+          .before = "THCState *state = at::globalContext().lazyInitCUDA();\n"
+                    "launch(state, input);",
+          .after = "at::globalContext().lazyInitDevice(at::kCUDA);\n"
+                   "launch(input);",
+          .limits = "A state that is a field, or that unported code still uses, is reported. So is "
+                    "a parameter of a function whose address is taken.",
+          .handles = anyOf({"THCState", "lazyInitCUDA", "getTHCState"}),
+          .observe = observeStates,
+          .propose = propose};
+}
+
+} // namespace thcm::state

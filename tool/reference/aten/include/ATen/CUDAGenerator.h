@@ -1,0 +1,7 @@
+#pragma once
+
+#include <ATen/cuda/CUDAGeneratorImpl.h>
+
+namespace at {
+using CUDAGenerator = CUDAGeneratorImpl;
+}

@@ -1,0 +1,4 @@
+// THC's atomics live on in ATen under the same names.
+#pragma once
+
+#include <ATen/cuda/Atomic.cuh>
