@@ -2,6 +2,7 @@
 
 #include "matchers/core/PipelineRules.h"
 #include "tool/discover/Discover.h"
+#include "tool/frontend/Python.h"
 #include "tool/plan/Recheck.h"
 
 namespace thcm {
@@ -23,13 +24,17 @@ std::vector<Finding> unreadableFiles(const Tree &tree) {
 }
 
 Error parseAndPlan(Port &port, const Census &census, const PortOptions &options) {
-  auto flags = Flags::load(port.tree, options.frontend.flags);
+  auto python = readPython(port.tree);
+  if (!python)
+    return python.takeError();
+  auto flags = Flags::load(port.tree, options.frontend.flags, *python);
   if (!flags)
     return flags.takeError();
   Frontend frontend(options.frontend, std::move(*flags));
   auto seen = survey(port.tree, census, options.rules, frontend);
   if (!seen)
     return seen.takeError();
+  seen->facts.merge(python->pack());
 
   // Each round that fails withdraws a finding, so this ends.
   Recheck recheck(port.tree, *seen, frontend);

@@ -4,6 +4,18 @@
 
 namespace thcm::build {
 
-inline std::vector<Rule> rules() { return {}; }
+Rule standardRule();
+Rule runtimeStandardRule();
+Rule architecturesRule();
+Rule librariesRule();
+Rule relativeIncludeRule();
+Rule pathsArgumentRule();
+Rule versionGateRule();
+Rule unreadableRule();
+
+inline std::vector<Rule> rules() {
+  return {standardRule(),        runtimeStandardRule(), architecturesRule(), librariesRule(),
+          relativeIncludeRule(), pathsArgumentRule(),   versionGateRule(),   unreadableRule()};
+}
 
 } // namespace thcm::build

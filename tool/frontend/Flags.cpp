@@ -1,5 +1,6 @@
 #include "tool/frontend/Flags.h"
 
+#include "matchers/build/Script.h"
 #include "tool/support/Files.h"
 
 #include "clang/Tooling/JSONCompilationDatabase.h"
@@ -50,7 +51,29 @@ std::string findDatabase(const Tree &tree, StringRef buildDir) {
 
 } // namespace
 
-Expected<Flags> Flags::load(const Tree &tree, const FlagOptions &options) {
+// The first target that names a file wins over those that only may build it.
+void Flags::readBuildFiles(const Tree &tree, const Facts &facts) {
+  std::vector<build::Script> scripts = build::scriptsOf(tree, facts);
+  auto add = [&](const build::Target &target, const SourceFile &source) {
+    auto [entry, isNew] = fromBuildFiles.try_emplace(source.path);
+    if (!isNew)
+      return;
+    for (StringRef flag : source.language == Language::Cuda ? target.deviceFlags : target.hostFlags)
+      if (!flag.consume_front("-I"))
+        entry->second.push_back(flag.str());
+      else if (!flag.starts_with("/"))
+        entry->second.push_back("-I" + joinPath(tree.root(), flag));
+  };
+  for (bool guess : {false, true})
+    for (const build::Script &script : scripts)
+      for (const build::Target &target : script.targets)
+        if (target.kind != build::Target::Kind::Commands)
+          for (const SourceFile *source : guess ? build::possibleSources(tree, script, target)
+                                                : build::namedSources(tree, target))
+            add(target, *source);
+}
+
+Expected<Flags> Flags::load(const Tree &tree, const FlagOptions &options, const Facts &facts) {
   Flags flags;
   llvm::SmallString<128> here;
   if (std::error_code error = fs::current_path(here))
@@ -59,6 +82,10 @@ Expected<Flags> Flags::load(const Tree &tree, const FlagOptions &options) {
     flags.given.push_back("-I" + absolute(folder, here));
   for (const std::string &define : options.defines)
     flags.given.push_back("-D" + define);
+
+  // THC's own build configures it in ways that the reference headers settle instead.
+  if (!tree.holdsThc())
+    flags.readBuildFiles(tree, facts);
 
   std::string path = findDatabase(tree, options.buildDir), problem;
   if (path.empty())
@@ -78,7 +105,8 @@ Expected<Flags> Flags::load(const Tree &tree, const FlagOptions &options) {
 
 std::vector<std::string> Flags::of(const SourceFile &main) const {
   std::vector<std::string> flags = given;
-  llvm::append_range(flags, fromDatabase.lookup(main.path));
+  const auto &build = fromDatabase.contains(main.path) ? fromDatabase : fromBuildFiles;
+  llvm::append_range(flags, build.lookup(main.path));
   return flags;
 }
 

@@ -1,6 +1,7 @@
 // The include paths and macros that a unit is compiled with.
 #pragma once
 
+#include "matchers/core/Facts.h"
 #include "matchers/core/Tree.h"
 #include "tool/support/Error.h"
 
@@ -16,14 +17,18 @@ struct FlagOptions {
 class Flags {
 public:
   /// With no -p, a compile database in the tree's root or its build/ is used if there is one.
-  static Expected<Flags> load(const Tree &tree, const FlagOptions &options);
+  /// A file that is in none gets the flags of its build files, the Python ones among `facts`.
+  static Expected<Flags> load(const Tree &tree, const FlagOptions &options,
+                              const Facts &facts = {});
 
   /// The -I, -isystem, -D and -U flags that the user gave or the build uses, one word each.
   std::vector<std::string> of(const SourceFile &main) const;
 
 private:
+  void readBuildFiles(const Tree &tree, const Facts &facts);
+
   std::vector<std::string> given;
-  llvm::StringMap<std::vector<std::string>> fromDatabase;
+  llvm::StringMap<std::vector<std::string>> fromDatabase, fromBuildFiles;
 };
 
 } // namespace thcm

@@ -1,0 +1,76 @@
+#include "matchers/build/Script.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Path.h"
+
+namespace thcm::build {
+
+namespace path = llvm::sys::path;
+
+bool mayBuild(const SourceFile &python) {
+  static constexpr StringRef Signs[] = {"cpp_extension", "CUDAExtension", "nvcc", "-gencode",
+                                        "TORCH_CUDA_ARCH_LIST"};
+  return llvm::any_of(Signs, [&](StringRef sign) { return StringRef(python.text).contains(sign); });
+}
+
+std::vector<Script> scriptsOf(const Tree &tree, const Facts &facts) {
+  std::vector<Script> scripts;
+  for (const SourceFile &file : tree.files()) {
+    StringRef text = file.text;
+    if (file.language == Language::CMake)
+      scripts.push_back(readCMake(tree, file));
+    else if (file.language == Language::Python)
+      llvm::append_range(scripts, facts.at<Script>({file.path, 0}));
+    else if (file.language == Language::Shell &&
+             (text.contains_insensitive("nvcc") || text.contains_insensitive("torch") ||
+              text.contains("-gencode")))
+      scripts.push_back(readShell(tree, file));
+  }
+  return scripts;
+}
+
+bool isUnder(StringRef file, StringRef folder) {
+  return folder.empty() || (file.consume_front(folder) && file.starts_with("/"));
+}
+
+StringRef folderOf(const Tree &tree, const Script &script) {
+  StringRef folder = path::parent_path(script.path);
+  bool isCMake = tree.file(script.path).language == Language::CMake;
+  auto builds = [&](const SourceFile &file) { return file.isCode() && isUnder(file.path, folder); };
+  while (!folder.empty() && !(isCMake ? tree.find((folder + "/CMakeLists.txt").str()) != nullptr
+                                      : llvm::any_of(tree.files(), builds)))
+    folder = path::parent_path(folder);
+  return folder;
+}
+
+std::string resolvePath(StringRef folder, StringRef relative) {
+  llvm::SmallString<128> joined = path::is_absolute(relative) ? "" : folder;
+  path::append(joined, relative);
+  path::remove_dots(joined, /*remove_dot_dot=*/true);
+  return joined.str().str();
+}
+
+std::vector<const SourceFile *> namedSources(const Tree &tree, const Target &target) {
+  std::vector<const SourceFile *> found;
+  for (const std::string &source : target.sources) {
+    auto link = tree.links().find(source);
+    const SourceFile *file = tree.find(link == tree.links().end() ? source : link->second);
+    if (file && file->language < Language::Header)
+      found.push_back(file);
+  }
+  return found;
+}
+
+std::vector<const SourceFile *> possibleSources(const Tree &tree, const Script &script,
+                                                const Target &target) {
+  std::vector<const SourceFile *> found = namedSources(tree, target);
+  if (!target.hasUnknownSources)
+    return found;
+  StringRef folder = folderOf(tree, script);
+  for (const Unit &unit : tree.units())
+    if (isUnder(unit.main->path, folder))
+      found.push_back(unit.main);
+  return found;
+}
+
+} // namespace thcm::build

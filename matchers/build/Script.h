@@ -1,0 +1,134 @@
+// What a build file says, in one shape for setup.py, CMake, make and the shell.
+#pragma once
+
+#include "matchers/core/Facts.h"
+#include "matchers/core/Tree.h"
+
+namespace thcm::build {
+
+struct Word {
+  std::string text;
+  /// Where `text` is. It is empty if the file spells the word in another way, as with an escape.
+  Range range;
+  /// The element of its list that the word is, with its quotes or its `flags.append(...)`.
+  Range item;
+  /// The script's targets that it reaches, by index, where that is known.
+  std::vector<unsigned> targets;
+
+  void fields(auto &visit) { visit(text, range, item, targets); }
+};
+
+/// What the words of a list are.
+enum class Role {
+  Flags,
+  /// "14" or "c++14".
+  Standard,
+  /// "70" or "sm_70", for flags that embed machine code alone.
+  Architectures,
+  /// The same, with PTX unless they end in "-real", as in CMAKE_CUDA_ARCHITECTURES.
+  PortableArchitectures,
+  /// "7.0", "7.0+PTX" or "Volta", as in TORCH_CUDA_ARCH_LIST.
+  TorchArchitectures,
+};
+
+struct WordList {
+  Role role = Role::Flags;
+  /// Lists that are gathered in one variable have the same number.
+  unsigned group = 0;
+  /// What goes between two items. Without one, the list can neither grow nor shrink.
+  std::string separator;
+  bool mayBeEmpty = false;
+  std::vector<Word> words;
+
+  void fields(auto &visit) { visit(role, group, separator, mayBeEmpty, words); }
+};
+
+struct Insertion {
+  unsigned offset;
+  /// "@" stands for what is added.
+  std::string text;
+
+  void fields(auto &visit) { visit(offset, text); }
+};
+
+/// How to add to one of a target's lists. It is empty if there is no safe way.
+using Slot = std::vector<Insertion>;
+
+struct Target {
+  enum class Kind {
+    /// CUDAExtension and CppExtension.
+    Extension,
+    /// load and load_inline.
+    Jit,
+    /// setuptools' own Extension.
+    PlainExtension,
+    CMake,
+    /// All that a Makefile or a script compiles.
+    Commands,
+  };
+
+  Kind kind;
+  std::string name;
+  Range range;
+  /// Paths here are relative to the tree's root.
+  std::vector<std::string> sources;
+  bool hasUnknownSources = false, usesCuda = false;
+  /// The -I, -D and -U flags of the host compiler and of nvcc.
+  std::vector<std::string> hostFlags, deviceFlags;
+  std::vector<std::string> libraries;
+  Slot librarySlot;
+  /// The folders of -I flags that only work from the script's own folder, as they are spelled.
+  std::vector<std::string> relativeIncludes;
+  Slot includeSlot;
+
+  /// Whether torch.utils.cpp_extension writes the command lines.
+  bool isBuiltByTorch() const { return kind == Kind::Extension || kind == Kind::Jit; }
+
+  void fields(auto &visit) {
+    visit(kind, name, range, sources, hasUnknownSources, usesCuda, hostFlags, deviceFlags,
+          libraries, librarySlot, relativeIncludes, includeSlot);
+  }
+};
+
+/// The `cuda=X` of a call of cpp_extension's include_paths or library_paths.
+struct CudaArgument {
+  Range range, value;
+
+  void fields(auto &visit) { visit(range, value); }
+};
+
+/// For a Python file this is a fact, at its start.
+struct Script {
+  static constexpr StringRef Kind = "build-script";
+
+  std::string path;
+  std::vector<Target> targets;
+  std::vector<WordList> lists;
+  std::vector<CudaArgument> cudaArguments;
+  /// The tests that stop the script because PyTorch is as new as it is.
+  std::vector<Range> versionGates;
+
+  void fields(auto &visit) { visit(path, targets, lists, cudaArguments, versionGates); }
+};
+
+/// Whether a Python file is worth reading as a build script.
+bool mayBuild(const SourceFile &python);
+
+Script readCMake(const Tree &tree, const SourceFile &file);
+Script readShell(const Tree &tree, const SourceFile &file);
+/// Every build file of the tree. The Python ones are those in `facts`.
+std::vector<Script> scriptsOf(const Tree &tree, const Facts &facts);
+
+/// The folder that a script builds in. That of an included .cmake file is its project's.
+StringRef folderOf(const Tree &tree, const Script &script);
+bool isUnder(StringRef path, StringRef folder);
+/// `path` as seen from `folder`, relative to the root.
+std::string resolvePath(StringRef folder, StringRef path);
+
+/// The files that a target is known to give to a compiler.
+std::vector<const SourceFile *> namedSources(const Tree &tree, const Target &target);
+/// The same, and all the sources under the script's folder if some could not be told.
+std::vector<const SourceFile *> possibleSources(const Tree &tree, const Script &script,
+                                                const Target &target);
+
+} // namespace thcm::build

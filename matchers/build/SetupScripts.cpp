@@ -1,0 +1,119 @@
+// What else stops a setup.py or a JIT build on today's PyTorch.
+#include "matchers/build/Edits.h"
+#include "matchers/build/Rules.h"
+#include "matchers/python/Facts.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace thcm::build {
+namespace {
+
+/// Calls `handle` on each Python build script that the rule has in its scope.
+auto onScripts(void (*handle)(RuleContext &, const SourceFile &, const Script &)) {
+  return [handle](RuleContext &context) {
+    for (const Location &where : context.facts().places<Script>())
+      if (const SourceFile &file = context.tree().file(where.file); context.covers(file))
+        handle(context, file, context.facts().at<Script>(where).front());
+  };
+}
+
+void addIncludeDirs(RuleContext &context, const SourceFile &file, const Script &script) {
+  std::set<unsigned> done;
+  for (const Target &target : script.targets) {
+    if (!target.isBuiltByTorch() || target.relativeIncludes.empty() ||
+        !done.insert(target.range.begin).second)
+      continue;
+    std::set<std::string> folders;
+    for (const Target &other : script.targets)
+      if (other.range == target.range)
+        for (const std::string &folder : other.relativeIncludes)
+          folders.insert(pythonString(file, folder));
+    std::string added = llvm::join(folders, ", ");
+    Finding finding{.file = file.path, .range = target.range};
+    std::string why = "ninja compiles in another folder, where a relative -I finds nothing; ";
+    fill(finding, target.includeSlot, added);
+    context.report(target.includeSlot.empty()
+                       ? finding.manual(why + "make " + added + " absolute")
+                       : finding.exact(why + "PyTorch now resolves " + added));
+  }
+}
+
+void nameDeviceType(RuleContext &context, const SourceFile &file, const Script &script) {
+  for (auto [range, value] : script.cudaArguments) {
+    std::string cuda = pythonString(file, "cuda"), cpu = pythonString(file, "cpu");
+    StringRef test = file.slice(value);
+    Finding finding{.file = file.path, .range = range};
+    std::string operand = test.contains(" if ") ? ("(" + test + ")").str() : test.str();
+    // A keyword's range takes in any parentheses around its value.
+    finding.replace(range, "device_type=" + (test == "True" ? cuda
+                                             : test == "False"
+                                                 ? cpu
+                                                 : cuda + " if " + operand + " else " + cpu));
+    context.report(finding.exact("this function now takes a device type"));
+  }
+}
+
+void reportGates(RuleContext &context, const SourceFile &file, const Script &script) {
+  for (Range test : script.versionGates)
+    context.report(Finding{.file = file.path, .range = test}.manual(
+        "this test of PyTorch's version stops the build on 2.11; remove or widen it"));
+}
+
+void reportUnreadable(RuleContext &context) {
+  for (const Location &where : context.facts().places<python::Unreadable>()) {
+    const SourceFile &file = context.tree().file(where.file);
+    if (!context.covers(file) || !StringRef(file.text).contains("cpp_extension"))
+      continue;
+    auto [line, why] = context.facts().at<python::Unreadable>(where).front();
+    Range at = file.lineAt(0);
+    for (; line > 1 && at.end < file.text.size(); --line)
+      at = file.lineAt(at.end);
+    context.report(Finding{.file = file.path, .range = {at.begin, at.begin}}.manual(
+        "this build file was not read (" + why + "); mend that and run again"));
+  }
+}
+
+} // namespace
+
+Rule relativeIncludeRule() {
+  return {.name = "build/relative-include",
+          .summary = "Lists the folder of a relative -I flag among the include folders.",
+          .why = "PyTorch now builds with ninja, in another folder. It makes the include folders "
+                 "absolute, but not the flags.",
+          .before = "CUDAExtension('ops', sources, extra_compile_args=['-Iinclude'])",
+          .after = "CUDAExtension('ops', sources, extra_compile_args=['-Iinclude'], "
+                   "include_dirs=['include'])",
+          .limits = "The flag itself stays, and does no harm.",
+          .propose = onScripts(addIncludeDirs)};
+}
+
+Rule pathsArgumentRule() {
+  return {.name = "build/paths-argument",
+          .summary = "Gives include_paths and library_paths a device type.",
+          .why = "Their `cuda` argument is gone, so the call raises a TypeError.",
+          .before = "include_paths(cuda=True)",
+          .after = "include_paths(device_type='cuda')",
+          .limits = "A positional argument is ported only if it is True or False.",
+          .propose = onScripts(nameDeviceType)};
+}
+
+Rule versionGateRule() {
+  return {.name = "build/version-gate",
+          .summary = "Reports a build script that refuses today's PyTorch by its version.",
+          .why = "The port cannot know what else the authors meant to guard against.",
+          .before = "assert torch.__version__.startswith('1.')",
+          .after = "assert int(torch.__version__.split('.')[0]) >= 1",
+          .limits =
+              "It finds an `assert`, or an `if` that raises or exits, and tries version 2.11.",
+          .propose = onScripts(reportGates)};
+}
+
+Rule unreadableRule() {
+  return {.name = "build/unreadable",
+          .summary = "Reports a Python build file that does not parse.",
+          .why = "Its flags and libraries were not checked. The rest of the tree is still ported.",
+          .limits = "Files are parsed by the Python on the PATH, which must be 3.9 or later.",
+          .propose = reportUnreadable};
+}
+
+} // namespace thcm::build

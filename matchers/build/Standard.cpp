@@ -1,0 +1,191 @@
+// A build that pins an old C++ standard.
+#include "matchers/build/Edits.h"
+#include "matchers/build/Rules.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
+
+namespace thcm::build {
+namespace {
+
+/// What the newest PyTorch's headers need, and what the bundled runtime does.
+constexpr unsigned TorchStandard = 20, RuntimeStandard = 17;
+
+struct Pin {
+  /// The flag. The version is in its last word.
+  ArrayRef<Word> words;
+  unsigned version;
+  /// Of the version's two characters in that word.
+  unsigned column;
+  /// Whether the words hold nothing else, and ask for no GNU extensions.
+  bool isPlain;
+};
+
+unsigned versionOf(StringRef name) {
+  unsigned number = 0;
+  name.getAsInteger(10, number);
+  return llvm::StringSwitch<unsigned>(name)
+      .Case("98", 3)
+      .Case("0x", 11)
+      .Case("1y", 14)
+      .Case("1z", 17)
+      .Cases({"2a", "2b", "2c"}, 20)
+      .Default(number);
+}
+
+std::vector<Pin> pinsIn(const WordList &list) {
+  static const llvm::Regex Flag(R"((^|[=,:>])(--?std=|/std:|-std:)(c|gnu)\+\+([0-9][0-9a-z]))"),
+      Bare(R"(^((c|gnu)\+\+)?([0-9][0-9a-z])$)");
+  std::vector<Pin> pins;
+  ArrayRef<Word> words = list.words;
+  for (size_t i = 0; i < words.size(); ++i) {
+    StringRef text = words[i].text;
+    auto follows = [&](size_t at, std::initializer_list<StringRef> names) {
+      return at > 0 && llvm::is_contained(names, words[at - 1].text);
+    };
+    llvm::SmallVector<StringRef> parts;
+    size_t first = i - follows(i, {"-std", "--std"});
+    bool isValue = first != i || list.role == Role::Standard;
+    if (!(text.contains("std") && Flag.match(text, &parts)) &&
+        !(isValue && Bare.match(text, &parts)))
+      continue;
+    first -= follows(first, {"-Xcompiler", "--compiler-options"});
+    pins.push_back({words.slice(first, i - first + 1), versionOf(parts.back()),
+                    static_cast<unsigned>(parts.back().begin() - text.begin()),
+                    list.role == Role::Flags && parts[0] == text && !text.contains("gnu")});
+  }
+  return pins;
+}
+
+struct Reach {
+  std::vector<const SourceFile *> sources;
+  /// Whether PyTorch passes a standard of its own wherever the pin applies.
+  bool hasDefault = true;
+};
+
+/// A CMake file's flags also reach the targets of the folders below it.
+Reach reachOf(const Tree &tree, ArrayRef<Script> scripts, const Script &script, const Word &word) {
+  Reach reach;
+  auto add = [&](const Script &owner, const Target &target) {
+    llvm::append_range(reach.sources, possibleSources(tree, owner, target));
+    reach.hasDefault &= target.isBuiltByTorch();
+  };
+  for (auto [index, target] : llvm::enumerate(script.targets))
+    if (word.targets.empty() || llvm::is_contained(word.targets, index))
+      add(script, target);
+  auto isCMake = [&](const Script &one) { return tree.file(one.path).language == Language::CMake; };
+  bool hasTargets = !script.targets.empty();
+  for (const Script &other : scripts)
+    if (isCMake(script) && isCMake(other) && isUnder(other.path, folderOf(tree, script)))
+      for (const Target &target : other.targets) {
+        add(other, target);
+        hasTargets = true;
+      }
+  if (!hasTargets)
+    add(script, {.kind = Target::Kind::Commands, .hasUnknownSources = true});
+  return reach;
+}
+
+using Files = llvm::DenseSet<const SourceFile *>;
+
+/// The units that hold a file for which the port needs a header that passes the test.
+Files unitsNeeding(const RuleContext &context, bool (*test)(const Need &)) {
+  Files users, mains;
+  for (const Finding &finding : context.findings())
+    for (const Need &need : finding.needs)
+      if (test(need))
+        users.insert(context.tree().find(need.use.file));
+  for (const Unit &unit : context.tree().units())
+    if (llvm::any_of(unit.files, [&](auto *file) { return users.contains(file); }))
+      mains.insert(unit.main);
+  return mains;
+}
+
+/// Lifts the pins below `standard` that reach one of `units`, which `who` needs it in.
+void liftPins(RuleContext &context, const Files &units, unsigned standard, StringRef who) {
+  if (units.empty())
+    return;
+  const Tree &tree = context.tree();
+  std::vector<Script> scripts = scriptsOf(tree, context.facts());
+  std::string number = std::to_string(standard), why = (who + " needs C++" + number).str();
+  auto lift = [&](const Script &script, const WordList &list, const Pin &pin) {
+    const SourceFile &file = tree.file(script.path);
+    const Word &word = pin.words.back();
+    Finding finding{.file = file.path, .range = word.range};
+    auto isSame = [&](const Finding &other) { return other.where() == finding.where(); };
+    if (pin.version >= standard || llvm::any_of(context.findings(), isSame))
+      return;
+    Reach reach = reachOf(tree, scripts, script, word);
+    auto needsIt = [&](const SourceFile *source) { return units.contains(source); };
+    if (!reach.hasDefault && llvm::none_of(reach.sources, needsIt)) {
+      StringRef folder = folderOf(tree, script);
+      if (llvm::none_of(units, [&](auto *unit) { return isUnder(unit->path, folder); }))
+        return;
+      finding.hazard(word.text + " stays, as it seems to reach no code that includes " + who +
+                     "; if it does, raise it to C++" + number);
+    } else if (word.range.empty()) {
+      finding.manual(why + "; raise the standard in " + word.text);
+    } else if (reach.hasDefault && pin.isPlain && !list.separator.empty() &&
+               (list.mayBeEmpty || list.words.size() > pin.words.size()) &&
+               areAdjacent(file, pin.words)) {
+      removeItems(finding, file, itemsOf(pin.words));
+      finding.exact("removed a pin that overrides the standard that PyTorch needs");
+    } else {
+      unsigned at = word.range.begin + pin.column;
+      finding.replace({at, at + 2}, number);
+      finding.exact("raised the standard from " + file.slice({at, at + 2}) + ", as " + why);
+    }
+    context.report(std::move(finding));
+  };
+  for (const Script &script : scripts)
+    for (const WordList &list : script.lists)
+      for (const Pin &pin : pinsIn(list))
+        lift(script, list, pin);
+}
+
+void proposeForTorch(RuleContext &context) {
+  const Tree &tree = context.tree();
+  if (tree.holdsThc())
+    return;
+  Files units = unitsNeeding(context, [](const Need &need) { return isTorchHeader(need.header); });
+  for (const Unit &unit : tree.units())
+    if (unit.usesTorch)
+      units.insert(unit.main);
+  liftPins(context, units, TorchStandard, "today's PyTorch");
+}
+
+void proposeForRuntime(RuleContext &context) {
+  liftPins(context, unitsNeeding(context, [](const Need &need) { return need.isBundled(); }),
+           RuntimeStandard, "the bundled runtime");
+}
+
+} // namespace
+
+Rule standardRule() {
+  return {.name = "build/cxx-standard",
+          .summary = "Removes or raises a C++ standard that is too old for PyTorch.",
+          .why = "PyTorch passes the standard that its headers need, unless the build names one. "
+                 "PyTorch 2.11 needs C++17, and 2.14 needs C++20.",
+          .before = "extra_compile_args=['-O3', '-std=c++14']",
+          .after = "extra_compile_args=['-O3']",
+          .limits = "Where PyTorch passes no standard, as in CMake and make, or where the flag "
+                    "cannot be taken out, it is raised to C++20. A pin that reaches no PyTorch "
+                    "code stays, and is reported if there is some under its folder.",
+          .propose = proposeForTorch};
+}
+
+Rule runtimeStandardRule() {
+  return {.name = "build/runtime-standard",
+          .summary = "Raises the C++ standard of a build that now compiles the bundled runtime.",
+          .why = "The runtime's headers need C++17.",
+          .before = "list(APPEND CUDA_NVCC_FLAGS -std=c++11)",
+          .after = "list(APPEND CUDA_NVCC_FLAGS -std=c++17)",
+          .limits = "The host compiler's pins in the same build are raised too, since CMake hands "
+                    "them on to nvcc.",
+          .scope = Scope::Everywhere,
+          .selection = Selection::Always,
+          .propose = proposeForRuntime};
+}
+
+} // namespace thcm::build

@@ -1,0 +1,173 @@
+#include "tool/frontend/Python.h"
+
+#include "matchers/build/Script.h"
+#include "matchers/python/Facts.h"
+#include "tool/discover/Toolchain.h"
+#include "tool/support/Files.h"
+#include "tool/support/Resources.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+
+namespace thcm {
+
+namespace json = llvm::json;
+
+// llvm::json finds these by the namespaces of their arguments.
+static bool fromJSON(const json::Value &value, Range &range, json::Path path) {
+  std::vector<unsigned> ends;
+  if (!fromJSON(value, ends, path) || ends.size() != 2)
+    return false;
+  range = {ends[0], ends[1]};
+  return true;
+}
+
+namespace build {
+
+/// Reads an enumerator, given the names of them all in order.
+template <typename Enum>
+static bool readName(const json::Value &value, Enum &out, ArrayRef<StringRef> names) {
+  const StringRef *found = llvm::find(names, value.getAsString().value_or(""));
+  out = static_cast<Enum>(found - names.begin());
+  return found != names.end();
+}
+
+static bool fromJSON(const json::Value &value, Role &role, json::Path) {
+  return readName(
+      value, role,
+      {"flags", "standard", "architectures", "portable-architectures", "torch-architectures"});
+}
+
+static bool fromJSON(const json::Value &value, Target::Kind &kind, json::Path) {
+  return readName(value, kind, {"extension", "jit", "plain-extension"});
+}
+
+static bool fromJSON(const json::Value &value, Word &word, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("text", word.text) && object.map("range", word.range) &&
+         object.map("item", word.item) && object.map("targets", word.targets);
+}
+
+static bool fromJSON(const json::Value &value, WordList &list, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("role", list.role) && object.map("group", list.group) &&
+         object.map("separator", list.separator) && object.map("mayBeEmpty", list.mayBeEmpty) &&
+         object.map("words", list.words);
+}
+
+static bool fromJSON(const json::Value &value, Insertion &insertion, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("offset", insertion.offset) && object.map("text", insertion.text);
+}
+
+static bool fromJSON(const json::Value &value, CudaArgument &argument, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("range", argument.range) && object.map("value", argument.value);
+}
+
+static bool fromJSON(const json::Value &value, Target &target, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("kind", target.kind) && object.map("name", target.name) &&
+         object.map("range", target.range) && object.map("sources", target.sources) &&
+         object.map("hasUnknownSources", target.hasUnknownSources) &&
+         object.map("usesCuda", target.usesCuda) && object.map("hostFlags", target.hostFlags) &&
+         object.map("deviceFlags", target.deviceFlags) &&
+         object.map("libraries", target.libraries) &&
+         object.map("librarySlot", target.librarySlot) &&
+         object.map("relativeIncludes", target.relativeIncludes) &&
+         object.map("includeSlot", target.includeSlot);
+}
+
+static bool fromJSON(const json::Value &value, Script &script, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("targets", script.targets) && object.map("lists", script.lists) &&
+         object.map("cudaArguments", script.cudaArguments) &&
+         object.map("versionGates", script.versionGates);
+}
+
+} // namespace build
+
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+struct Answer {
+  std::optional<build::Script> build;
+  python::Unreadable error{.line = 1};
+};
+
+bool fromJSON(const json::Value &value, Answer &answer, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("build", answer.build) &&
+         object.mapOptional("error", answer.error.why) &&
+         object.mapOptional("line", answer.error.line);
+}
+
+std::string pathText(const std::string &path) {
+  return json::isUTF8(path) ? path : json::fixUTF8(path);
+}
+
+/// Puts the reader and its input in `folder`.
+Error writeRequest(StringRef folder, const Tree &tree, ArrayRef<const SourceFile *> files) {
+  json::Array listing, wanted;
+  for (const SourceFile &file : tree.files())
+    listing.push_back(pathText(file.path));
+  for (const auto &[link, target] : tree.links())
+    listing.push_back(pathText(link));
+  for (auto [index, file] : llvm::enumerate(files)) {
+    wanted.push_back(pathText(file->path));
+    if (Error error = writeFile(joinPath(folder, std::to_string(index)), file->text))
+      return error;
+  }
+  for (const Resource &script : resourcesUnder("tool/scripts"))
+    if (Error error = writeFile(joinPath(folder, script.path), script.text))
+      return error;
+  json::Value request = json::Object{{"tree", std::move(listing)}, {"read", std::move(wanted)}};
+  return writeFile(joinPath(folder, "request.json"), llvm::formatv("{0}", request).str());
+}
+
+Expected<std::vector<Answer>> ask(StringRef folder) {
+  auto python = findPython();
+  if (!python)
+    return python.takeError();
+  // Isolated and without site-packages, it can import the standard library and the reader alone.
+  auto output = outputOf({*python, "-I", "-S", "-B", folder, folder});
+  if (!output)
+    return output.takeError();
+  return json::parse<std::vector<Answer>>(*output);
+}
+
+} // namespace
+
+Expected<Facts> readPython(const Tree &tree) {
+  Facts facts;
+  std::vector<const SourceFile *> files;
+  for (const SourceFile &file : tree.files())
+    if (file.language == Language::Python && build::mayBuild(file))
+      files.push_back(&file);
+  if (files.empty())
+    return facts;
+
+  llvm::SmallString<128> folder;
+  if (std::error_code error = fs::createUniqueDirectory("thc-migrate", folder))
+    return fail("cannot make a temporary folder: " + error.message() + "; set TMPDIR");
+  llvm::scope_exit remover([&] { std::ignore = fs::remove_directories(folder); });
+  if (Error error = writeRequest(folder, tree, files))
+    return error;
+
+  std::vector<Answer> answers;
+  if (Error error = ask(folder).moveInto(answers))
+    answers.assign(files.size(), {.error = {1, llvm::toString(std::move(error))}});
+  for (auto [file, answer] : llvm::zip(files, answers)) {
+    if (!answer.build) {
+      facts.add({file->path, 0}, answer.error);
+      continue;
+    }
+    answer.build->path = file->path;
+    facts.add({file->path, 0}, std::move(*answer.build));
+  }
+  return facts;
+}
+
+} // namespace thcm

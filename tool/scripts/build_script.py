@@ -1,0 +1,241 @@
+"""What a setup.py, or a file that calls cpp_extension.load, builds and how.
+
+The answer has the shape of build::Script, in matchers/build/Script.h.
+"""
+
+from __future__ import annotations
+
+import ast
+import posixpath
+from dataclasses import dataclass
+from typing import Any
+
+from evaluate import Call, Evaluator
+from source import Source, last_name
+from values import is_known, origins_of
+from word_lists import Reader, roles_in_templates
+from world import ROOT, World
+
+#: The insertions that add to a list argument. "@" stands for the new elements.
+Slot = list[dict[str, Any]]
+
+
+@dataclass
+class Builder:
+    kind: str
+    #: The names of its arguments.
+    includes: str
+    libraries: str
+    positional: tuple[str, ...]
+
+
+SETUP = ("name", "sources", "include_dirs", "define_macros")
+LOAD = ("name", "sources", "extra_cflags", "extra_cuda_cflags")
+BUILDERS = {
+    "CUDAExtension": Builder("extension", "include_dirs", "libraries", SETUP),
+    "CppExtension": Builder("extension", "include_dirs", "libraries", SETUP),
+    "Extension": Builder("plain-extension", "include_dirs", "libraries", SETUP),
+    "load": Builder("jit", "extra_include_paths", "extra_ldflags", LOAD),
+    "load_inline": Builder("jit", "extra_include_paths", "extra_ldflags", ("name",)),
+}
+
+
+def builder_of(call: Call) -> Builder | None:
+    module, _, name = call.name.rpartition(".")
+    if name.startswith("load") and not module.endswith("cpp_extension"):
+        return None
+    return BUILDERS.get(name)
+
+
+def as_list(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, (list, tuple)) else [] if value is None else [value]
+
+
+def strings(value: Any) -> list[str]:
+    return [item for item in as_list(value) if isinstance(item, str)]
+
+
+def in_tree(world: World, path: str) -> str:
+    """Relative to the tree's root, or absolute if it is outside the tree."""
+    full = world.absolute(path)
+    # A JIT build's relative paths start wherever the program is run, which may be the root.
+    if full not in world.files and posixpath.join(ROOT, path) in world.files:
+        return posixpath.normpath(path).removeprefix(ROOT + "/")
+    return full[len(ROOT) + 1 :] if (full + "/").startswith(ROOT + "/") else full
+
+
+def slot(source: Source, call: ast.Call, name: str, condition: str = "") -> Slot:
+    def insert(offset: int, text: str) -> dict[str, Any]:
+        return {"offset": offset, "text": text}
+
+    addition = f"[@] if {condition} else []" if condition else "[@]"
+    for keyword in call.keywords:
+        if keyword.arg != name:
+            continue
+        value = keyword.value
+        begin, end = source.span(value)
+        if isinstance(value, ast.List) and not condition:
+            if not value.elts:
+                return [insert(begin + 1, "@")]
+            last = source.span(value.elts[-1])[1]
+            if b")" not in source.data[last:end]:
+                return [insert(last, ", @")]
+        addition = f"({addition})" if condition else addition
+        if isinstance(value, ast.List):
+            return [insert(end, " + " + addition)]
+        return (
+            [insert(begin, "list("), insert(end, f" or []) + {addition}")]
+            if isinstance(
+                value, (ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.BinOp, ast.Tuple)
+            )
+            else []
+        )
+
+    arguments: list[ast.expr | ast.keyword] = [*call.args, *call.keywords]
+    if not arguments:
+        return []
+    final = max(arguments, key=source.span)
+    indent, end = source.indent(final), source.span(final)[1]
+    # A node's span leaves out the parentheses around it.
+    rest = source.data[end : source.span(call)[1] - 1].split(b"#")[0]
+    end += rest.rfind(b")") + 1
+    return [insert(end, (", " if indent is None else ",\n" + indent) + f"{name}={addition}")]
+
+
+def cuda_condition(source: Source, call: ast.Call) -> str | None:
+    """An expression that tells, at a call that also builds without CUDA, whether it is used."""
+    if isinstance(call.func, ast.Name) and call.func.id not in BUILDERS:
+        for node in source.nodes:
+            if isinstance(node, ast.Assign) and last_name(node.targets[0]) == call.func.id:
+                for part in ast.walk(node.value):
+                    if isinstance(part, ast.expr) and last_name(part) == "CUDAExtension":
+                        return f"{call.func.id} is {source.text(part)}"
+    for sources in call.args[1:2] + [k.value for k in call.keywords if k.arg == "sources"]:
+        if isinstance(sources, ast.Name):
+            return f'any(str(path).endswith(".cu") for path in {sources.id})'
+    return None
+
+
+def arguments_of(call: Call, builder: Builder) -> dict[str, Any]:
+    return {**dict(zip(builder.positional, call.args)), **call.keywords}
+
+
+def compiler_flags(arguments: dict[str, Any], builder: Builder) -> tuple[list[Any], list[Any]]:
+    """Those of the host compiler, and nvcc's."""
+    if builder.kind == "jit":
+        return as_list(arguments.get("extra_cflags")), as_list(arguments.get("extra_cuda_cflags"))
+    extra = arguments.get("extra_compile_args")
+    if isinstance(extra, dict):
+        return as_list(extra.get("cxx")), as_list(extra.get("nvcc"))
+    return as_list(extra), as_list(extra)
+
+
+def include_flags(flags: list[Any]) -> list[str]:
+    words = strings(flags)
+    found = [
+        word[2:].strip() or after
+        for word, after in zip(words, [*words[1:], ""])
+        if word[:2] == "-I"
+    ]
+    return [folder for folder in found if folder]
+
+
+def uses_cuda(call: Call, builder: Builder) -> bool:
+    sources = strings(arguments_of(call, builder).get("sources"))
+    return call.name.endswith("CUDAExtension") or any(path.endswith(".cu") for path in sources)
+
+
+def target(
+    source: Source, world: World, call: Call, builder: Builder, optional: bool
+) -> dict[str, Any]:
+    arguments = arguments_of(call, builder)
+    host, device = compiler_flags(arguments, builder)
+    common = ["-I" + in_tree(world, path) for path in strings(arguments.get(builder.includes))]
+    for macro in as_list(arguments.get("define_macros")):
+        if isinstance(macro, (list, tuple)) and len(macro) == 2 and is_known(macro):
+            common.append(f"-D{macro[0]}" + ("" if macro[1] is None else f"={macro[1]}"))
+
+    def preprocessor(flags: list[Any]) -> list[str]:
+        macros = [flag for flag in strings(flags) if flag[:2] in ("-D", "-U") and flag[2:]]
+        return common + macros + ["-I" + in_tree(world, path) for path in include_flags(flags)]
+
+    # A wrapper that forwards **kwargs takes a new argument at its own call.
+    site = next((c for c in call.stack if all(k.arg for k in c.keywords)), call.stack[0])
+    condition = cuda_condition(source, site) if optional else ""
+
+    def slot_for(name: str, condition: str | None) -> Slot:
+        given_elsewhere = name in arguments and all(k.arg != name for k in site.keywords)
+        return [] if given_elsewhere or condition is None else slot(source, site, name, condition)
+
+    folders = {world.absolute(path) for path in strings(arguments.get(builder.includes))}
+    name, sources = arguments.get("name"), arguments.get("sources", [])
+    return {
+        "kind": builder.kind,
+        "name": name if isinstance(name, str) else "",
+        "range": source.span(site.func),
+        "sources": [in_tree(world, path) for path in strings(sources)],
+        "hasUnknownSources": not is_known(sources),
+        "usesCuda": uses_cuda(call, builder),
+        "hostFlags": preprocessor(host),
+        "deviceFlags": preprocessor(device),
+        "libraries": [
+            word.removeprefix("-l")
+            for word in strings(arguments.get(builder.libraries))
+            + strings(arguments.get("extra_link_args"))
+        ],
+        "librarySlot": slot_for(builder.libraries, condition),
+        "relativeIncludes": [
+            path
+            for path in dict.fromkeys(include_flags(host + device))
+            if not posixpath.isabs(path) and world.absolute(path) in world.folders - folders
+        ],
+        "includeSlot": slot_for(builder.includes, ""),
+    }
+
+
+def builds(source: Source, world: World) -> tuple[Evaluator, list[tuple[Call, Builder]]]:
+    evaluator = Evaluator(world)
+    evaluator.run(source.module)
+    return evaluator, [(call, builder) for call in evaluator.calls if (builder := builder_of(call))]
+
+
+def cuda_arguments(source: Source) -> list[dict[str, Any]]:
+    """The `cuda` argument of each call of include_paths and library_paths."""
+    found = []
+    for node in source.nodes:
+        if isinstance(node, ast.Call) and last_name(node.func) in (
+            "include_paths",
+            "library_paths",
+        ):
+            flags = [a for a in node.args[:1] if isinstance(getattr(a, "value", None), bool)]
+            given: list[tuple[ast.expr | ast.keyword, ast.expr]] = [(flag, flag) for flag in flags]
+            given += [(k, k.value) for k in node.keywords if k.arg == "cuda"]
+            found += [
+                {"range": source.span(whole), "value": source.span(value)} for whole, value in given
+            ]
+    return found
+
+
+def describe(source: Source, listing: list[str]) -> dict[str, Any]:
+    world = World(source.path, listing, has_gpu=True)
+    evaluator, calls = builds(source, world)
+    _, without_gpu = builds(source, World(source.path, listing, has_gpu=False))
+    optional = {tuple(c.stack) for c, builder in without_gpu + calls if not uses_cuda(c, builder)}
+    reach = [origins_of(compiler_flags(arguments_of(c, builder), builder)) for c, builder in calls]
+    return {
+        "targets": [
+            target(
+                source,
+                world,
+                call,
+                builder,
+                uses_cuda(call, builder) and tuple(call.stack) in optional,
+            )
+            for call, builder in calls
+        ],
+        "lists": Reader(source, roles_in_templates(evaluator.computed), reach).read(),
+        "cudaArguments": cuda_arguments(source) if b"cpp_extension" in source.data else [],
+        "versionGates": [source.span(test) for test in dict.fromkeys(evaluator.version_gates)]
+        if calls
+        else [],
+    }

@@ -1,0 +1,62 @@
+"""A Python file's syntax tree, and where its nodes are in the file's bytes."""
+
+from __future__ import annotations
+
+import ast
+import codecs
+import io
+import itertools
+import tokenize
+from collections.abc import Iterator
+from typing import Union
+
+Span = tuple[int, int]
+Placed = Union[ast.expr, ast.stmt, ast.keyword]
+
+
+class Source:
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path = path
+        self.data = data
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+        self.module = ast.parse(data.decode(encoding))
+        self.encoding = encoding.removesuffix("-sig")
+        body = data.removeprefix(codecs.BOM_UTF8)
+        self._lines = body.splitlines(keepends=True)
+        self._starts = list(
+            itertools.accumulate(map(len, self._lines), initial=len(data) - len(body))
+        )
+        self.nodes = list(ast.walk(self.module))
+        self.parents = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
+
+    def span(self, node: Placed) -> Span:
+        return (
+            self._offset(node.lineno, node.col_offset),
+            self._offset(node.end_lineno or 0, node.end_col_offset or 0),
+        )
+
+    def text(self, node: Placed) -> str:
+        begin, end = self.span(node)
+        return self.data[begin:end].decode(self.encoding)
+
+    def indent(self, node: Placed) -> str | None:
+        """The white space before the node, if it starts its line."""
+        before = self.data[self._starts[node.lineno - 1] : self.span(node)[0]]
+        return None if before.strip() else before.decode()
+
+    def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
+        while node in self.parents:
+            node = self.parents[node]
+            yield node
+
+    def _offset(self, line: int, column: int) -> int:
+        # ast counts columns in UTF-8, whatever the file's own encoding is.
+        before = self._lines[line - 1].decode(self.encoding).encode()[:column].decode()
+        return self._starts[line - 1] + len(before.encode(self.encoding))
+
+
+def last_name(node: ast.AST) -> str:
+    """`c` for both `c` and `a.b.c`."""
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    return node.id if isinstance(node, ast.Name) else ""
