@@ -109,39 +109,46 @@ void liftPins(RuleContext &context, const Files &units, unsigned standard, Strin
   const Tree &tree = context.tree();
   std::vector<Script> scripts = scriptsOf(tree, context.facts());
   std::string number = std::to_string(standard), why = (who + " needs C++" + number).str();
-  auto lift = [&](const Script &script, const WordList &list, const Pin &pin) {
+  auto needsIt = [&](const SourceFile *source) { return units.contains(source); };
+  auto lift = [&](const Script &script, const WordList &list) {
     const SourceFile &file = tree.file(script.path);
-    const Word &word = pin.words.back();
-    Finding finding{.file = file.path, .range = word.range};
-    auto isSame = [&](const Finding &other) { return other.where() == finding.where(); };
-    if (pin.version >= standard || llvm::any_of(context.findings(), isSame))
-      return;
-    Reach reach = reachOf(tree, scripts, script, word);
-    auto needsIt = [&](const SourceFile *source) { return units.contains(source); };
-    if (!reach.hasDefault && llvm::none_of(reach.sources, needsIt)) {
-      StringRef folder = folderOf(tree, script);
-      if (llvm::none_of(units, [&](auto *unit) { return isUnder(unit->path, folder); }))
-        return;
-      finding.hazard(word.text + " stays, as it seems to reach no code that includes " + who +
-                     "; if it does, raise it to C++" + number);
-    } else if (word.range.empty()) {
-      finding.manual(why + "; raise the standard in " + word.text);
-    } else if (reach.hasDefault && pin.isPlain && !list.separator.empty() &&
-               (list.mayBeEmpty || list.words.size() > pin.words.size()) &&
-               areAdjacent(file, pin.words)) {
-      removeItems(finding, file, itemsOf(pin.words));
-      finding.exact("removed a pin that overrides the standard that PyTorch needs");
-    } else {
-      unsigned at = word.range.begin + pin.column;
-      finding.replace({at, at + 2}, number);
-      finding.exact("raised the standard from " + file.slice({at, at + 2}) + ", as " + why);
+    // Neighbours share a separator, so one finding removes all the pins of a list.
+    std::vector<Range> removed;
+    Finding removal{.file = file.path};
+    size_t spare = list.separator.empty() ? 0 : list.words.size() - !list.mayBeEmpty;
+    for (const Pin &pin : pinsIn(list)) {
+      const Word &word = pin.words.back();
+      Finding finding{.file = file.path, .range = word.range};
+      auto isSame = [&](const Finding &other) { return other.where() == finding.where(); };
+      if (pin.version >= standard || llvm::any_of(context.findings(), isSame))
+        continue;
+      Reach reach = reachOf(tree, scripts, script, word);
+      if (!reach.hasDefault && llvm::none_of(reach.sources, needsIt)) {
+        StringRef folder = folderOf(tree, script);
+        if (llvm::any_of(units, [&](auto *unit) { return isUnder(unit->path, folder); }))
+          context.report(finding.hazard(word.text + " stays, as it seems to reach no code that " +
+                                        "includes " + who + "; if it does, make it C++" + number));
+      } else if (word.range.empty()) {
+        context.report(finding.manual(why + "; raise the standard in " + word.text));
+      } else if (reach.hasDefault && pin.isPlain && pin.words.size() <= spare &&
+                 areAdjacent(file, pin.words)) {
+        removal.range = removed.empty() ? word.range : removal.range;
+        removed.push_back(itemsOf(pin.words));
+        spare -= pin.words.size();
+      } else {
+        Range version{word.range.begin + pin.column, word.range.begin + pin.column + 2};
+        finding.replace(version, number);
+        context.report(
+            finding.exact("raised the standard from " + file.slice(version) + ", as " + why));
+      }
     }
-    context.report(std::move(finding));
+    removeItems(removal, file, removed);
+    if (!removed.empty())
+      context.report(removal.exact("removed a pin that overrides the standard that PyTorch needs"));
   };
   for (const Script &script : scripts)
     for (const WordList &list : script.lists)
-      for (const Pin &pin : pinsIn(list))
-        lift(script, list, pin);
+      lift(script, list);
 }
 
 void proposeForTorch(RuleContext &context) {

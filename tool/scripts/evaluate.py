@@ -17,7 +17,7 @@ from source import last_name
 from values import UNKNOWN, Imported, Origins, Unknown, copied, is_known, known, origins_of, traced
 from world import PATH_ATTRIBUTES, VERSION, World
 
-#: Bounds on the work and the memory that one script may cost.
+#: Past these, loops and functions are no longer followed, and values are cut short.
 MAX_STEPS, MAX_DEPTH, MAX_LENGTH = 200_000, 12, 100_000
 
 OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
@@ -35,7 +35,19 @@ OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.In: lambda item, whole: item in whole,
     ast.NotIn: lambda item, whole: item not in whole,
 }
-CONTAINER_METHODS = "append copy extend get insert items keys pop setdefault update values".split()
+CONTAINER_METHODS = [
+    "append",
+    "copy",
+    "extend",
+    "get",
+    "insert",
+    "items",
+    "keys",
+    "pop",
+    "setdefault",
+    "update",
+    "values",
+]
 #: What an operation raises on operands that it does not model.
 FAILURES = (Unknown, TypeError, ValueError, LookupError, AttributeError, OverflowError)
 
@@ -172,7 +184,7 @@ class Evaluator:
     def value(self, node: ast.expr) -> Any:
         self._steps += 1
         try:
-            return self.compute(node) if self._steps < MAX_STEPS else UNKNOWN
+            return self.compute(node)
         except FAILURES:
             return UNKNOWN
 
@@ -186,7 +198,8 @@ class Evaluator:
 
     def items(self, node: ast.expr) -> list[Any]:
         value = self.value(node)
-        return list(value) if isinstance(value, (list, tuple, dict)) else [UNKNOWN]
+        follows = isinstance(value, (list, tuple, dict)) and self._steps < MAX_STEPS
+        return list(value) if follows else [UNKNOWN]
 
     def spread(self, nodes: list[ast.expr]) -> list[Any]:
         found = []
@@ -307,8 +320,9 @@ class Evaluator:
         else:
             callee = self.value(node.func)
 
-        if isinstance(callee, ast.FunctionDef) and len(self._stack) < MAX_DEPTH:
-            return self.enter(callee, node, args, keywords)
+        if isinstance(callee, ast.FunctionDef):
+            follows = len(self._stack) < MAX_DEPTH and self._steps < MAX_STEPS
+            return self.enter(callee, node, args, keywords) if follows else UNKNOWN
         if not isinstance(callee, Imported):
             return UNKNOWN
         if callee.name in ("os.getenv", "os.environ.get") and "ARCH" in args[0]:

@@ -44,6 +44,10 @@ class Source:
         before = self.data[self._starts[node.lineno - 1] : self.span(node)[0]]
         return None if before.strip() else before.decode()
 
+    def is_parenthesized(self, element: ast.expr) -> bool:
+        """Whether an element of a list has parentheses of its own, which its span leaves out."""
+        return self.data[: self.span(element)[0]].rstrip().endswith(b"(")
+
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parents:
             node = self.parents[node]

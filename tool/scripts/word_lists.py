@@ -11,10 +11,24 @@ from source import Source, Span, last_name
 from values import Origins, origins_of
 
 #: Calls whose arguments are shown or searched for, and so reach no compiler.
-NOT_FLAGS = (
-    "add_argument count debug endswith error exit find index info print remove replace startswith "
-    "warn warning write"
-).split()
+NOT_FLAGS = [
+    "add_argument",
+    "count",
+    "debug",
+    "endswith",
+    "error",
+    "exit",
+    "find",
+    "index",
+    "info",
+    "print",
+    "remove",
+    "replace",
+    "startswith",
+    "warn",
+    "warning",
+    "write",
+]
 ARCH_LIST = "TORCH_CUDA_ARCH_LIST"
 
 
@@ -30,7 +44,7 @@ def roles_in_templates(computed: list[str]) -> dict[ast.AST, str]:
                 roles[literal] = "standard"
             numbers = re.split(r"[ ;,]+", re.sub(r"sm_|compute_|\.|\+PTX", "", value))
             if arch and arch[1] in numbers and all(map(str.isdigit, numbers)):
-                if re.search(r"code=.*compute_|-arch[= ]", text):
+                if re.search(r"\bcode=.*compute_|-arch[= ]", text):
                     roles[literal] = "portable-architectures"
                 roles.setdefault(literal, "architectures")
     return roles
@@ -129,7 +143,9 @@ class Reader:
         separator, may_be_empty = "", False
         if len(words) > 1 or role == "torch-architectures":
             separator = ";" if role == "torch-architectures" else " "
-        elif isinstance(outer, ast.List) or (isinstance(outer, ast.Tuple) and role != "flags"):
+        elif (isinstance(outer, ast.List) and not source.is_parenthesized(node)) or (
+            isinstance(outer, ast.Tuple) and role != "flags"
+        ):
             indent = source.indent(node)
             holder, item, may_be_empty = outer, source.span(node), isinstance(outer, ast.List)
             separator = ", " if indent is None else ",\n" + indent

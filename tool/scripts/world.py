@@ -25,9 +25,20 @@ PATH_ATTRIBUTES: dict[str, Callable[[str], str]] = {
     "stem": lambda path: posixpath.splitext(posixpath.basename(path))[0],
     "suffix": lambda path: posixpath.splitext(path)[1],
 }
-STRING_METHODS = (
-    "endswith format join lower lstrip replace rsplit rstrip split startswith strip upper"
-).split()
+STRING_METHODS = [
+    "endswith",
+    "format",
+    "join",
+    "lower",
+    "lstrip",
+    "replace",
+    "rsplit",
+    "rstrip",
+    "split",
+    "startswith",
+    "strip",
+    "upper",
+]
 
 
 def parse_version(text: str) -> tuple[int, ...]:

@@ -1,0 +1,165 @@
+#include "tests/support/InMemory.h"
+#include "tool/frontend/Python.h"
+
+#include <gmock/gmock.h>
+
+namespace thcm::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+const std::string Imports = "from torch.utils.cpp_extension import CUDAExtension\n";
+const std::string Source = "#include <ATen/ATen.h>\n";
+
+std::string ported(const std::string &path, const std::string &text) {
+  return portOf({{path, text}, {"ops.cu", Source}}, {"build"}).text(path);
+}
+
+/// What becomes of a Python expression that gives nvcc its flags.
+std::string flags(const std::string &expression) {
+  std::string before = Imports + "CUDAExtension('a', ['ops.cu'], extra_compile_args=";
+  std::string after = ported("setup.py", before + expression + ")");
+  return after.substr(before.size(), after.size() - before.size() - 1);
+}
+
+TEST(Standard, LeavesAListWellFormed) {
+  EXPECT_EQ(flags("['-std=c++11', '-g']"), "['-g']");
+  EXPECT_EQ(flags("['-g', '-std=c++17']"), "['-g']");
+  EXPECT_EQ(flags("['-g', '-std=c++17',]"), "['-g', ]");
+  EXPECT_EQ(flags("['-g', '-std=c++11', '-std=c++14']"), "['-g']");
+  EXPECT_EQ(flags("[\n  '-std=c++1y',\n  '-g',\n]"), "[\n  '-g',\n]");
+  EXPECT_EQ(flags("['-g',  # debug\n  '-std=c++14']"), "['-g',  # debug\n  ]");
+  EXPECT_EQ(flags("[('-std=c++14'), '-g']"), "[('-std=c++20'), '-g']");
+}
+
+TEST(Standard, IsRaisedWhereItCannotGo) {
+  EXPECT_EQ(flags("('-g', '-std=c++14')"), "('-g', '-std=c++20')");
+  EXPECT_EQ(flags("['-std=gnu++14']"), "['-std=gnu++20']");
+  EXPECT_EQ(flags("['-Xcompiler=-fPIC,-std=c++14']"), "['-Xcompiler=-fPIC,-std=c++20']");
+  EXPECT_EQ(flags("['-std=c++14' if old else '-g']"), "['-std=c++20' if old else '-g']");
+  EXPECT_EQ(flags("['-std=' + 'c++14']"), "['-std=' + 'c++20']");
+}
+
+TEST(BuildFiles, ThatAreUpToDateStay) {
+  for (const char *text : {"['-std=c++20', '-std=c99']", "['-arch=sm_80']", "['-arch=native']",
+                           "['-gencode=arch=compute_90,code=sm_90']",
+                           "['-gencode=arch=compute_%s,code=sm_%s' % (cc(), cc())]"})
+    EXPECT_EQ(flags(text), text);
+}
+
+TEST(Architectures, InEachKindOfString) {
+  EXPECT_EQ(flags("['-gencode arch=compute_35,code=sm_35', '-gencode arch=compute_90,code=sm_90']"),
+            "['-gencode arch=compute_90,code=sm_90']");
+  EXPECT_EQ(flags("('-gencode', 'arch=compute_80,code=sm_80')"),
+            "('-gencode', 'arch=compute_80,code=[sm_80,compute_80]')");
+  EXPECT_EQ(flags("[f'-gencode=arch=compute_{c},code=sm_{c}' for c in '52 61 86'.split()]"),
+            "[f'-gencode=arch=compute_{c},code=sm_{c}' for c in '86 90'.split()]");
+  EXPECT_EQ(flags("[f'-gencode=arch=compute_{c},code=sm_{c}' for c in (52, 90)]"),
+            "[f'-gencode=arch=compute_{c},code=sm_{c}' for c in (75, 90)]");
+}
+
+TEST(Architectures, InScriptsWithWindowsLineEndings) {
+  EXPECT_EQ(ported("make.sh", "nvcc ops.cu \\\r\n  -gencode 'arch=compute_30,code=sm_30' \\\r\n"
+                              "  -gencode arch=compute_90,code=sm_90 \\\r\n"
+                              "  -gencode arch=compute_35,code=sm_35\r\nls\r\n"),
+            "nvcc ops.cu \\\r\n  -gencode arch=compute_90,code=sm_90\r\nls\r\n");
+}
+
+TEST(Python, EditsAreRightInAnyEncoding) {
+  for (auto [start, letter] : {std::pair<std::string, std::string>{"\xEF\xBB\xBF", "\xC3\xA9"},
+                               {"# coding: latin-1\r\n", "\xE9"},
+                               {"# coding: gbk\n\f\n", "\xD6\xD0"}}) {
+    std::string call = start + "from torch.utils.cpp_extension import load; load('" + letter +
+                       "', ['ops.cu'], extra_cflags=['-D" + letter + "'";
+    EXPECT_EQ(ported("jit.py", call + ", '-std=c++11'])\r\n"), call + "])\r\n");
+  }
+}
+
+TEST(Python, IsNeverRun) {
+  const std::string mark = "open('ran', 'w')\n";
+  Scratch tree(
+      {{"setup.py", mark + Imports + "CUDAExtension('a', [], extra_compile_args=['-std=c++11'])"},
+       {"ops.cu", Source},
+       {"ast.py", mark},
+       {"json.py", mark},
+       {"sitecustomize.py", mark}});
+  Outcome outcome = runTool({"scan", ".", "--rules", "build"}, tree.path(), {"PYTHONPATH=."});
+  EXPECT_THAT(outcome.out, HasSubstr("build/cxx-standard"));
+  EXPECT_FALSE(tree.read().contains("ran"));
+}
+
+TEST(Python, ThatNeverEndsIsStillRead) {
+  EXPECT_THAT(ported("setup.py", Imports +
+                                     "def f(x): return f(x + x) + f(x) + f(x) + f(x)\nf('a')\n"
+                                     "CUDAExtension('a', [], libraries=['-std=c++11'])"),
+              HasSubstr("libraries=[]"));
+}
+
+TEST(Python, IsNotNeededByQuickScan) {
+  Scratch tree({{"setup.py", Imports}, {"ops.cu", Source}});
+  EXPECT_EQ(runTool({"scan", ".", "--quick"}, tree.path(), {"PATH=/nowhere"}).status, 0);
+}
+
+TEST(BuildFiles, OfATreeWithoutTorchStay) {
+  Ported result = portOf({{"ops.cu", "__global__ void idle() {}"},
+                          {"Makefile", "all:\n\tnvcc -std=c++11 -arch=sm_20 ops.cu\n"},
+                          {"CMakeLists.txt", "set(CMAKE_CXX_STANDARD 11)\nadd_library(a ops.cu)"},
+                          {"make.py", "os.system('nvcc -arch=sm_20 -std=c++11 ops.cu')"}});
+  EXPECT_EQ(result.findings(), "");
+}
+
+Words flagsOf(Files files, const std::string &source) {
+  files.insert({{"src/a.cu", ""}, {"src/b.cpp", ""}, {"src/include/a.h", ""}});
+  Tree tree = treeOf(files);
+  Words words =
+      llvm::cantFail(Flags::load(tree, {}, llvm::cantFail(readPython(tree)))).of(tree.file(source));
+  for (std::string &word : words)
+    if (word.starts_with("-I"))
+      word.erase(2, tree.root().size());
+  return words;
+}
+
+TEST(Flags, ComeFromSetupPyAsOnAMachineWithAGpu) {
+  Files files = {{"setup.py", Imports + R"(
+import torch
+from pathlib import Path
+from packaging import version
+here = Path(__file__).resolve().parent / "src"
+macros = [("LEVEL", 2)]
+if torch.cuda.is_available():
+    macros.append(("WITH_CUDA", None))
+else:
+    macros.append(("CPU_ONLY", None))
+if version.parse(torch.__version__) < version.parse("1.6"):
+    macros += [("OLD", None)]
+CUDAExtension("a", [str(path) for path in here.rglob("*.c*")], define_macros=macros,
+              include_dirs=[here / "include", torch.somewhere()],
+              extra_compile_args={"cxx": ["-O2"], "nvcc": ["-DFAST", "-I", "src"]})
+)"}};
+  EXPECT_THAT(flagsOf(files, "src/b.cpp"),
+              ElementsAre("-I/src/include", "-DLEVEL=2", "-DWITH_CUDA"));
+  EXPECT_THAT(flagsOf(files, "src/a.cu"),
+              ElementsAre("-I/src/include", "-DLEVEL=2", "-DWITH_CUDA", "-DFAST", "-I/src"));
+}
+
+TEST(Flags, ComeFromCMake) {
+  Files files = {{"src/CMakeLists.txt", R"(
+include_directories(${CMAKE_CURRENT_SOURCE_DIR}/include ${TORCH_INCLUDE_DIRS})
+if(MSVC)
+  add_definitions(-DEXPORTS)
+endif()
+#[[ add_definitions(-DOLD)
+]]
+add_library(ops a.cu)
+if(WITH_CUDA)
+  target_compile_definitions(ops PRIVATE WITH_CUDA)
+endif()
+)"}};
+  EXPECT_THAT(flagsOf(files, "src/a.cu"), ElementsAre("-DWITH_CUDA", "-I/src/include"));
+  EXPECT_THAT(flagsOf(files, "src/b.cpp"), IsEmpty());
+}
+
+} // namespace
+} // namespace thcm::test
