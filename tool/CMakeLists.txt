@@ -11,10 +11,12 @@ add_custom_command(
   DEPENDS ${resources} "${CMAKE_CURRENT_BINARY_DIR}/resources.txt"
   COMMENT "Embedding the reference THC, the harness and the runtime"
   VERBATIM)
+add_custom_target(thcm_resources DEPENDS Resources.inc)
 
 file(GLOB sources CONFIGURE_DEPENDS
      census/*.cpp discover/*.cpp frontend/*.cpp output/*.cpp plan/*.cpp support/*.cpp)
-thcm_library(thcm_tool SOURCES Port.cpp ${sources} Resources.inc LINK thcm_matchers)
+thcm_library(thcm_tool SOURCES Port.cpp ${sources} LINK thcm_matchers)
+add_dependencies(thcm_tool thcm_resources)
 target_include_directories(thcm_tool PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_definitions(thcm_tool PRIVATE
   "THCM_CLANG_RESOURCE_DIR=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")

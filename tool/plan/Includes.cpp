@@ -51,6 +51,23 @@ public:
           removed[edit.file].push_back(edit.range);
   }
 
+  /// The new includes so far, each with the offset that it goes at.
+  std::vector<Need> added;
+
+  void add(const SourceFile &file, std::map<std::string, std::set<unsigned>> headers) {
+    for (auto &[header, uses] : headers)
+      std::erase_if(uses, [&](unsigned use) { return has(file, header, use); });
+    for (auto &[header, uses] : headers)
+      for (auto &[umbrella, umbrellaUses] : headers)
+        if (umbrella != header && !umbrellaUses.empty() && provides(umbrella, header))
+          umbrellaUses.merge(std::exchange(uses, {}));
+    for (bool isBundled : {false, true})
+      for (const auto &[header, uses] : headers)
+        if (!uses.empty() && Need{.header = header}.isBundled() == isBundled)
+          added.push_back({{file.path, lineFor(file, uses, isBundled)}, header});
+  }
+
+private:
   /// Whether `file` has included `header`, or a header that brings it, by the time it reaches
   /// `use`.
   bool has(const SourceFile &file, StringRef header, unsigned use) const {
@@ -62,7 +79,9 @@ public:
     return !inclusions.empty() && llvm::all_of(inclusions, [&](const Inclusion &inclusion) {
       unsigned offset = offsetOf(*inclusion.by, *inclusion.include);
       visited = {&file};
-      return has(*inclusion.by, header, offset, inclusion.by->conditionsAt(offset), visited);
+      Conditions given = inclusion.by->conditionsAt(offset);
+      given.merge(file.conditionsAt(use));
+      return has(*inclusion.by, header, offset, given, visited);
     });
   }
 
@@ -93,9 +112,15 @@ public:
     return best ? std::get<2>(*best) : topOf(file);
   }
 
-private:
   bool has(const SourceFile &file, StringRef header, unsigned use, const Conditions &given,
            llvm::SmallPtrSetImpl<const SourceFile *> &visited) const {
+    // nvcc includes this one by itself.
+    if (file.language == Language::Cuda && provides("cuda_runtime.h", header))
+      return true;
+    for (const Need &line : added)
+      if (line.use.file == file.path && line.use.offset <= use && provides(line.header, header) &&
+          isReached(file, line.use.offset, given))
+        return true;
     return visited.insert(&file).second && llvm::any_of(file.includes, [&](const Include &include) {
              unsigned offset = offsetOf(file, include);
              if (offset > use || isRemoved(file, offset) || !isReached(file, offset, given))
@@ -153,25 +178,15 @@ std::vector<Edit> includeEdits(const Tree &tree, ArrayRef<Finding> findings) {
     }
 
   Placer placer(tree, findings);
-  std::vector<Need> missing;
-  for (auto &[path, headers] : wants) {
-    const SourceFile &file = tree.file(path);
-    for (auto &[header, uses] : headers)
-      std::erase_if(uses, [&](unsigned use) { return placer.has(file, header, use); });
-    for (auto &[header, uses] : headers)
-      for (auto &[umbrella, umbrellaUses] : headers)
-        if (umbrella != header && !umbrellaUses.empty() && provides(umbrella, header))
-          umbrellaUses.merge(std::exchange(uses, {}));
-    for (const auto &[header, uses] : headers)
-      if (Need need{{path}, header}; !uses.empty()) {
-        need.use.offset = placer.lineFor(file, uses, need.isBundled());
-        missing.push_back(need);
-      }
-  }
+  // Sources go first, since their headers may lean on what they gain.
+  for (bool isIncluded : {false, true})
+    for (const auto &[path, headers] : wants)
+      if (tree.inclusionsOf(tree.file(path)).empty() != isIncluded)
+        placer.add(tree.file(path), headers);
 
-  Bundle bundle(tree, missing);
+  Bundle bundle(tree, placer.added);
   std::vector<Edit> edits = bundle.newFiles();
-  for (const Need &need : missing) {
+  for (const Need &need : placer.added) {
     std::string spelled =
         need.isBundled() ? '"' + bundle.pathFor(need) + '"' : '<' + need.header + '>';
     edits.push_back(

@@ -81,7 +81,9 @@ bool Recheck::blame(const Job &job, const ParseError &error, ArrayRef<Finding> f
   auto withdraw = [&](auto isSuspect) {
     bool any = false;
     for (const Finding &finding : findings)
-      if (finding.isPorted() && isSuspect(finding)) {
+      // What the tree's own build compiles is judged there, and not in a configuration of our making.
+      if (finding.isPorted() && isSuspect(finding) &&
+          (job.isReal || !isBuilt(survey.facts, tree.file(finding.file), finding.range.begin))) {
         vetoed.findings.try_emplace({finding.rule, finding.where()},
                                     "the port was withdrawn, as it added an error (" +
                                         error.message + "); port this by hand");
