@@ -75,7 +75,12 @@ void observeStates(const ParsedUnit &unit, Facts &facts) {
   forEachMatch<DeclRefExpr>(unit, declRefExpr(to(state)), [&](const DeclRefExpr &use) {
     const auto &variable = *cast<VarDecl>(use.getDecl());
     auto where = unit.spelled(use.getLocation()), declared = unit.spelled(variable.getLocation());
-    if (where && declared)
+    // A lambda's implicit capture is not spelled, and goes with the uses inside it.
+    if (where && declared &&
+        unit.tree()
+            .file(where->file)
+            .slice({where->offset, UINT_MAX})
+            .starts_with(variable.getName()))
       facts.add(*where, variable.isFileVarDecl() ? StateUse{.global = variable.getName().str()}
                                                  : StateUse{.local = *declared});
   });
