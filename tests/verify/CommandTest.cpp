@@ -61,6 +61,14 @@ TEST(Verify, AnEmittedHarnessRunsElsewhereWithOddNamesKeptAsText) {
   EXPECT_FALSE(left.contains("planted"));
 }
 
+TEST(Verify, APortMayMoveAFunctionToAnotherFile) {
+  const Scratch legacy(Files{{"negate.cpp", Negate}}), renamed(Files{{"negate.cu", Negate}});
+  const Scratch port(portedFiles(renamed.path())), temporary;
+  const Report report = Report::of({legacy.path(), port.path(), "--device", "cpu"}, temporary);
+  EXPECT_EQ(report.status, 0);
+  EXPECT_THAT(report.sites(), ElementsAre(StartsWith("verified")));
+}
+
 TEST(Verify, EmitsOnlyIntoAnEmptyFolder) {
   const Scratch tree(Files{{"negate.cu", Negate}});
   const Outcome outcome = runTool({"verify", tree.path(), "--emit", tree.path()});
@@ -92,6 +100,17 @@ TEST(Verify, ComparingNothingIsNeverEquivalent) {
   const Outcome outcome = runTool({"verify", tree.path(), "--device", "cpu"});
   EXPECT_EQ(outcome.status, 3);
   EXPECT_THAT(outcome.out, HasSubstr("no pointwise site"));
+}
+
+TEST(Verify, ATreeThatHoldsThcIsNotExercised) {
+  const Scratch tree(Files{{"THCGeneral.h",
+                            "struct THCState;\nstruct THCudaTensor;\n"
+                            "void THCudaTensor_neg(THCState *, THCudaTensor *, THCudaTensor *);\n"},
+                           {"use.cu", "#include \"THCGeneral.h\"\nvoid use(THCState *s, "
+                                      "THCudaTensor *x) { THCudaTensor_neg(s, x, x); }\n"}});
+  const Outcome outcome = runTool({"verify", tree.path(), tree.path(), "--device", "cpu"});
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.out, HasSubstr("not exercised: the tree holds its own THC"));
 }
 
 TEST(Verify, ASiteThatWasNotPortedIsNotVerified) {

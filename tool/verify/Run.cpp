@@ -103,7 +103,8 @@ Expected<ExitStatus> buildAndRun(const Harness &harness, const Options &options,
   if (!verdict || (status != Success && status != Attention && status != Incomplete))
     return fail("the harness did not build or did not finish; see make.log and run.log in '" +
                 folder + "'");
-  report << *verdict;
+  // The verdict quotes the tree's error messages, which may be in any encoding.
+  report << (json::isUTF8(*verdict) ? *verdict : json::fixUTF8(*verdict));
   return static_cast<ExitStatus>(status);
 }
 

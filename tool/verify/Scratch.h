@@ -13,7 +13,9 @@ public:
   static Expected<Scratch> create() {
     llvm::SmallString<128> made, real;
     std::error_code error = llvm::sys::fs::createUniqueDirectory("thc-migrate-verify", made);
-    if (error || (error = llvm::sys::fs::real_path(made, real)))
+    if (!error)
+      error = llvm::sys::fs::real_path(made, real);
+    if (error)
       return fail("cannot make a temporary folder: " + error.message() + "; set TMPDIR");
     return Scratch(real.str().str());
   }

@@ -3,7 +3,7 @@
 # Needs make, g++ and the CUDA Toolkit. After editing a source, delete build/ and support/.
 # Exit status: 0 equivalent, 1 a difference, 2 an error, 3 incomplete.
 cd "$(dirname "$0")" || exit 2
-if ! make -j"${JOBS:-$(nproc)}" >make.log 2>&1; then
+if ! LC_ALL=C make -j"${JOBS:-$(nproc)}" >make.log 2>&1; then
   echo "error: the harness does not build; see $PWD/make.log" >&2
   exit 2
 fi

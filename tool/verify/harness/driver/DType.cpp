@@ -34,7 +34,8 @@ std::vector<long double> extremes() {
                                     ? 0x1p-24L
                                     : std::numeric_limits<thc_reference::Wide<T>>::denorm_min();
   // 100 overflows exp in float, and 300 a byte.
-  return {NAN, INFINITY, -INFINITY, 0.0L, -0.0L, highest, lowest, subnormal, -subnormal, 100, -300};
+  return {std::nanl(""), HUGE_VALL, -HUGE_VALL, 0.0L, -0.0L, highest,
+          lowest,        subnormal, -subnormal, 100,  -300};
 }
 
 template <typename Tensor>

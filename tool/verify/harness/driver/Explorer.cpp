@@ -45,7 +45,7 @@ private:
   /// Where an error was raised, whether the call was void, and its path.
   using Ending = std::tuple<size_t, bool, Path>;
 
-  bool abandoned() const { return impossible || crashes >= CrashBudget; }
+  bool abandoned() const { return hopeless || crashes >= CrashBudget; }
 
   std::set<size_t> zerosIn(const Case &call) const {
     const std::vector<Type> &types = entries()[entry].signature.parameters;
@@ -68,11 +68,12 @@ private:
     Trial trial = worker.run(call);
     ledger.add(call, trial);
     crashes += trial.crashed;
-    impossible = trial.verdict == Trial::Impossible;
-    if (trial.verdict == Trial::Void || impossible)
-      result.obstacle = trial.reason.str();
-    else
+    // A port that crashes or hangs is different already, and each repeat would be slow.
+    hopeless = trial.verdict == Trial::Impossible || (trial.crashed && trial.compared());
+    if (trial.compared())
       ++result.compared;
+    else
+      result.obstacle = trial.reason.str();
     if (trial.verdict == Trial::Different)
       result.differences.push_back({call, trial});
     return trial;
@@ -90,7 +91,7 @@ private:
 
     const bool worked =
         std::any_of(path.begin(), path.end(), [](const auto &step) { return step.second; });
-    if (!worked || !trial.returned || trial.verdict == Trial::Void)
+    if (!worked || !trial.returned || !trial.compared())
       return;
     for (const auto &[site, didWork] : path)
       if (didWork)
@@ -140,7 +141,7 @@ private:
   std::vector<std::set<size_t>> fatalZeros;
   std::map<Path, std::vector<Case>> bases;
   int crashes = 0;
-  bool impossible = false;
+  bool hopeless = false;
   Exploration result;
 };
 

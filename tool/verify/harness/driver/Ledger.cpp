@@ -6,7 +6,7 @@ namespace harness {
 namespace {
 
 /// From the least telling reason for a site's not being exercised to the most.
-enum Rank { RaisedBefore = 1, VoidBefore, NoElements, RaisedAfter, VoidAfter, CannotRun };
+enum Rank { RaisedBefore = 1, VoidBefore, NoElements, RaisedAfter, VoidAfter, Unseen, CannotRun };
 
 /// The site's dtypes that have been verified, or those that have not.
 std::string listDtypes(const Site &site, const Ledger::Record &record, bool verified) {
@@ -64,8 +64,8 @@ void Ledger::add(const Case &call, const Trial &trial) {
     else if (!trial.returned)
       note(site, RaisedBefore, "no generated call reached it; some raised \"" + reason + '"');
   for (const auto &[site, dtype] : trial.reaches())
-    if (trial.verdict == Trial::Void)
-      note(site, VoidAfter, reason);
+    if (!trial.compared())
+      note(site, trial.verdict == Trial::Unseen ? Unseen : VoidAfter, reason);
     else if (!trial.returned)
       note(site, RaisedAfter, "the calls that reached it raised errors, such as \"" + reason + '"');
     else if (!dtype)
@@ -78,8 +78,8 @@ Standing Ledger::standingOf(size_t site) const {
   const Record &record = records[site];
   if (!record.differences.empty())
     return Standing::Different;
-  const bool complete = sites()[site].obstacle.empty() && !record.calls.empty() &&
-                        listDtypes(sites()[site], record, false).empty();
+  const bool complete = sites()[site].obstacle.empty() && record.obstacleRank < Unseen &&
+                        !record.calls.empty() && listDtypes(sites()[site], record, false).empty();
   return complete ? Standing::Verified : Standing::NotExercised;
 }
 
@@ -99,8 +99,10 @@ std::string Ledger::explain(size_t site) const {
   if (standingOf(site) == Standing::Verified)
     return agreed;
   std::string reason = record.obstacle.empty() ? "no generated call reached it" : record.obstacle;
-  return calls == 0 ? reason
-                    : agreed + ", but in " + listDtypes(known, record, false) + ": " + reason;
+  if (calls == 0)
+    return reason;
+  const std::string missing = listDtypes(known, record, false);
+  return agreed + ", but in " + (missing.empty() ? "other calls" : missing) + ": " + reason;
 }
 
 } // namespace harness

@@ -49,16 +49,21 @@ Side::Side(const char *folder, const char *title)
       library(dlopen((this->folder + ".so").c_str(), RTLD_NOW | RTLD_LOCAL)),
       loadError(library ? "" : dlerror()) {}
 
+std::string Side::failedLog(const Entry &entry) const {
+  const std::string unit = folder + "/" + std::to_string(entry.unit);
+  const bool failed =
+      std::filesystem::exists(unit + ".log") && !std::filesystem::exists(unit + ".o");
+  return failed ? unit + ".log" : "";
+}
+
 void *Side::find(const Entry &entry) const {
   // A function of a unit that did not build may still have a stub.
-  const bool built = std::filesystem::exists(folder + "/" + std::to_string(entry.unit) + ".o");
-  return library && built ? dlsym(library, entry.symbol) : nullptr;
+  return library && failedLog(entry).empty() ? dlsym(library, entry.symbol) : nullptr;
 }
 
 std::string Side::whyNot(const Entry &entry) const {
-  const std::string unit = folder + "/" + std::to_string(entry.unit);
-  if (std::filesystem::exists(unit + ".log") && !std::filesystem::exists(unit + ".o"))
-    return title + " does not build" + firstErrorIn(unit + ".log") + "; see " + unit + ".log";
+  if (const std::string log = failedLog(entry); !log.empty())
+    return title + " does not build" + firstErrorIn(log) + "; see " + log;
   if (!library)
     return title + " does not load (" + loadError + "); see " + folder + ".log";
   return title + " has no function " + entry.name + " with that signature";
@@ -85,7 +90,7 @@ Trial Sides::run(const Case &call, const std::function<void(const Trial &)> &bef
   beforePort(trial);
   const Outcome actual = device.run(call, newFunction);
   if (actual.ending == Outcome::Unsupported)
-    return ended(trial, Trial::Void, "the port " + actual.message);
+    return ended(trial, Trial::Unseen, "the port " + actual.message);
   if (const auto mismatch = compare(expected, actual)) {
     for (const Order order : Reruns)
       if (compare(expected, device.run(call, oldFunction, order)))

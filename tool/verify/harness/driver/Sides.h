@@ -18,6 +18,9 @@ public:
   std::string whyNot(const Entry &entry) const;
 
 private:
+  /// The log of the entry's unit, if that did not compile.
+  std::string failedLog(const Entry &entry) const;
+
   std::string folder, title;
   void *library;
   std::string loadError;

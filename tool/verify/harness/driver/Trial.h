@@ -20,6 +20,8 @@ struct Trial {
     Different,
     /// This call says nothing about the port, for `reason`.
     Void,
+    /// The legacy side ran and the port could not, so part of the port stays unseen.
+    Unseen,
     /// No call of this function can, for `reason`.
     Impossible,
   } verdict = Same;
@@ -39,6 +41,7 @@ struct Trial {
   std::array<Reach, 64> reached{};
   int reachedCount = 0;
 
+  bool compared() const { return verdict == Same || verdict == Different; }
   std::vector<Reach> reaches() const { return {reached.begin(), reached.begin() + reachedCount}; }
   void differ(const Mismatch &mismatch) {
     verdict = Different;

@@ -18,8 +18,9 @@ typedef struct THCDescBuff {
   F(Byte, THCudaByteTensor)                                                                        \
   F(Char, THCudaCharTensor)                                                                        \
   F(Short, THCudaShortTensor)                                                                      \
-  F(Int, THCudaIntTensor) F(Long, THCudaLongTensor) F(Half, THCudaHalfTensor)                      \
-      F(Float, THCudaTensor) F(Double, THCudaDoubleTensor)
+  F(Int, THCudaIntTensor)                                                                          \
+  F(Long, THCudaLongTensor)                                                                        \
+  F(Half, THCudaHalfTensor) F(Float, THCudaTensor) F(Double, THCudaDoubleTensor)
 
 #define TH_REFERENCE_DECLARE(Type, Tensor) struct Tensor;
 THC_REFERENCE_EACH_TENSOR(TH_REFERENCE_DECLARE)
