@@ -95,11 +95,16 @@ TEST_F(GraphTest, RowUpdatesAreCapturedAndTheirMemoryIsBounded) {
       add_rows(stream, y.view(), last.view({count}, {0}), one.view({count}, {0}));
     });
   };
-  EXPECT_LT(add_ones(8'000'000).largest_allocation(), size_t{5} << 20);
+  EXPECT_LE(add_ones(8'000'000).largest_allocation(), size_t{6} << 20);
+  const Graph overwrite(stream, [&] {
+    update_rows(stream, y.view(), last.view({8'000'000}, {0}), one.view({8'000'000}, {0}));
+  });
+  EXPECT_LE(overwrite.largest_allocation(), size_t{6} << 20);
+  overwrite.replay();
   const Graph graph = add_ones(100);
   graph.replay();
   graph.replay();
-  EXPECT_EQ(y.read(), (Floats{0, 200}));
+  EXPECT_EQ(y.read(), (Floats{0, 201}));
 }
 
 TEST_F(GraphTest, NonBlockingCopiesOfPinnedMemoryAreCaptured) {

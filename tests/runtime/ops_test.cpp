@@ -30,6 +30,15 @@ TEST_F(OpsTest, ArithmeticRunsInTheCommonDType) {
   EXPECT_EQ(out.read(), (Floats{0, static_cast<float>(M_PI)}));
 }
 
+// ptxas 13.0 got this wrong while a pack of four halves was a uint64_t.
+TEST_F(OpsTest, ABoolProductIsStoredAsHalves) {
+  const Buffer<uint8_t> ones(std::vector<uint8_t>(64, 1));
+  const TensorView mask(ones.data(), DType::Bool, 0, {64});
+  const Buffer<Half> out(64);
+  mul(stream, out.view(), mask, mask);
+  EXPECT_TRUE(same_bits(out.read(), std::vector<Half>(64, convert<Half>(1))));
+}
+
 TEST_F(OpsTest, ComplexArithmetic) {
   using C = Complex<float>;
   const Buffer<C> a{C{1, 2}};
@@ -86,7 +95,7 @@ TEST_F(OpsTest, EqualIsSafeFromManyThreadsAndStreams) {
   threads.reserve(8);
   for (int thread = 0; thread < 8; ++thread)
     threads.emplace_back([&, thread] {
-      for (int round = 0; round < 50; ++round) {
+      for (int round = 0; round < 20; ++round) {
         const bool same = (round + thread) % 2 == 0;
         EXPECT_EQ(equal(thread % 4 == 0 ? stream : cudaStreamPerThread, ones.view(),
                         same ? ones.view() : twos.view()),

@@ -14,7 +14,11 @@
 namespace tensoriter::testing {
 
 using Sizes = std::vector<int64_t>;
-using Random = std::mt19937_64;
+
+/// Always seeded, so that a failure repeats.
+struct Random : std::mt19937_64 {
+  explicit Random(uint64_t seed) : std::mt19937_64(seed) {}
+};
 
 inline int64_t pick(Random &random, int64_t low, int64_t high) {
   return low + static_cast<int64_t>(random() % static_cast<uint64_t>(high - low + 1));

@@ -48,7 +48,7 @@ struct Adapter<Tensor *> {
     for (int d = Fields::ndim(*tensor) - 1; d >= 0; --d)
       layout.push(Fields::size(*tensor, d), Fields::stride(*tensor, d) * int64_t{sizeof(T)});
     if (layout.numel != 0)
-      layout.data = static_cast<char *>(const_cast<void *>(Fields::data(*tensor)));
+      layout.data = const_cast<char *>(static_cast<const char *>(Fields::data(*tensor)));
     return layout;
   }
 };

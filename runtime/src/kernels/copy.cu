@@ -1,5 +1,7 @@
+// Contiguous copies have a kernel for each pair of dtypes. The larger kernels exist for each pair
+// of widths, and choose among the few dtypes of those widths as they run.
 #include "../kernels.h"
-#include "tensoriter/detail/cast_ports.cuh"
+#include "tensoriter/detail/launch.cuh"
 
 namespace tensoriter::detail {
 namespace {
@@ -11,45 +13,78 @@ struct Convert {
   }
 };
 
-template <class T>
-constexpr bool kIsModelFloat = is_reduced_float<T> || std::is_same_v<T, float>;
-
-/// The casts of mixed precision and of image loading get the row and tile kernels too. Giving
-/// them to all 132 pairs would add some 400 kernels.
-template <class To, class From>
-constexpr bool kIsCommon =
-    kIsModelFloat<To> && (kIsModelFloat<From> || std::is_same_v<From, uint8_t>);
-
-template <class To, class From>
-void copy_as(cudaStream_t stream, const TensorIterator &iter) {
-  const Launcher<Convert> launcher{stream, {}};
-  if constexpr (std::is_same_v<To, From>) {
-    using Raw = Bits<sizeof(To)>;
-    dispatch(iter.iteration(), launcher, Port<0, Raw, Access::Out>{}, Port<1, Raw, Access::In>{});
-  } else {
-    using Out = Port<0, To, Access::Out>;
-    using In = Port<1, From, Access::In>;
-    if constexpr (kIsCommon<To, From>) {
-      dispatch(iter.iteration(), launcher, Out{}, In{});
-    } else {
-      Iteration iteration = iter.iteration();
-      iteration.simplify(0);
-      iteration.split(kMaxLaunchElements, [&](const Iteration &piece) {
-        if (FlatFor<Out, In>::suits(piece))
-          launcher(FlatFor<Out, In>(piece), Out{}, In{});
-        else
-          launcher(Strided<2>(piece), Out{}, CastIn<1, To>(iter));
-      });
-    }
-  }
+/// Calls `visitor` with the Tag of `dtype`, whose width is known to be Size.
+template <int Size, class Visitor>
+__device__ void visit_of_size(DType dtype, const Visitor &visitor) {
+#define TENSORITER_CASE(Name, Type, text)                                                          \
+  if constexpr (sizeof(Type) == Size)                                                              \
+    if (dtype == DType::Name)                                                                      \
+      return visitor(Tag<Type>{});
+  TENSORITER_FOR_EACH_DTYPE(TENSORITER_CASE)
+#undef TENSORITER_CASE
+  __builtin_unreachable();
 }
+
+struct ConvertBits {
+  DType to_dtype;
+  DType from_dtype;
+
+  template <class To, class From>
+  __device__ void operator()(To *to, From *from) const {
+    visit_of_size<sizeof(From)>(from_dtype, [&](auto from_tag) {
+      const auto value = from_bits<typename decltype(from_tag)::type>(*from);
+      visit_of_size<sizeof(To)>(to_dtype, [&](auto to_tag) {
+        *to = from_bits<To>(convert<typename decltype(to_tag)::type>(value));
+      });
+    });
+  }
+};
+
+template <int ToSize, int FromSize>
+struct Copier {
+  using Out = Port<0, Bits<ToSize>, Access::Out>;
+  using In = Port<1, Bits<FromSize>, Access::In>;
+
+  cudaStream_t stream;
+  ConvertBits op;
+
+  static void run(cudaStream_t stream, const TensorIterator &iter) {
+    if constexpr (ToSize == FromSize)
+      if (iter.dtype(0) == iter.dtype(1))
+        return dispatch(iter.iteration(), Launcher<Convert>{stream, {}}, Out{}, In{});
+    dispatch(iter.iteration(), Copier{stream, {iter.dtype(0), iter.dtype(1)}}, Out{}, In{});
+  }
+
+  template <class Body>
+  void operator()(const Body &body, Out out, In in) const {
+    launch(stream, body, op, out, in);
+  }
+
+  void operator()(const FlatFor<Out, In> &body, Out /*out*/, In /*in*/) const {
+    visit_dtype(op.to_dtype, [&](auto to) {
+      using To = typename decltype(to)::type;
+      if constexpr (sizeof(To) == ToSize)
+        launch_flat<To>(body);
+    });
+  }
+
+  template <class To>
+  void launch_flat(const FlatFor<Out, In> &body) const {
+    visit_dtype(op.from_dtype, [&](auto from) {
+      using From = typename decltype(from)::type;
+      if constexpr (sizeof(From) == FromSize && !std::is_same_v<To, From>)
+        launch(stream, body, Convert{}, Port<0, To, Access::Out>{}, Port<1, From, Access::In>{});
+    });
+  }
+};
 
 } // namespace
 
 void copy_kernel(cudaStream_t stream, const TensorIterator &iter) {
   visit_dtype(iter.dtype(0), [&](auto to) {
+    using To = typename decltype(to)::type;
     visit_dtype(iter.dtype(1), [&](auto from) {
-      copy_as<typename decltype(to)::type, typename decltype(from)::type>(stream, iter);
+      Copier<sizeof(To), sizeof(typename decltype(from)::type)>::run(stream, iter);
     });
   });
   check_cuda(take_error());

@@ -11,14 +11,56 @@
 namespace tensoriter::detail {
 namespace {
 
-template <class Index>
-__global__ void make_entries(uint64_t *entries, const Index *indices, int64_t stride, int count,
-                             int64_t rows) {
+using Word = unsigned long long; // the type of the 64-bit atomics
+
+/// A batch as a kernel reads it, one index a thread.
+struct Indices {
+  const void *data;
+  int64_t stride;
+  int64_t first;
+  int64_t rows;
+  int count;
+  bool is_int32;
+
+  explicit Indices(const IndexBatch &batch)
+      : data(batch.indices.data()), stride(batch.indices.strides()[0]), first(batch.first),
+        rows(batch.rows), count(batch.count), is_int32(batch.indices.dtype() == DType::Int32) {}
+
+  __device__ uint64_t entry(int place) const {
+    const int64_t at = (first + place) * stride;
+    const int64_t rest = (is_int32 ? static_cast<const int32_t *>(data)[at]
+                                   : static_cast<const int64_t *>(data)[at]) %
+                         rows;
+    return static_cast<uint64_t>(rest < 0 ? rest + rows : rest) << kPlaceBits | place;
+  }
+};
+
+__global__ void make_entries(Indices indices, uint64_t *entries) {
   const auto place = static_cast<int>(blockIdx.x * kThreads + threadIdx.x);
-  if (place >= count)
+  if (place < indices.count)
+    entries[place] = indices.entry(place);
+}
+
+/// Each row's latest entry, plus 1, ends up in an open-addressed table. Of two that meet in a slot,
+/// the earlier is superseded. The table and the entries start as zeros.
+__global__ void claim_rows(Indices indices, Word *entries, Word *table, int table_bits) {
+  const auto place = static_cast<int>(blockIdx.x * kThreads + threadIdx.x);
+  if (place >= indices.count)
     return;
-  const int64_t rest = indices[place * stride] % rows;
-  entries[place] = static_cast<uint64_t>(rest < 0 ? rest + rows : rest) << kPlaceBits | place;
+  const Word own = indices.entry(place);
+  atomicOr(&entries[place], own);
+  constexpr Word kGoldenRatio = 0x9E3779B97F4A7C15;
+  for (Word slot = row_of(own) * kGoldenRatio >> (64 - table_bits);;
+       slot = (slot + 1) % (Word{1} << table_bits)) {
+    const Word found = atomicCAS(&table[slot], 0, own + 1);
+    if (found == 0)
+      return;
+    if (row_of(found - 1) == row_of(own)) {
+      const Word rival = atomicMax(&table[slot], own + 1) - 1;
+      atomicOr(&entries[place_of(rival < own ? rival : own)], Word{kSuperseded});
+      return;
+    }
+  }
 }
 
 /// The default pool hands its memory back to the driver at every synchronisation, and mapping it
@@ -44,42 +86,53 @@ cudaMemPool_t pool_of(Device device) {
   return pool;
 }
 
+RowEntries reserve(cudaStream_t stream, Device device, size_t bytes) {
+  uint64_t *memory = nullptr;
+  check_cuda(cudaMallocFromPoolAsync(&memory, bytes, pool_of(device), stream));
+  return {{memory, {stream}}, memory};
+}
+
+/// The least positive number of bits that can count up to `limit`, exclusive.
+int bits_for(int64_t limit) {
+  int bits = 1;
+  while (((limit - 1) >> bits) != 0)
+    ++bits;
+  return bits;
+}
+
 } // namespace
 
-RowOrder::RowOrder(cudaStream_t stream, const TensorView &indices, int64_t first, int count,
-                   int64_t rows)
-    : memory_(nullptr, Release{stream}) {
-  int end_bit = kPlaceBits + 1;
-  while (((rows - 1) >> (end_bit - kPlaceBits)) != 0)
-    ++end_bit;
+RowEntries sort_by_row(cudaStream_t stream, const IndexBatch &batch) {
   cub::DoubleBuffer<uint64_t> buffers;
   size_t sort_bytes = 0;
   // The sort is stable, so the places need not be part of its key.
   const auto sort = [&](void *space) {
-    check_cuda(cub::DeviceRadixSort::SortKeys(space, sort_bytes, buffers, count, kPlaceBits,
-                                              end_bit, stream));
+    check_cuda(cub::DeviceRadixSort::SortKeys(space, sort_bytes, buffers, batch.count, kPlaceBits,
+                                              kPlaceBits + bits_for(batch.rows), stream));
   };
   sort(nullptr);
-
-  void *memory = nullptr;
-  check_cuda(cudaMallocFromPoolAsync(&memory, 2 * sizeof(uint64_t) * count + sort_bytes,
-                                     pool_of(indices.device()), stream));
-  memory_.reset(memory);
-  auto *entries = static_cast<uint64_t *>(memory);
-  buffers = {entries, entries + count};
-
-  const int64_t stride = indices.strides()[0];
-  const auto fill = [&](const auto *values) {
-    make_entries<<<ceil_div(count, kThreads), kThreads, 0, stream>>>(
-        entries, values + first * stride, stride, count, rows);
-  };
-  if (indices.dtype() == DType::Int32)
-    fill(static_cast<const int32_t *>(indices.data()));
-  else
-    fill(static_cast<const int64_t *>(indices.data()));
+  const size_t count = batch.count;
+  RowEntries entries =
+      reserve(stream, batch.indices.device(), 2 * count * sizeof(uint64_t) + sort_bytes);
+  uint64_t *memory = entries.memory.get();
+  buffers = {memory, memory + count};
+  make_entries<<<ceil_div(batch.count, kThreads), kThreads, 0, stream>>>(Indices(batch), memory);
   check_cuda(take_error());
-  sort(entries + 2 * int64_t{count});
-  entries_ = buffers.Current();
+  sort(memory + 2 * count);
+  entries.data = buffers.Current();
+  return entries;
+}
+
+RowEntries mark_superseded(cudaStream_t stream, const IndexBatch &batch) {
+  const int table_bits = bits_for(batch.count) + 1; // at most half full
+  const size_t bytes = (batch.count + (size_t{1} << table_bits)) * sizeof(Word);
+  RowEntries entries = reserve(stream, batch.indices.device(), bytes);
+  auto *memory = reinterpret_cast<Word *>(entries.memory.get());
+  check_cuda(cudaMemsetAsync(memory, 0, bytes, stream));
+  claim_rows<<<ceil_div(batch.count, kThreads), kThreads, 0, stream>>>(
+      Indices(batch), memory, memory + batch.count, table_bits);
+  check_cuda(take_error());
+  return entries;
 }
 
 } // namespace tensoriter::detail

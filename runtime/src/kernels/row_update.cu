@@ -1,9 +1,9 @@
-// Of the sorted entries that name one row, a single one does the work of them all.
+// Of the entries that name one row, a single one does the work of them all.
 #include "../arithmetic.h"
 #include "../kernels.h"
 #include "row_order.cuh"
-#include "tensoriter/detail/chunk.cuh"
 #include "tensoriter/detail/indexer.cuh"
+#include "tensoriter/detail/ports.cuh"
 
 #include <algorithm>
 
@@ -50,7 +50,7 @@ __global__ void __launch_bounds__(kThreads) set_rows_kernel(const __grid_constan
   if (real == 0)
     return;
   const uint64_t own = job.entries[entry];
-  if (job.names(entry + 1, row_of(own)))
+  if ((own & kSuperseded) != 0)
     return;
   Unit units[kUnroll] = {};
   for (int u = 0; u < kUnroll; ++u)
@@ -94,19 +94,6 @@ __global__ void __launch_bounds__(kThreads)
       store(addresses[0][u] + row * job.y_stride, totals[u]);
 }
 
-/// Recasts a row as vectors, if it is made of whole and aligned ones in every row of y and v.
-bool vectorize(Iteration &row, int64_t y_stride, int64_t v_stride) {
-  const int vector = kVectorBytes / row.element_size[0];
-  if (row.dims[0].size % vector != 0 || y_stride % kVectorBytes != 0 ||
-      v_stride % kVectorBytes != 0)
-    return false;
-  for (int k = 0; k < 2; ++k)
-    if (!row.is_contiguous_in(0, k) || !rows_are_aligned(row, k, vector))
-      return false;
-  row.dims[0] = {row.dims[0].size / vector, {kVectorBytes, kVectorBytes}};
-  return true;
-}
-
 template <class T, int V>
 void launch_job(cudaStream_t stream, RowUpdate update, const RowJob &job) {
   const uint32_t blocks = ceil_div(int64_t{job.count} * job.threads_per_row.divisor, kThreads);
@@ -134,13 +121,15 @@ void rows_kernel(cudaStream_t stream, RowUpdate update, const TensorView &y,
   Iteration row;
   row.pair(layouts, 2);
   row.simplify(0);
-  const bool by_vectors = vectorize(row, y_stride, v_stride);
+  const bool by_vectors = (y_stride | v_stride) % kVectorBytes == 0 && row.regroup(kVectorBytes);
 
   for (int64_t first = 0; first < indices.numel(); first += kRowBatch) {
     const auto count = static_cast<int>(std::min<int64_t>(indices.numel() - first, kRowBatch));
-    const RowOrder order(stream, indices, first, count, y.sizes()[0]);
+    const IndexBatch batch{indices, first, count, y.sizes()[0]};
+    const RowEntries entries =
+        update == RowUpdate::Set ? mark_superseded(stream, batch) : sort_by_row(stream, batch);
     row.split(kMaxLaunchElements / count, [&](const Iteration &piece) {
-      const RowJob job{order.entries(),
+      const RowJob job{entries.data,
                        static_cast<uint32_t>(count),
                        static_cast<uint32_t>(piece.numel()),
                        Divider(ceil_div(piece.numel(), kUnroll)),

@@ -90,6 +90,17 @@ TEST(Iteration, AHugeSplitKeepsAlignment) {
   EXPECT_EQ(covered, huge.sizes[0]);
 }
 
+TEST(Iteration, RegroupsOnlyWholeAlignedRows) {
+  const Placement dense{{3, 16}, {16, 1}};
+  Iteration iteration = paired(dense, {dense.sizes, {24, 1}});
+  EXPECT_FALSE(iteration.regroup(16));
+  ASSERT_TRUE(iteration.regroup(8));
+  EXPECT_EQ(iteration.numel(), 6);
+  EXPECT_TRUE(iteration.is_contiguous_in(0, 1));
+  EXPECT_FALSE(paired(dense, {dense.sizes, dense.strides, 4}).regroup(8));
+  EXPECT_FALSE(paired({{12}, {1}}, {{12}, {1}}).regroup(8));
+}
+
 TEST(Layout, NoSelfOverlapGoesUnnoticed) {
   Random random(2);
   int overlapping = 0;

@@ -1,14 +1,12 @@
-// Runs seeded random calls through PyTorch and through the runtime. Both must refuse, or both must
-// leave the same bytes in the output's whole storage. docs/runtime.md lists the exceptions.
-#include "random_tensors.h"
+// Seeded cases of operator, dtypes, shape, strides and offset.
+#include "differential.h"
 #include "tensoriter/ops.h"
 #include "tensoriter/tensor_iterator.h"
-
-#include <map>
 
 namespace tensoriter::testing {
 namespace {
 
+using at::ScalarType;
 using at::Tensor;
 
 at::Scalar to_aten(const Scalar &value) {
@@ -18,53 +16,64 @@ at::Scalar to_aten(const Scalar &value) {
   return by_category[static_cast<int>(value.category())];
 }
 
-/// What Python passes for a number.
-Tensor wrapped(const Scalar &value) {
-  const at::Scalar scalar = to_aten(value);
-  Tensor tensor = at::scalar_tensor(scalar, scalar.type());
-  tensor.unsafeGetTensorImpl()->set_wrapped_number(true);
-  return tensor;
-}
-
-struct Operand {
+struct Argument {
   Tensor theirs;
   Input ours;
   std::string description;
 };
 
+Argument argument(const Sample &sample) {
+  return {sample.tensor(), sample.view(), ::testing::PrintToString(sample)};
+}
+
+/// A number, as Python passes it.
+Argument argument(const Scalar &number) {
+  const at::Scalar scalar = to_aten(number);
+  const Tensor tensor = at::scalar_tensor(scalar, scalar.type());
+  tensor.unsafeGetTensorImpl()->set_wrapped_number(true);
+  return {tensor, number, c10::str("the number ", scalar)};
+}
+
 struct BinaryOp {
-  const char *name;
-  Tensor &(*theirs)(Tensor &, const Tensor &, const Tensor &);
-  void (*ours)(cudaStream_t, const TensorView &, const Input &, const Input &);
+  std::string name;
   bool gives_bool;
+  std::function<void(Tensor &, const Tensor &, const Tensor &)> theirs;
+  std::function<void(cudaStream_t, const TensorView &, const Input &, const Input &)> ours;
 };
 
-const BinaryOp kBinaryOps[] = {
-    {"mul", at::mul_out, mul, false},       {"div", at::div_out, div, false},
-    {"atan2", at::atan2_out, atan2, false}, {"logical_xor", at::logical_xor_out, logical_xor, true},
-    {"eq", at::eq_out, eq, true},           {"ne", at::ne_out, ne, true},
-    {"lt", at::lt_out, lt, true},           {"le", at::le_out, le, true},
-    {"gt", at::gt_out, gt, true},           {"ge", at::ge_out, ge, true},
-};
+BinaryOp with_alpha(bool adds, const Scalar &alpha) {
+  return {c10::str(adds ? "add" : "sub", " with alpha ", to_aten(alpha)), false,
+          [=](Tensor &out, const Tensor &a, const Tensor &b) {
+            adds ? at::add_out(out, a, b, to_aten(alpha)) : at::sub_out(out, a, b, to_aten(alpha));
+          },
+          [=](cudaStream_t stream, const TensorView &out, const Input &a, const Input &b) {
+            (adds ? add : sub)(stream, out, a, b, alpha);
+          }};
+}
 
-class DifferentialTest : public DeviceTest {
+std::vector<BinaryOp> binary_ops() {
+  const auto op = [](const char *name, bool gives_bool,
+                     Tensor &(*theirs)(Tensor &, const Tensor &, const Tensor &),
+                     decltype(&mul) ours) { return BinaryOp{name, gives_bool, theirs, ours}; };
+  return {with_alpha(true, 1),
+          with_alpha(false, 1),
+          op("mul", false, at::mul_out, mul),
+          op("div", false, at::div_out, div),
+          op("atan2", false, at::atan2_out, atan2),
+          op("logical_xor", true, at::logical_xor_out, logical_xor),
+          op("eq", true, at::eq_out, eq),
+          op("ne", true, at::ne_out, ne),
+          op("lt", true, at::lt_out, lt),
+          op("le", true, at::le_out, le),
+          op("gt", true, at::gt_out, gt),
+          op("ge", true, at::ge_out, ge)};
+}
+
+class AgainstPyTorch : public DifferentialTest {
 protected:
-  void SetUp() override {
-    DeviceTest::SetUp();
-    if (!IsSkipped())
-      sampler_.emplace(random);
-  }
-
-  /// Runs `one_case` until that many cases have given a result, as opposed to a refusal.
-  template <class Case>
-  void run(int results, const Case &one_case) {
-    for (int round = 0; counts_["results"] < results && failures_ < 12; ++round) {
-      ASSERT_LT(round, 3 * results) << "too many cases are refused";
-      one_case();
-    }
-    for (const auto &[what, count] : counts_)
-      std::cout << "[ counted  ] " << what << ": " << count << "\n";
-  }
+  ScalarType any_type() { return pick(random, kTypes); }
+  Sample input(ScalarType type, const Sizes &sizes) { return sampler().draw(type, sizes, true); }
+  Sample output(ScalarType type, const Sizes &sizes) { return sampler().draw(type, sizes, false); }
 
   Sizes any_shape() {
     Sizes sizes = one_in(30) ? Sizes{} : random_shape(random);
@@ -89,169 +98,131 @@ protected:
     return pick(random, choices);
   }
 
-  static Operand operand_of(const Sample &sample) {
-    return {sample.tensor(), sample.view(), ::testing::PrintToString(sample)};
+  /// A tensor of that shape and something that broadcasts to it, in either order.
+  std::pair<Argument, Argument> any_arguments(const Sizes &sizes) {
+    const ScalarType type = any_type();
+    const Argument whole = argument(input(type, sizes));
+    const bool on_host = one_in(15);
+    Sample sample =
+        input(one_in(2) ? type : any_type(), on_host ? Sizes{} : broadcastable_to(sizes));
+    if (on_host)
+      sample.storage = sample.storage.cpu();
+    const Argument other = one_in(10) ? argument(any_number()) : argument(sample);
+    return one_in(2) ? std::pair(whole, other) : std::pair(other, whole);
   }
 
-  Operand any_operand(at::ScalarType type, const Sizes &sizes) {
-    if (one_in(10)) {
-      const Scalar number = any_number();
-      return {wrapped(number), number, c10::str("the number ", to_aten(number))};
-    }
-    if (one_in(15)) {
-      const Sample sample = draw(type, {}, true);
-      return operand_of({sample.storage.cpu(), sample.placement});
-    }
-    return operand_of(draw(type, broadcastable_to(sizes), true));
+  static ScalarType natural_type(const BinaryOp &op, const Argument &a, const Argument &b) {
+    const ScalarType common = at::result_type(a.theirs, b.theirs);
+    const bool to_float =
+        (op.name == "div" || op.name == "atan2") && at::isIntegralType(common, true);
+    return op.gives_bool                ? at::kBool
+           : to_float                   ? at::kFloat
+           : common == at::kComplexHalf ? at::kComplexFloat
+                                        : common;
   }
 
-  /// `theirs` and `ours` each write to their own copy of `out`.
-  template <class Theirs, class Ours>
-  void compare(const std::string &what, const Sample &out, const Theirs &theirs, const Ours &ours) {
-    const Sample expected = out.clone();
-    std::string their_refusal;
-    try {
-      theirs(expected.tensor());
-    } catch (const c10::Error &error) {
-      their_refusal = error.what_without_backtrace();
-    }
-    std::string our_refusal;
-    try {
-      ours(out.view());
-    } catch (const ArgumentError &error) {
-      our_refusal = error.what();
-    }
-    if (their_refusal.empty() != our_refusal.empty()) {
-      fail(c10::str(what, " to ", out, ": only one side refused: ", their_refusal, our_refusal));
-    } else if (!our_refusal.empty()) {
-      ++counts_["refused by both"];
-    } else {
-      ++counts_["results"];
-      compare_storages(what, out, expected);
-    }
-  }
-
-  void fail(const std::string &message) {
-    ++failures_;
-    ADD_FAILURE() << message;
-  }
-
-  void count(const std::string &what) { ++counts_[what]; }
-  bool one_in(int64_t odds) { return pick(random, 1, odds) == 1; }
-  Sample draw(at::ScalarType type, const Sizes &sizes, bool may_repeat) {
-    return sampler_->draw(type, sizes, may_repeat);
-  }
-
-  /// Draws the operands and the output of a binary operator, and hands them to `check`.
-  template <class Check>
-  void binary_case(const char *name, bool gives_bool, const Check &check) {
-    const Sizes sizes = any_shape();
-    const at::ScalarType type = pick(random, kTypes);
-    Operand a = operand_of(draw(type, sizes, true));
-    Operand b = any_operand(one_in(2) ? type : pick(random, kTypes), sizes);
-    if (one_in(2))
-      std::swap(a, b);
-    const at::ScalarType common = at::result_type(a.theirs, b.theirs);
+  void check(const BinaryOp &op, const Sample &out, const Argument &a, const Argument &b) {
+    const ScalarType common = at::result_type(a.theirs, b.theirs);
+    const std::string what = c10::str(op.name, " of ", a.description, " and ", b.description);
+    const bool has_scalar = a.ours.scalar() || b.ours.scalar();
     if (common == at::kComplexHalf)
       return count("skipped: PyTorch computes in complex32");
+    if (op.name == "logical_xor" && at::isComplexType(common) && has_scalar)
+      return count("skipped: PyTorch fails an internal assertion");
     if (result_type({a.ours, b.ours}) != dtype_from(common))
-      return fail(c10::str("result_type of ", a.description, " and ", b.description));
-    const at::ScalarType natural = gives_bool ? at::kBool : common;
-    check(c10::str(name, " in ", common, " of ", a.description, " and ", b.description),
-          draw(one_in(4) ? pick(random, kTypes) : natural, sizes, false), a, b);
+      return fail(what + ": the common dtype differs");
+    const Leeway leeway = op.gives_bool || !at::isComplexType(common) ? Leeway::None
+                          : op.name == "mul" && has_scalar            ? Leeway::FusedRounding
+                                                                      : Leeway::BitsOfNaNs;
+    compare(
+        what, leeway, out, [&](Tensor to) { op.theirs(to, a.theirs, b.theirs); },
+        [&](const TensorView &to) { op.ours(nullptr, to, a.ours, b.ours); });
   }
 
-  Random random{2019};
-
-private:
-  void compare_storages(const std::string &what, const Sample &actual, const Sample &expected) {
-    const Tensor ours = actual.storage.cpu();
-    const Tensor theirs = expected.storage.cpu();
-    if (std::memcmp(ours.data_ptr(), theirs.data_ptr(), ours.nbytes()) == 0)
-      return;
-    const auto parts = [](const Tensor &t) {
-      return (t.is_complex() ? at::view_as_real(t).flatten() : t).to(at::kDouble);
-    };
-    const Tensor x = parts(ours), y = parts(theirs);
-    const Tensor differs = (x != y)
-                               .logical_or(x.signbit() != y.signbit())
-                               .logical_and(x.isnan().logical_and(y.isnan()).logical_not());
-    const int64_t n = differs.sum().item<int64_t>();
-    const std::string key = what.substr(0, what.find(" of "));
-    if (n == 0)
-      return count("NANONLY " + key);
-    const int64_t i = differs.nonzero()[0][0].item<int64_t>();
-    if (counts_["DIFF " + key]++ < 3)
-      std::cout << std::setprecision(17) << what << " to " << actual << ": " << n << "/"
-                << x.numel() << " ours " << x[i].item<double>() << " theirs " << y[i].item<double>()
-                << "\n";
+  void check_copy(const Sample &out, const Sample &source) {
+    compare(
+        c10::str("copy of ", source), Leeway::None, out,
+        [&](const Tensor &to) { to.copy_(source.tensor()); },
+        [&](const TensorView &to) { copy(nullptr, to, source.view()); });
   }
-
-  std::optional<Sampler> sampler_;
-  std::map<std::string, int> counts_;
-  int failures_ = 0;
 };
 
-// All calls use the default stream, as PyTorch does.
+// A compiler fault can sit in one cast of one kernel, which random cases would seldom reach.
+TEST_F(AgainstPyTorch, EveryCastInEveryKernel) {
+  const Placement flat{{2307}, {1}, 0, 2307};
+  const Placement stepped{{1100}, {2}, 0, 2200};
+  const Placement dense{{70, 33}, {33, 1}, 0, 2310};
+  const Placement sliced{{70, 33}, {35, 1}, 1, 2451};
+  const Placement transposed{{70, 33}, {1, 70}, 0, 2310};
+  const Placement shifted{{2307}, {1}, 1, 2308};
+  const std::pair<Placement, Placement> layouts[] = {
+      {flat, flat}, {stepped, stepped}, {flat, shifted}, {dense, sliced}, {dense, transposed}};
+  for (const ScalarType x : kTypes) {
+    for (const ScalarType y : kTypes) {
+      for (const auto &[to, from] : layouts)
+        check_copy(sampler().cut(x, to), sampler().cut(y, from));
+      for (const BinaryOp &op : binary_ops()) {
+        for (const Placement &placement : {flat, stepped}) {
+          const Argument a = argument(sampler().cut(x, placement));
+          const Argument b = argument(sampler().cut(y, placement));
+          check(op, sampler().cut(natural_type(op, a, b), placement), a, b);
+          check(op, sampler().cut(y, placement), a, argument(sampler().cut(x, placement)));
+        }
+      }
+    }
+  }
+}
 
-TEST_F(DifferentialTest, BinaryOperators) {
+TEST_F(AgainstPyTorch, BinaryOperators) {
+  const std::vector<BinaryOp> ops = binary_ops();
   run(12000, [&] {
-    const BinaryOp op = pick(random, kBinaryOps);
-    binary_case(op.name, op.gives_bool, [&](auto what, auto out, auto a, auto b) {
-      compare(
-          what, out, [&](Tensor to) { op.theirs(to, a.theirs, b.theirs); },
-          [&](const TensorView &to) { op.ours(nullptr, to, a.ours, b.ours); });
-    });
+    const BinaryOp op = pick(random, ops);
+    const Sizes sizes = any_shape();
+    const auto [a, b] = any_arguments(sizes);
+    check(op, output(one_in(4) ? any_type() : natural_type(op, a, b), sizes), a, b);
   });
 }
 
-TEST_F(DifferentialTest, AddAndSubWithAlpha) {
-  run(4000, [&] {
+TEST_F(AgainstPyTorch, AddAndSubWithAlpha) {
+  run(3000, [&] {
     const bool adds = one_in(2);
-    const Scalar alpha = one_in(2) ? Scalar(1) : any_number();
-    binary_case(adds ? "add" : "sub", false, [&](auto what, auto out, auto a, auto b) {
-      compare(
-          c10::str(what, ", alpha ", to_aten(alpha)), out,
-          [&](Tensor to) {
-            adds ? at::add_out(to, a.theirs, b.theirs, to_aten(alpha))
-                 : at::sub_out(to, a.theirs, b.theirs, to_aten(alpha));
-          },
-          [&](const TensorView &to) { (adds ? add : sub)(nullptr, to, a.ours, b.ours, alpha); });
-    });
+    const Sizes sizes = any_shape();
+    const auto [a, b] = any_arguments(sizes);
+    // PyTorch checks alpha against the output's dtype, and the runtime against the common one.
+    const bool casts = one_in(4);
+    const BinaryOp op = with_alpha(adds, casts ? pick(random, -5, 5) : any_number());
+    check(op, output(casts ? any_type() : natural_type(op, a, b), sizes), a, b);
   });
 }
 
-TEST_F(DifferentialTest, Copy) {
+TEST_F(AgainstPyTorch, Copy) {
   run(5000, [&] {
     const Sizes sizes = any_shape();
-    const Sample source = draw(pick(random, kTypes), broadcastable_to(sizes), true);
-    const at::ScalarType type = one_in(5) ? source.storage.scalar_type() : pick(random, kTypes);
-    compare(
-        c10::str("copy ", source.storage.scalar_type(), " to ", type, " of ", source),
-        draw(type, sizes, false), [&](const Tensor &to) { to.copy_(source.tensor()); },
-        [&](const TensorView &to) { copy(nullptr, to, source.view()); });
+    const ScalarType type = any_type();
+    const Sample source = input(type, broadcastable_to(sizes));
+    check_copy(output(one_in(5) ? type : any_type(), sizes), source);
   });
 }
 
-TEST_F(DifferentialTest, Neg) {
+TEST_F(AgainstPyTorch, Neg) {
   run(1500, [&] {
     const Sizes sizes = any_shape();
-    const Sample source = draw(pick(random, kTypes), sizes, true);
+    const ScalarType type = any_type();
+    const Sample source = input(type, sizes);
     compare(
-        c10::str("neg ", source.storage.scalar_type(), " of ", source),
-        draw(source.storage.scalar_type(), sizes, false),
-        [&](Tensor to) { at::neg_out(to, source.tensor()); },
+        c10::str("neg of ", source), at::isComplexType(type) ? Leeway::BitsOfNaNs : Leeway::None,
+        output(type, sizes), [&](Tensor to) { at::neg_out(to, source.tensor()); },
         [&](const TensorView &to) { neg(nullptr, to, source.view()); });
   });
 }
 
-TEST_F(DifferentialTest, Equal) {
-  run(2000, [&] {
+TEST_F(AgainstPyTorch, Equal) {
+  run(3000, [&] {
     const Sizes sizes = any_shape();
-    const Sample a = draw(pick(random, kTypes), sizes, true);
-    const Sample b = draw(one_in(2) ? a.storage.scalar_type() : pick(random, kTypes), sizes, false);
-    if (!one_in(5))
-      a.storage.copy_(draw(at::kBool, {a.placement.storage}, true).tensor());
+    const Sample a = input(any_type(), sizes);
+    const Sample b = output(one_in(2) ? a.storage.scalar_type() : any_type(), sizes);
+    if (!one_in(5)) // values that every dtype holds
+      a.storage.copy_(sampler().cut(at::kBool, a.placement).storage);
     b.tensor().copy_(a.tensor());
     if (one_in(2) && b.tensor().numel() != 0)
       b.storage[pick(random, b.placement.places())].fill_(2);
@@ -263,25 +234,28 @@ TEST_F(DifferentialTest, Equal) {
   });
 }
 
-// PyTorch's own order is undefined for duplicates, so the indices are distinct.
-TEST_F(DifferentialTest, RowUpdates) {
+// PyTorch's own order is undefined for duplicates, so the indices are distinct. Its index_add_ is
+// no oracle: the atomics in it flush subnormals and lose the sign of zero.
+TEST_F(AgainstPyTorch, RowUpdates) {
   run(1000, [&] {
     Sizes sizes = random_shape(random);
-    const at::ScalarType type = pick(random, kTypes);
-    const Sample y = draw(type, sizes, false);
+    const ScalarType type = any_type();
+    const Sample y = output(type, sizes);
     Sizes rows(sizes[0]);
     std::iota(rows.begin(), rows.end(), 0);
     std::shuffle(rows.begin(), rows.end(), random);
-    rows.resize(sizes[0] = pick(random, 0, sizes[0]));
+    sizes[0] = pick(random, 0, sizes[0]);
+    rows.resize(sizes[0]);
     const Tensor indices = at::tensor(rows, at::kLong).cuda();
-    const Sample v = draw(type, sizes, true);
+    const Sample v = input(type, sizes);
     const int64_t sign = type == at::kBool ? 0 : pick(random, -1, 1);
     const auto ours = sign == 0 ? update_rows : sign > 0 ? add_rows : sub_rows;
     compare(
-        c10::str("rows ", type, " sign ", sign, " of ", v), y,
+        c10::str("rows times ", sign, " of ", v), sign == 0 ? Leeway::None : Leeway::BitsOfNaNs, y,
         [&](const Tensor &to) {
-          sign == 0 ? to.index_copy_(0, indices, v.tensor())
-                    : to.index_add_(0, indices, v.tensor(), sign);
+          const Tensor term = parts(v.tensor());
+          const Tensor old = parts(to).index_select(0, indices);
+          parts(to).index_copy_(0, indices, sign == 0 ? term : old.add(term, sign));
         },
         [&](const TensorView &to) { ours(nullptr, to, view_of(indices), v.view()); });
   });

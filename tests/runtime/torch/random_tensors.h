@@ -81,6 +81,10 @@ public:
     do
       placement = random_placement(random_, sizes, {may_repeat, false});
     while (placement.storage > kPoolSize);
+    return cut(type, placement);
+  }
+
+  Sample cut(at::ScalarType type, const Placement &placement) {
     const at::Tensor &pool = pools_[static_cast<int>(dtype_from(type))];
     const int64_t start = pick(random_, 0, kPoolSize - placement.storage);
     return {pool.narrow(0, start, placement.storage).clone(), placement};

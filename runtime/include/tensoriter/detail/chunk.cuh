@@ -1,7 +1,6 @@
 // V neighbouring elements of a row, wherever the row starts and ends.
 #pragma once
 
-#include "iteration.h"
 #include "ports.cuh"
 
 namespace tensoriter::detail {
@@ -32,14 +31,6 @@ inline int log2_of(int power_of_two) {
   while ((1 << shift) < power_of_two)
     ++shift;
   return shift;
-}
-
-/// Whether each row of an operand starts on a boundary of `vector` elements.
-inline bool rows_are_aligned(const Iteration &iteration, int operand, int vector) {
-  auto bits = reinterpret_cast<uintptr_t>(iteration.data[operand]);
-  for (int d = 1; d < iteration.ndim; ++d)
-    bits |= static_cast<uintptr_t>(iteration.dims[d].strides[operand]);
-  return bits % (static_cast<uintptr_t>(iteration.element_size[operand]) * vector) == 0;
 }
 
 /// A misaligned chunk is loaded as the two aligned vectors around it and shifted into place.

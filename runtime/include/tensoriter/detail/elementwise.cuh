@@ -37,6 +37,7 @@ private:
 template <int N, int V, int U>
 class Flat {
 public:
+  static constexpr int kBlockThreads = kThreads;
   static constexpr bool kUsesShared = false;
 
   static bool suits(const Iteration &iteration) {
@@ -78,10 +79,8 @@ private:
     for (int u = 0; u < Count; ++u) {
       const int64_t element = (int64_t{first} + int64_t{u} * kThreads) * Width;
       ((addresses[Ports::kIndex][u] = data_[Ports::kIndex] + element * ports.element_size()), ...);
-      if (first + u * kThreads < end) {
+      if (first + u * kThreads < end)
         count = u + 1;
-        (ports.prefetch(addresses[Ports::kIndex][u]), ...);
-      }
     }
     Batches<Width, Count, Ports...>::run(addresses, count, op, ports...);
   }
@@ -94,6 +93,7 @@ private:
 template <int N>
 class Strided {
 public:
+  static constexpr int kBlockThreads = kThreads;
   static constexpr bool kUsesShared = false;
 
   explicit Strided(const Iteration &iteration)
@@ -126,6 +126,7 @@ private:
 template <int N>
 class Paired {
 public:
+  static constexpr int kBlockThreads = kThreads;
   static constexpr bool kUsesShared = false;
 
   explicit Paired(const Layout *layouts) {

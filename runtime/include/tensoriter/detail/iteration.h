@@ -36,6 +36,14 @@ struct Iteration {
     return dims[dim].strides[operand] == element_size[operand];
   }
 
+  /// Whether each row of an operand starts at a multiple of `bytes`.
+  bool rows_are_aligned(int operand, int bytes) const {
+    auto bits = reinterpret_cast<uintptr_t>(data[operand]);
+    for (int d = 1; d < ndim; ++d)
+      bits |= static_cast<uintptr_t>(dims[d].strides[operand]);
+    return bits % bytes == 0;
+  }
+
   /// Pairs non-empty operands of equal count in row-major order, by cutting their shapes into one
   /// that refines them all. False if there is none, as for strided [2,3] and [3,2].
   bool pair(const Layout *layouts, int count) {
@@ -78,6 +86,18 @@ struct Iteration {
       for (int e = d; e > 0 && runs_faster(dims[e], dims[e - 1], lead); --e)
         std::swap(dims[e], dims[e - 1]);
     merge();
+  }
+
+  /// Regroups equally wide elements into units of `bytes`, if all rows are whole aligned units.
+  bool regroup(int bytes) {
+    const int64_t row_bytes = dims[0].size * element_size[0];
+    for (int k = 0; k < operands; ++k)
+      if (row_bytes % bytes != 0 || !is_contiguous_in(0, k) || !rows_are_aligned(k, bytes))
+        return false;
+    dims[0].size = row_bytes / bytes;
+    for (int k = 0; k < operands; ++k)
+      dims[0].strides[k] = element_size[k] = bytes;
+    return true;
   }
 
   /// Calls `visit` on pieces of at most `limit` elements that together cover the iteration.

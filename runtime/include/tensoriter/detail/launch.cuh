@@ -22,9 +22,9 @@ void launch(cudaStream_t /*stream*/, const Body &body, const Op &op, const Ports
   alignas(kVectorBytes) char shared[Body::kUsesShared ? kMaxSharedBytes : 1] = {};
   for (uint32_t block = 0; block < body.blocks(); ++block) {
     if constexpr (Body::kUsesShared)
-      for (uint32_t index = 0; index < kThreads; ++index)
+      for (uint32_t index = 0; index < Body::kBlockThreads; ++index)
         body.stage({block, index, shared});
-    for (uint32_t index = 0; index < kThreads; ++index)
+    for (uint32_t index = 0; index < Body::kBlockThreads; ++index)
       body.run({block, index, shared}, op, ports...);
   }
 }
@@ -45,7 +45,7 @@ TENSORITER_DEVICE void run_block(uint32_t block, const Body &body, const Op &op,
 }
 
 template <class Body, class Op, class... Ports>
-__global__ void __launch_bounds__(kThreads)
+__global__ void __launch_bounds__(Body::kBlockThreads)
     elementwise_kernel(const __grid_constant__ Body body, const Op op, const Ports... ports) {
   run_block(blockIdx.x, body, op, ports...);
 }
@@ -53,7 +53,7 @@ __global__ void __launch_bounds__(kThreads)
 template <class Body, class Op, class... Ports>
 void launch(cudaStream_t stream, const Body &body, const Op &op, const Ports &...ports) {
   elementwise_kernel<Body, Op, Ports...>
-      <<<body.blocks(), kThreads, shared_bytes_of(body), stream>>>(body, op, ports...);
+      <<<body.blocks(), Body::kBlockThreads, shared_bytes_of(body), stream>>>(body, op, ports...);
 }
 
 #endif
@@ -71,7 +71,7 @@ struct Launcher {
 };
 
 template <class... Ports>
-using FlatFor = Flat<sizeof...(Ports), Shape<Ports...>::kVector, Shape<Ports...>::kUnroll>;
+using FlatFor = Flat<sizeof...(Ports), Shape<Ports...>::kVector, Shape<Ports...>::kFlatUnroll>;
 
 /// Hands `launcher` the fastest body for each 32-bit piece of a non-empty iteration.
 template <class Launch, class... Ports>

@@ -10,6 +10,8 @@
 
 namespace tensoriter::detail {
 
+// Eight bytes are two words, and not a uint64_t: when four halves that came from bools were packed
+// into one, ptxas 13.0 dropped their conversion.
 template <int Bytes>
 struct BitsOf {
   struct alignas(Bytes) type {
@@ -27,10 +29,6 @@ struct BitsOf<2> {
 template <>
 struct BitsOf<4> {
   using type = uint32_t;
-};
-template <>
-struct BitsOf<8> {
-  using type = uint64_t;
 };
 
 /// That many bytes with no meaning, which the compiler moves in one access.
@@ -108,7 +106,6 @@ struct Port {
   using Batch = Registers<T, V, U>;
 
   TENSORITER_DEVICE int element_size() const { return sizeof(T); }
-  TENSORITER_DEVICE void prefetch(const char * /*address*/) const {}
 
   template <int V, int U>
   TENSORITER_DEVICE void read(Batch<V, U> &batch, char *const (&addresses)[U], int count) const {
@@ -174,19 +171,28 @@ private:
     return 0;
   }
 
-  static constexpr int unroll() {
-    const int loaded = (0 + ... + (Ports::kReads ? sizeof(typename Ports::value_type) : 0)) *
-                       (kVectorBytes / widest());
-    const int wanted = loaded == 0 ? 1 : (kBytesInFlight + loaded - 1) / loaded;
+  static constexpr int packs_for(int bytes, int bytes_per_element) {
+    const int per_pack = bytes_per_element * (kVectorBytes / widest());
+    const int wanted = per_pack == 0 ? 1 : (bytes + per_pack - 1) / per_pack;
     return wanted < kMaxUnroll ? wanted : kMaxUnroll;
   }
+
+  static constexpr int kLoaded =
+      (0 + ... + (Ports::kReads ? sizeof(typename Ports::value_type) : 0));
+  static constexpr int kStored =
+      (0 + ... + (Ports::kWrites ? sizeof(typename Ports::value_type) : 0));
 
 public:
   /// The operand whose memory order and alignment the kernels follow: the first written one.
   static constexpr int kLead = lead();
-  static constexpr int kVector = kVectorBytes / widest();
-  static constexpr int kUnroll = unroll();
-  static constexpr int kTileEdge = tile_edge(widest());
+  static constexpr int kWidest = widest();
+  static constexpr int kVector = kVectorBytes / kWidest;
+
+  // Packs a thread.
+  static constexpr int kFlatUnroll =
+      kStored == 0 ? packs_for(kSearchBytes, kLoaded)
+                   : packs_for(kFlatBytes, kLoaded < kStored ? kLoaded : kStored);
+  static constexpr int kRowsUnroll = packs_for(kRowsBytes, kLoaded) == 1 ? 1 : 2;
 };
 
 /// A functor may change its own members, so each element gets a fresh copy.

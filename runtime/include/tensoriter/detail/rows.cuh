@@ -11,23 +11,28 @@ template <class... Ports>
 class Rows {
   static constexpr int N = sizeof...(Ports);
   static constexpr int V = Shape<Ports...>::kVector;
-  static constexpr int U = Shape<Ports...>::kUnroll < 2 ? 1 : 2;
+  static constexpr int U = Shape<Ports...>::kRowsUnroll;
   static constexpr int kLead = Shape<Ports...>::kLead;
 
 public:
+  static constexpr int kBlockThreads = kThreads;
   static constexpr bool kUsesShared = false;
 
   static bool suits(const Iteration &iteration) {
     const int64_t size = iteration.dims[0].size;
     return iteration.is_contiguous_in(0, kLead) &&
            (size >= int64_t{kMinRowVectors} * V ||
-            (size % V == 0 && rows_are_aligned(iteration, kLead, V)));
+            (size % V == 0 &&
+             iteration.rows_are_aligned(kLead, V * iteration.element_size[kLead])));
   }
 
   explicit Rows(const Iteration &iteration)
       : size_(static_cast<int>(iteration.dims[0].size)),
         lead_shift_(log2_of(iteration.element_size[kLead])),
-        chunks_per_row_(ceil_div(size_ + (rows_are_aligned(iteration, kLead, V) ? 0 : V - 1), V)),
+        chunks_per_row_(ceil_div(
+            size_ +
+                (iteration.rows_are_aligned(kLead, V * iteration.element_size[kLead]) ? 0 : V - 1),
+            V)),
         chunks_(static_cast<uint32_t>(iteration.numel() / size_) * chunks_per_row_.divisor),
         rows_(iteration, 1) {
     for (int k = 0; k < N; ++k)

@@ -48,7 +48,7 @@ struct Signal {
 /// The grid is resident and loops: starting the blocks that a mismatch makes needless would take
 /// longer than finding it.
 template <class Same, class Body, class... Ports>
-__global__ void __launch_bounds__(kThreads)
+__global__ void __launch_bounds__(Body::kBlockThreads)
     search_kernel(const __grid_constant__ Body body, uint32_t blocks, Signal signal,
                   const Ports... ports) {
   for (uint32_t block = blockIdx.x; block < blocks; block += gridDim.x) {
@@ -123,11 +123,12 @@ public:
   void operator()(const Body &body, const Ports &...ports) const {
     if (!armed_)
       return;
-    const auto resident = static_cast<uint32_t>(slot_->multiprocessors * kSearchBlocksPerSm);
+    const auto resident =
+        static_cast<uint32_t>(slot_->multiprocessors * (kSearchThreadsPerSm / Body::kBlockThreads));
     const uint32_t blocks = body.blocks();
     search_kernel<Same, Body, Ports...>
-        <<<(blocks < resident ? blocks : resident), kThreads, shared_bytes_of(body), stream_>>>(
-            body, blocks, slot_->signal, ports...);
+        <<<(blocks < resident ? blocks : resident), Body::kBlockThreads, shared_bytes_of(body),
+           stream_>>>(body, blocks, slot_->signal, ports...);
   }
 
   /// Waits for the stream.

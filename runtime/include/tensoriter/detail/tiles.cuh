@@ -16,13 +16,14 @@ class Tiles {
   static constexpr int N = sizeof...(Ports);
   static constexpr int V = Shape<Ports...>::kVector;
   static constexpr int kLead = Shape<Ports...>::kLead;
-  static constexpr int kEdge = Shape<Ports...>::kTileEdge;
+  static constexpr int kEdge = tile_edge(Shape<Ports...>::kWidest);
   static constexpr int kChunksPerLine = kEdge / V;
-  static constexpr int kLinesPerPass = kThreads / kChunksPerLine;
+  static constexpr int kLinesPerPass = tile_threads(Shape<Ports...>::kWidest) / kChunksPerLine;
   static constexpr int kPasses = kEdge / kLinesPerPass;
   static constexpr int kNotStaged = -1;
 
 public:
+  static constexpr int kBlockThreads = kLinesPerPass * kChunksPerLine;
   static constexpr bool kUsesShared = true;
 
   /// The dimension to use as y, or 0 if tiles would not help.
@@ -39,7 +40,7 @@ public:
       : size_x_(static_cast<int>(iteration.dims[0].size)),
         size_y_(static_cast<int>(iteration.dims[1].size)),
         lead_shift_(log2_of(iteration.element_size[kLead])),
-        has_margin_(!rows_are_aligned(iteration, kLead, V)),
+        has_margin_(!iteration.rows_are_aligned(kLead, V * iteration.element_size[kLead])),
         tiles_x_(ceil_div(size_x_ + (has_margin_ ? V - 1 : 0), kEdge)),
         tiles_y_(ceil_div(size_y_, kEdge)),
         blocks_(static_cast<uint32_t>(iteration.numel() / size_x_ / size_y_) * tiles_x_.divisor *
