@@ -40,21 +40,30 @@ inline void check(const Case &test) {
   }
 }
 
-/// The median of 30 calls, each followed by a device synchronisation, by the host's clock.
-inline double microseconds(const Call &call) {
+/// Each contender's median over 30 calls by the host's clock, with a device synchronisation in
+/// each. They take turns of ten calls, so that drift hits them alike. An empty contender gets 0.
+inline std::vector<double> microseconds(const std::vector<Call> &contenders) {
+  constexpr int kTurns = 3;
   constexpr int kWarmUps = 3;
-  constexpr int kCalls = 30;
-  std::vector<double> times;
-  for (int i = -kWarmUps; i < kCalls; ++i) {
-    const auto start = std::chrono::steady_clock::now();
-    call();
-    check_cuda(cudaDeviceSynchronize());
-    const auto elapsed = std::chrono::steady_clock::now() - start;
-    if (i >= 0)
-      times.push_back(std::chrono::duration<double, std::micro>(elapsed).count());
+  constexpr int kCallsPerTurn = 10;
+  std::vector<std::vector<double>> times(contenders.size());
+  for (size_t turn = 0; turn < kTurns * contenders.size(); ++turn) {
+    const size_t i = turn % contenders.size();
+    for (int call = -kWarmUps; contenders[i] && call < kCallsPerTurn; ++call) {
+      const auto start = std::chrono::steady_clock::now();
+      contenders[i]();
+      check_cuda(cudaDeviceSynchronize());
+      const auto elapsed = std::chrono::steady_clock::now() - start;
+      if (call >= 0)
+        times[i].push_back(std::chrono::duration<double, std::micro>(elapsed).count());
+    }
   }
-  std::sort(times.begin(), times.end());
-  return (times[kCalls / 2 - 1] + times[kCalls / 2]) / 2;
+  std::vector<double> medians;
+  for (std::vector<double> &own : times) {
+    std::sort(own.begin(), own.end());
+    medians.push_back(own.empty() ? 0 : (own[own.size() / 2 - 1] + own[own.size() / 2]) / 2);
+  }
+  return medians;
 }
 
 inline void measure(const Case &test) {
@@ -66,11 +75,11 @@ inline void measure(const Case &test) {
     check_cuda(
         cudaMemcpyAsync(to.data_ptr(), from.data_ptr(), from.nbytes(), cudaMemcpyDeviceToDevice));
   };
+  const std::vector<double> times = microseconds({test.torch, test.ours, test.cub, plain_copy});
   std::cout << R"({"group": ")" << test.group << R"(", "name": ")" << test.name << R"(", "floor": )"
             << test.floor << R"(, "contiguous": )" << std::boolalpha << test.contiguous
-            << R"(, "torch": )" << microseconds(test.torch) << R"(, "ours": )"
-            << microseconds(test.ours) << R"(, "cub": )" << (test.cub ? microseconds(test.cub) : 0)
-            << R"(, "copy": )" << microseconds(plain_copy) << "}\n";
+            << R"(, "torch": )" << times[0] << R"(, "ours": )" << times[1] << R"(, "cub": )"
+            << times[2] << R"(, "copy": )" << times[3] << "}\n";
 }
 
 } // namespace tensoriter::bench

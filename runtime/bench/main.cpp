@@ -97,7 +97,7 @@ void broadcast_cases() {
   measure({"other layouts", "add float16, a broadcast row", 0, false, bytes(to, matrix), to,
            [&] { at::add_out(to, matrix, row); },
            [&] { add(nullptr, view_of(to), view_of(matrix), view_of(row)); }, Call()});
-  measure({"other layouts", "float16 mul_ a number", 0, true, bytes(to, to), to,
+  measure({"other layouts", "float16 mul_ by a number", 0, true, bytes(to, to), to,
            [&] { to.mul_(-1); }, [&] { mul(nullptr, view_of(to), view_of(to), -1); }, Call()});
 }
 

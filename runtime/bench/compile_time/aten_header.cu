@@ -1,0 +1,2 @@
+// The least that any file pays for an ATen tensor.
+#include <ATen/core/TensorBase.h>
