@@ -1,8 +1,4 @@
 // Includes TH_GENERIC_FILE for Double. Its element type is `real` until 2018, then `scalar_t`.
-#ifndef TH_GENERIC_FILE
-#error "Define TH_GENERIC_FILE before including THGenerateDoubleType.h"
-#endif
-
 #define real double
 #define scalar_t double
 #define accreal double
@@ -11,16 +7,5 @@
 #define TH_CONVERT_ACCREAL_TO_REAL(value) ((real)(value))
 #define THInf DBL_MAX
 #define TH_REAL_IS_DOUBLE
-#include TH_GENERIC_FILE
-#undef real
-#undef scalar_t
-#undef accreal
-#undef Real
-#undef TH_CONVERT_REAL_TO_ACCREAL
-#undef TH_CONVERT_ACCREAL_TO_REAL
-#undef THInf
+#include "THInstantiate.h"
 #undef TH_REAL_IS_DOUBLE
-
-#ifndef TH_REFERENCE_MORE_TYPES
-#undef TH_GENERIC_FILE
-#endif

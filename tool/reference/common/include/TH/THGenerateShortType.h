@@ -1,8 +1,4 @@
 // Includes TH_GENERIC_FILE for Short. Its element type is `real` until 2018, then `scalar_t`.
-#ifndef TH_GENERIC_FILE
-#error "Define TH_GENERIC_FILE before including THGenerateShortType.h"
-#endif
-
 #define real short
 #define scalar_t short
 #define accreal long
@@ -11,16 +7,5 @@
 #define TH_CONVERT_ACCREAL_TO_REAL(value) ((real)(value))
 #define THInf SHRT_MAX
 #define TH_REAL_IS_SHORT
-#include TH_GENERIC_FILE
-#undef real
-#undef scalar_t
-#undef accreal
-#undef Real
-#undef TH_CONVERT_REAL_TO_ACCREAL
-#undef TH_CONVERT_ACCREAL_TO_REAL
-#undef THInf
+#include "THInstantiate.h"
 #undef TH_REAL_IS_SHORT
-
-#ifndef TH_REFERENCE_MORE_TYPES
-#undef TH_GENERIC_FILE
-#endif

@@ -22,16 +22,11 @@ class THCDeviceTensor;
 
 namespace thc_reference {
 
-/// What indexing leaves of a device tensor: its last `Rank` dimensions.
-template <typename T, int Rank, typename IndexT, template <typename> class PtrTraits>
-struct Slice {
-  T *first;
-  const IndexT *sizes;
-  const IndexT *strides;
+/// Where a part of a device tensor starts.
+template <typename T>
+struct Place {
+  __host__ __device__ Place(T *first) : first(first) {}
 
-  __host__ __device__ Slice<T, Rank - 1, IndexT, PtrTraits> operator[](IndexT index) const {
-    return {first + index * strides[0], sizes + 1, strides + 1};
-  }
   __host__ __device__ T *operator&() const { return first; }
   __host__ __device__ T *data() const { return first; }
   template <typename U>
@@ -43,46 +38,46 @@ struct Slice {
     return *dataAs<U>();
   }
   __host__ __device__ T ldg() const { return *first; }
-  __host__ __device__ THCDeviceTensor<T, Rank, IndexT, PtrTraits> view() const {
-    return {first, sizes, strides};
-  }
-};
-
-/// One element, which stands in for a reference to it.
-template <typename T, typename IndexT, template <typename> class PtrTraits>
-struct Slice<T, 0, IndexT, PtrTraits> {
-  __host__ __device__ Slice(T *element, const IndexT *, const IndexT *) : element(element) {}
-  Slice(const Slice &) = default;
-
-  __host__ __device__ Slice &operator=(T value) {
-    *element = value;
-    return *this;
-  }
-  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): storing an element in itself is harmless.
-  __host__ __device__ Slice &operator=(const Slice &other) {
-    *element = *other.element;
-    return *this;
-  }
-  __host__ __device__ operator T &() { return *element; }
-  __host__ __device__ operator const T &() const { return *element; }
-  __host__ __device__ T *operator&() const { return element; }
-  __host__ __device__ T *data() const { return element; }
-  template <typename U>
-  __host__ __device__ U *dataAs() const {
-    return reinterpret_cast<U *>(element);
-  }
-  template <typename U>
-  __host__ __device__ U &as() const {
-    return *dataAs<U>();
-  }
-  __host__ __device__ T ldg() const { return *element; }
   template <typename U>
   __host__ __device__ U ldgAs() const {
     return as<U>();
   }
 
 private:
-  T *element;
+  T *first;
+};
+
+/// What indexing leaves of a device tensor: its last `Rank` dimensions.
+template <typename T, int Rank, typename IndexT, template <typename> class PtrTraits>
+struct Slice : Place<T> {
+  const IndexT *sizes;
+  const IndexT *strides;
+
+  __host__ __device__ Slice<T, Rank - 1, IndexT, PtrTraits> operator[](IndexT index) const {
+    return {this->data() + index * strides[0], sizes + 1, strides + 1};
+  }
+  __host__ __device__ THCDeviceTensor<T, Rank, IndexT, PtrTraits> view() const {
+    return {this->data(), sizes, strides};
+  }
+};
+
+/// One element, which stands in for a reference to it.
+template <typename T, typename IndexT, template <typename> class PtrTraits>
+struct Slice<T, 0, IndexT, PtrTraits> : Place<T> {
+  __host__ __device__ Slice(T *element, const IndexT *, const IndexT *) : Place<T>(element) {}
+  Slice(const Slice &) = default;
+
+  __host__ __device__ Slice &operator=(T value) {
+    *this->data() = value;
+    return *this;
+  }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): storing an element in itself is harmless.
+  __host__ __device__ Slice &operator=(const Slice &other) {
+    *this->data() = other.ldg();
+    return *this;
+  }
+  __host__ __device__ operator T &() { return *this->data(); }
+  __host__ __device__ operator const T &() const { return *this->data(); }
 };
 
 } // namespace thc_reference
