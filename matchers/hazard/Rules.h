@@ -4,6 +4,13 @@
 
 namespace thcm::hazard {
 
-inline std::vector<Rule> rules() { return {}; }
+Rule defaultStreamRule();
+Rule rawPointerRule();
+Rule likeThenViewRule();
+Rule unexpandedFormatRule();
+
+inline std::vector<Rule> rules() {
+  return {defaultStreamRule(), rawPointerRule(), likeThenViewRule(), unexpandedFormatRule()};
+}
 
 } // namespace thcm::hazard

@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <string>
+#include <vector>
 
 namespace thcm::python {
 
@@ -16,6 +17,18 @@ struct Unreadable {
   std::string why;
 
   void fields(auto &visit) { visit(line, why); }
+};
+
+/// A call by a name that the tree's C++ gives to Python.
+struct ExtensionCall {
+  static constexpr llvm::StringRef Kind = "python-extension-call";
+
+  std::string name;
+  unsigned arguments;
+  /// The arguments that are the calling function's own, with nothing done about their strides.
+  std::vector<unsigned> unchecked;
+
+  void fields(auto &visit) { visit(name, arguments, unchecked); }
 };
 
 } // namespace thcm::python

@@ -88,42 +88,71 @@ static bool fromJSON(const json::Value &value, Script &script, json::Path path) 
 
 } // namespace build
 
+namespace python {
+
+static bool fromJSON(const json::Value &value, ExtensionCall &call, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("name", call.name) && object.map("arguments", call.arguments) &&
+         object.map("unchecked", call.unchecked);
+}
+
+} // namespace python
+
 namespace {
 
 namespace fs = llvm::sys::fs;
 
 struct Answer {
   std::optional<build::Script> build;
+  std::vector<python::ExtensionCall> calls;
   python::Unreadable error{.line = 1};
 };
 
 bool fromJSON(const json::Value &value, Answer &answer, json::Path path) {
   json::ObjectMapper object(value, path);
-  return object && object.map("build", answer.build) &&
+  return object && object.map("build", answer.build) && object.mapOptional("calls", answer.calls) &&
          object.mapOptional("error", answer.error.why) &&
          object.mapOptional("line", answer.error.line);
 }
 
-std::string pathText(const std::string &path) {
-  return json::isUTF8(path) ? path : json::fixUTF8(path);
+std::string utf8(const std::string &text) {
+  return json::isUTF8(text) ? text : json::fixUTF8(text);
+}
+
+/// The names in pybind11's `m.def("name", ...)`.
+std::set<std::string> boundNames(const Tree &tree) {
+  std::set<std::string> names;
+  for (const SourceFile &file : tree.files())
+    for (size_t i = 2; i < file.tokens.size(); ++i)
+      if (file.is(i, tok::string_literal) && file.spelling(i - 2) == "def")
+        names.insert(utf8(file.spelling(i).trim('"').str()));
+  return names;
+}
+
+bool mayCall(const SourceFile &file, const std::set<std::string> &names) {
+  return llvm::any_of(names, [&](const std::string &name) {
+    return StringRef(file.text).contains("." + name + "(");
+  });
 }
 
 /// Puts the reader and its input in `folder`.
-Error writeRequest(StringRef folder, const Tree &tree, ArrayRef<const SourceFile *> files) {
+Error writeRequest(StringRef folder, const Tree &tree, ArrayRef<const SourceFile *> files,
+                   const std::set<std::string> &bound) {
   json::Array listing, wanted;
   for (const SourceFile &file : tree.files())
-    listing.push_back(pathText(file.path));
+    listing.push_back(utf8(file.path));
   for (const auto &[link, target] : tree.links())
-    listing.push_back(pathText(link));
+    listing.push_back(utf8(link));
   for (auto [index, file] : llvm::enumerate(files)) {
-    wanted.push_back(pathText(file->path));
+    wanted.push_back(json::Object{{"path", utf8(file->path)}, {"builds", build::mayBuild(*file)}});
     if (Error error = writeFile(joinPath(folder, std::to_string(index)), file->text))
       return error;
   }
   for (const Resource &script : resourcesUnder("tool/scripts"))
     if (Error error = writeFile(joinPath(folder, script.path), script.text))
       return error;
-  json::Value request = json::Object{{"tree", std::move(listing)}, {"read", std::move(wanted)}};
+  json::Value request = json::Object{
+      {"tree", std::move(listing)}, {"bound", json::Array(bound)}, {"read", std::move(wanted)}};
   return writeFile(joinPath(folder, "request.json"), llvm::formatv("{0}", request).str());
 }
 
@@ -142,9 +171,10 @@ Expected<std::vector<Answer>> ask(StringRef folder) {
 
 Expected<Facts> readPython(const Tree &tree) {
   Facts facts;
+  std::set<std::string> bound = boundNames(tree);
   std::vector<const SourceFile *> files;
   for (const SourceFile &file : tree.files())
-    if (file.language == Language::Python && build::mayBuild(file))
+    if (file.language == Language::Python && (build::mayBuild(file) || mayCall(file, bound)))
       files.push_back(&file);
   if (files.empty())
     return facts;
@@ -153,19 +183,22 @@ Expected<Facts> readPython(const Tree &tree) {
   if (std::error_code error = fs::createUniqueDirectory("thc-migrate", folder))
     return fail("cannot make a temporary folder: " + error.message() + "; set TMPDIR");
   llvm::scope_exit remover([&] { std::ignore = fs::remove_directories(folder); });
-  if (Error error = writeRequest(folder, tree, files))
+  if (Error error = writeRequest(folder, tree, files, bound))
     return error;
 
   std::vector<Answer> answers;
   if (Error error = ask(folder).moveInto(answers))
     answers.assign(files.size(), {.error = {1, llvm::toString(std::move(error))}});
   for (auto [file, answer] : llvm::zip(files, answers)) {
-    if (!answer.build) {
-      facts.add({file->path, 0}, answer.error);
-      continue;
+    Location start{file->path, 0};
+    if (!answer.error.why.empty())
+      facts.add(start, answer.error);
+    for (python::ExtensionCall &call : answer.calls)
+      facts.add(start, std::move(call));
+    if (answer.build) {
+      answer.build->path = file->path;
+      facts.add(start, std::move(*answer.build));
     }
-    answer.build->path = file->path;
-    facts.add({file->path, 0}, std::move(*answer.build));
   }
   return facts;
 }

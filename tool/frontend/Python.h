@@ -1,4 +1,4 @@
-// Parses the tree's Python build files with the interpreter's own `ast`. None of them is run.
+// Parses the tree's Python with the interpreter's own `ast`. None of it is run.
 #pragma once
 
 #include "matchers/core/Facts.h"
@@ -7,7 +7,8 @@
 
 namespace thcm {
 
-/// A build::Script or a python::Unreadable for each. With no such file, no Python is needed.
+/// Reads the files that may build an extension or call one, into a build::Script and the facts of
+/// matchers/python/Facts.h. With no such file, no Python is needed.
 Expected<Facts> readPython(const Tree &tree);
 
 } // namespace thcm

@@ -1,7 +1,7 @@
 """Reads Python files of a user's tree, without running them, and prints what they hold as JSON.
 
-The one argument is a folder with request.json, which lists the tree's paths and the files to read,
-and the bytes of those files under the names 0, 1, 2 and so on.
+The one argument is a folder. Its request.json lists the tree's paths, the names that its C++ binds
+and the files to read, whose bytes are beside it under the names 0, 1, 2 and so on.
 """
 
 from __future__ import annotations
@@ -9,14 +9,20 @@ from __future__ import annotations
 import json
 import os
 import sys
+from typing import Any
 
 from build_script import describe
+from extension_calls import extension_calls
 from source import Source
 
 
-def read(path: str, data: bytes, listing: list[str]) -> dict[str, object]:
+def read(file: dict[str, Any], data: bytes, request: dict[str, Any]) -> dict[str, Any]:
     try:
-        return {"build": describe(Source(path, data), listing)}
+        source = Source(file["path"], data)
+        return {
+            "build": describe(source, request["tree"]) if file["builds"] else None,
+            "calls": extension_calls(source, set(request["bound"])),
+        }
     except SyntaxError as error:
         return {"error": error.msg, "line": error.lineno or 1}
     except (ValueError, RecursionError, MemoryError) as error:
@@ -27,9 +33,9 @@ def main(folder: str) -> None:
     with open(os.path.join(folder, "request.json"), encoding="utf-8") as stream:
         request = json.load(stream)
     answers = []
-    for index, path in enumerate(request["read"]):
-        with open(os.path.join(folder, str(index)), "rb") as file:
-            answers.append(read(path, file.read(), request["tree"]))
+    for index, file in enumerate(request["read"]):
+        with open(os.path.join(folder, str(index)), "rb") as data:
+            answers.append(read(file, data.read(), request))
     json.dump(answers, sys.stdout)
 
 
