@@ -80,13 +80,15 @@ struct Target {
   /// The folders of -I flags that only work from the script's own folder, as they are spelled.
   std::vector<std::string> relativeIncludes;
   Slot includeSlot;
+  /// For `verify`: a JIT call as JSON, if all that it needs is known. The root is "/tree" in it.
+  std::string jitArguments;
 
   /// Whether torch.utils.cpp_extension writes the command lines.
   bool isBuiltByTorch() const { return kind == Kind::Extension || kind == Kind::Jit; }
 
   void fields(auto &visit) {
     visit(kind, name, range, sources, hasUnknownSources, usesCuda, hostFlags, deviceFlags,
-          libraries, librarySlot, relativeIncludes, includeSlot);
+          libraries, librarySlot, relativeIncludes, includeSlot, jitArguments);
   }
 };
 

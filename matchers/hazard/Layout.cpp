@@ -59,7 +59,7 @@ private:
   bool fromPython(const Binding &binding, int index) const {
     bool isCalled = false;
     for (const python::ExtensionCall &call : pythonCalls) {
-      if (call.name != binding.name || call.arguments != binding.parameters)
+      if (call.name != binding.name || (!call.spreads && call.arguments != binding.parameters))
         continue;
       if (llvm::is_contained(call.unchecked, static_cast<unsigned>(index)))
         return true;
@@ -75,13 +75,34 @@ private:
   std::set<Parameter> tested;
 };
 
+constexpr StringRef ContiguousLikeRule = "aten/contiguous-like";
+
+bool isPorted(const RuleContext &context, const StrideUse &use) {
+  return use.origin == Permuted && !use.likeEnd.file.empty() &&
+         context.runs(ContiguousLikeRule, context.tree().file(use.likeEnd.file));
+}
+
+void askForContiguous(RuleContext &context) {
+  std::set<Location> done;
+  for (const StrideUse &use : allOf<StrideUse>(context.facts())) {
+    if (!isPorted(context, use) || !done.insert(use.likeEnd).second)
+      continue;
+    Finding finding{.file = use.likeEnd.file,
+                    .range = {use.likeEnd.offset, use.likeEnd.offset + 1}};
+    finding.insert(use.likeEnd.offset, ", at::MemoryFormat::Contiguous");
+    context.report(finding.review(use.name + " of this transposed tensor is contiguous again, as " +
+                                  "it was in old PyTorch, so that its view does not throw"));
+  }
+}
+
 void reportUses(RuleContext &context, bool views, std::string (*describe)(const StrideUse &)) {
   const Facts &facts = context.facts();
   Callers callers(facts);
   std::map<Location, StrideUse> risky;
   for (const Location &where : facts.places<StrideUse>())
     for (const StrideUse &use : facts.at<StrideUse>(where))
-      if (use.isView == views && callers.mayBeStrided(use.function, use.origin))
+      if (use.isView == views && !isPorted(context, use) &&
+          callers.mayBeStrided(use.function, use.origin))
         risky.emplace(where, use);
   auto places = llvm::make_first_range(risky);
   reportByFile(context, {places.begin(), places.end()},
@@ -115,6 +136,20 @@ Rule rawPointerRule() {
           .propose = [](RuleContext &context) { reportUses(context, false, describePointer); }};
 }
 
+Rule contiguousLikeRule() {
+  return {.name = ContiguousLikeRule,
+          .summary = "Makes the zeros_like of a transposed tensor contiguous, where it is viewed.",
+          .why = "The `*_like` functions used to return a contiguous tensor, and now keep their "
+                 "argument's strides. The view then throws at all but the smallest sizes.",
+          .before = "at::zeros_like(grad.transpose(1, 2)).view({n, -1})",
+          .after =
+              "at::zeros_like(grad.transpose(1, 2), at::MemoryFormat::Contiguous).view({n, -1})",
+          .limits = "The transposition and both calls must be in one function. Other cases are "
+                    "reported as hazard/like-then-view.",
+          .observe = observeLayouts,
+          .propose = askForContiguous};
+}
+
 Rule likeThenViewRule() {
   return {.name = "hazard/like-then-view",
           .summary = "Reports the view of a zeros_like, or its kin, of a tensor that may be "
@@ -122,9 +157,8 @@ Rule likeThenViewRule() {
           .why =
               "These functions used to return a contiguous tensor, and now keep their argument's "
               "strides. The view then throws, but only for sizes at which the strides matter.",
-          .before = "at::zeros_like(grad.transpose(1, 2)).view({n, -1})",
-          .after = "at::zeros_like(grad.transpose(1, 2), {}, at::MemoryFormat::Contiguous)"
-                   ".view({n, -1})",
+          .before = "at::zeros_like(input).view({n, -1})",
+          .after = "at::zeros_like(input, at::MemoryFormat::Contiguous).view({n, -1})",
           .limits = "Only C++ is looked at, and both calls must be in one function.",
           .observe = observeLayouts,
           .propose = [](RuleContext &context) { reportUses(context, true, describeView); }};

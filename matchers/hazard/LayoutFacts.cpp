@@ -59,8 +59,8 @@ bool namesMemoryFormat(const Stmt *node) {
 
 struct Layout {
   int origin = Trusted;
-  /// The function that copied the strides, if one did.
-  StringRef like;
+  /// The `*_like` call that copied the strides, if one did.
+  const CallExpr *like = nullptr;
 };
 
 /// Follows a function's tensors in the order of its text. Any test of contiguity counts, whatever
@@ -110,7 +110,7 @@ private:
     if (llvm::is_contained({"transpose", "permute", "t"}, name))
       return {layout.origin == Permuted ? Trusted : Permuted};
     if (name.ends_with("_like") && !namesMemoryFormat(call))
-      return {layout.origin, name};
+      return {layout.origin, call};
     if (llvm::is_contained({"to", "toType", "clone", "detach", "zero_", "fill_", "copy_"}, name) &&
         !namesMemoryFormat(call))
       return layout;
@@ -154,8 +154,11 @@ private:
       strided.insert(variable);
     } else if (layout.origin == Trusted) {
       return;
-    } else if ((name == "view" || name == "view_as") && !layout.like.empty()) {
-      uses.push_back({*where, variable, {true, function, layout.origin, layout.like.str()}});
+    } else if ((name == "view" || name == "view_as") && layout.like) {
+      StrideUse view{true, function, layout.origin, nameOf(*layout.like).str()};
+      if (layout.like->getArg(layout.like->getNumArgs() - 1)->isDefaultArgument())
+        view.likeEnd = unit.spelled(layout.like->getRParenLoc()).value_or(Location());
+      uses.emplace_back(*where, variable, view);
     } else if ((name == "data" || name.ends_with("data_ptr")) && call.getType()->isPointerType()) {
       std::string spelled = variable ? variable->getNameAsString() : "this tensor";
       uses.push_back({*where, variable, {false, function, layout.origin, spelled}});

@@ -18,8 +18,10 @@ struct StrideUse {
   int origin;
   /// The variable, or the `*_like` function.
   std::string name;
+  /// The closing parenthesis of the `*_like` call, if it has room for a memory format.
+  Location likeEnd;
 
-  void fields(auto &visit) { visit(isView, function, origin, name); }
+  void fields(auto &visit) { visit(isView, function, origin, name, likeEnd); }
 };
 
 /// At a call of one of the tree's functions, for each tensor that it passes.

@@ -4,13 +4,16 @@
 
 namespace thcm::hazard {
 
+/// The one hazard that is certain, and so is ported.
+Rule contiguousLikeRule();
 Rule defaultStreamRule();
 Rule rawPointerRule();
 Rule likeThenViewRule();
 Rule unexpandedFormatRule();
 
 inline std::vector<Rule> rules() {
-  return {defaultStreamRule(), rawPointerRule(), likeThenViewRule(), unexpandedFormatRule()};
+  return {contiguousLikeRule(), defaultStreamRule(), rawPointerRule(), likeThenViewRule(),
+          unexpandedFormatRule()};
 }
 
 } // namespace thcm::hazard

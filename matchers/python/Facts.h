@@ -24,11 +24,13 @@ struct ExtensionCall {
   static constexpr llvm::StringRef Kind = "python-extension-call";
 
   std::string name;
+  /// How many there are, up to any `*more`, and whether there is one.
   unsigned arguments;
+  bool spreads;
   /// The arguments that are the calling function's own, with nothing done about their strides.
   std::vector<unsigned> unchecked;
 
-  void fields(auto &visit) { visit(name, arguments, unchecked); }
+  void fields(auto &visit) { visit(name, arguments, spreads, unchecked); }
 };
 
 } // namespace thcm::python

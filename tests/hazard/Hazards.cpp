@@ -53,6 +53,8 @@ TEST(RawPointer, DependsOnWhatPythonPasses) {
 TEST(LikeThenView, OnlyWhereTheStridesMayBeOdd) {
   EXPECT_THAT(hazards("void f(Tensor x) { at::ones_like(x).view(-1); }"),
               HasSubstr("ones_like now keeps the strides of its argument, which may be"));
+  EXPECT_THAT(hazards("void f(Tensor x) { at::ones_like(x.t()).view(-1); }"),
+              HasSubstr("which is transposed"));
   EXPECT_EQ(hazards(R"(
     void asked(Tensor x) { at::zeros_like(x.t(), {}, at::MemoryFormat::Contiguous).view(-1); }
     void dense(Tensor x) { at::zeros_like(x.contiguous()).view(-1); }

@@ -76,7 +76,8 @@ static bool fromJSON(const json::Value &value, Target &target, json::Path path) 
          object.map("libraries", target.libraries) &&
          object.map("librarySlot", target.librarySlot) &&
          object.map("relativeIncludes", target.relativeIncludes) &&
-         object.map("includeSlot", target.includeSlot);
+         object.map("includeSlot", target.includeSlot) &&
+         object.map("jitArguments", target.jitArguments);
 }
 
 static bool fromJSON(const json::Value &value, Script &script, json::Path path) {
@@ -93,7 +94,7 @@ namespace python {
 static bool fromJSON(const json::Value &value, ExtensionCall &call, json::Path path) {
   json::ObjectMapper object(value, path);
   return object && object.map("name", call.name) && object.map("arguments", call.arguments) &&
-         object.map("unchecked", call.unchecked);
+         object.map("spreads", call.spreads) && object.map("unchecked", call.unchecked);
 }
 
 } // namespace python
@@ -148,7 +149,7 @@ Error writeRequest(StringRef folder, const Tree &tree, ArrayRef<const SourceFile
     if (Error error = writeFile(joinPath(folder, std::to_string(index)), file->text))
       return error;
   }
-  for (const Resource &script : resourcesUnder("tool/scripts"))
+  for (const Resource &script : resourcesUnder("tool/scripts/reader"))
     if (Error error = writeFile(joinPath(folder, script.path), script.text))
       return error;
   json::Value request = json::Object{

@@ -6,6 +6,7 @@ The answer has the shape of build::Script, in matchers/build/Script.h.
 from __future__ import annotations
 
 import ast
+import json
 import posixpath
 from dataclasses import dataclass
 from typing import Any
@@ -31,12 +32,13 @@ class Builder:
 
 SETUP = ("name", "sources", "include_dirs", "define_macros")
 LOAD = ("name", "sources", "extra_cflags", "extra_cuda_cflags")
+INLINE = ("name", "cpp_sources", "cuda_sources")
 BUILDERS = {
     "CUDAExtension": Builder("extension", "include_dirs", "libraries", SETUP),
     "CppExtension": Builder("extension", "include_dirs", "libraries", SETUP),
     "Extension": Builder("plain-extension", "include_dirs", "libraries", SETUP),
     "load": Builder("jit", "extra_include_paths", "extra_ldflags", LOAD),
-    "load_inline": Builder("jit", "extra_include_paths", "extra_ldflags", ("name",)),
+    "load_inline": Builder("jit", "extra_include_paths", "extra_ldflags", INLINE),
 }
 
 
@@ -145,6 +147,15 @@ def uses_cuda(call: Call, builder: Builder) -> bool:
     return call.name.endswith("CUDAExtension") or any(path.endswith(".cu") for path in sources)
 
 
+def jit_arguments(call: Call, builder: Builder) -> str:
+    arguments = arguments_of(call, builder)
+    for name in ("build_directory", "verbose"):
+        arguments.pop(name, None)
+    if not is_known(arguments) or len(call.args) > len(builder.positional):
+        return ""
+    return json.dumps({"function": call.name.rpartition(".")[2], **arguments}, default=str)
+
+
 def target(
     source: Source, world: World, call: Call, builder: Builder, optional: bool
 ) -> dict[str, Any]:
@@ -190,6 +201,7 @@ def target(
             if not posixpath.isabs(path) and world.absolute(path) in world.folders - folders
         ],
         "includeSlot": slot_for(builder.includes, ""),
+        "jitArguments": jit_arguments(call, builder) if builder.kind == "jit" else "",
     }
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from itertools import takewhile
 from typing import Any
 
 from source import Source, last_name
@@ -44,13 +45,13 @@ def extension_calls(source: Source, bound: set[str]) -> list[dict[str, Any]]:
             outer for outer in source.ancestors(node) if isinstance(outer, ast.FunctionDef)
         ]
         unchecked = unchecked_parameters(functions[0]) if functions else set()
+        plain = list(takewhile(lambda arg: not isinstance(arg, ast.Starred), node.args))
         calls.append(
             {
                 "name": last_name(node.func),
-                "arguments": len(node.args) + len(node.keywords),
-                "unchecked": [
-                    i for i, arg in enumerate(node.args) if variable_of(arg) in unchecked
-                ],
+                "arguments": len(plain) + len(node.keywords),
+                "spreads": len(plain) < len(node.args),
+                "unchecked": [i for i, arg in enumerate(plain) if variable_of(arg) in unchecked],
             }
         )
     return calls
