@@ -36,6 +36,9 @@ struct Need {
   Location use;
   /// As between angle brackets.
   std::string header;
+  /// Where the header used to come from. If that is another file, it is included there, once for
+  /// all.
+  std::optional<Location> source;
 
   /// Whether the header is one of ours, which is copied into the tree.
   bool isBundled() const { return isBundledFolder(StringRef(header).split('/').first); }

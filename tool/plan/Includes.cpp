@@ -67,7 +67,6 @@ public:
           added.push_back({{file.path, lineFor(file, uses, isBundled)}, header});
   }
 
-private:
   /// Whether `file` has included `header`, or a header that brings it, by the time it reaches
   /// `use`.
   bool has(const SourceFile &file, StringRef header, unsigned use) const {
@@ -85,6 +84,7 @@ private:
     });
   }
 
+private:
   /// The start of the line to put a new include on.
   unsigned lineFor(const SourceFile &file, const std::set<unsigned> &uses, bool isBundled) const {
     unsigned first = *uses.begin();
@@ -170,14 +170,17 @@ private:
 } // namespace
 
 std::vector<Edit> includeEdits(const Tree &tree, ArrayRef<Finding> findings) {
+  Placer placer(tree, findings);
   Wants wants;
   for (const Finding &finding : findings)
     for (const Need &need : finding.needs) {
       std::set<Location> visited;
-      want(tree, need, wants, visited);
+      if (!need.source || need.source->file == need.use.file)
+        want(tree, need, wants, visited);
+      else if (!placer.has(tree.file(need.use.file), need.header, need.use.offset))
+        want(tree, {*need.source, need.header}, wants, visited);
     }
 
-  Placer placer(tree, findings);
   // Sources go first, since their headers may lean on what they gain.
   for (bool isIncluded : {false, true})
     for (const auto &[path, headers] : wants)
