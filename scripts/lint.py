@@ -95,10 +95,14 @@ def main() -> int:
     results = [subprocess.run(command).returncode == 0 for command in commands]
 
     flags = build_flags()
-    sources = tracked("*.cpp", "*.cu", "tool/bundled/*.h", "tool/reference/aten/preamble/preamble.h")
+    sources = tracked(
+        "*.cpp", "*.cu", "tool/bundled/*.h", "tool/reference/aten/preamble/preamble.h"
+    )
     sources = [name for name in sources if name.startswith(tuple(arguments.folders))]
     with ThreadPoolExecutor(arguments.j) as pool:
-        results += pool.map(lambda name: tidy(name, flags.get(name) or embedded_flags(name)), sources)
+        results += pool.map(
+            lambda name: tidy(name, flags.get(name) or embedded_flags(name)), sources
+        )
     print(f"lint: {results.count(False)} of {len(results)} checks found problems")
     return 0 if all(results) else 1
 

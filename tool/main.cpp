@@ -11,10 +11,12 @@ namespace thcm {
 namespace {
 
 void printReport(const Options &options, const Port &port, llvm::raw_ostream &out) {
+  // Beside a patch, the exact findings would only say it all again.
+  bool withExact = options.command != Command::Diff || !options.report.empty();
   if (options.format == Format::Json)
     out << llvm::formatv("{0:2}\n", llvm::json::Value(jsonReport(port)));
   else
-    printTextReport(port, options.subject == "." ? "" : options.subject, out);
+    printTextReport(port, options.subject == "." ? "" : options.subject, withExact, out);
 }
 
 Error write(const Options &options, const Port &port) {

@@ -9,7 +9,7 @@ namespace thcm {
 enum class Format { Text, Json };
 
 /// The findings as a compiler's diagnostics, and then the summary. Paths start with `prefix`.
-void printTextReport(const Port &port, StringRef prefix, llvm::raw_ostream &out);
+void printTextReport(const Port &port, StringRef prefix, bool withExact, llvm::raw_ostream &out);
 /// The counts, and the files that change.
 void printSummary(const Port &port, llvm::raw_ostream &out);
 

@@ -70,13 +70,13 @@ void printRepeats(llvm::raw_ostream &out, const Tree &tree, ArrayRef<const Findi
 
 } // namespace
 
-void printTextReport(const Port &port, StringRef prefix, llvm::raw_ostream &out) {
+void printTextReport(const Port &port, StringRef prefix, bool withExact, llvm::raw_ostream &out) {
   // What needs a person comes last, where a terminal leaves it in view.
   for (Status status : {Status::Exact, Status::Hazard, Status::Review, Status::Manual}) {
     using Key = std::tuple<StringRef, StringRef, StringRef>;
     llvm::MapVector<Key, std::vector<const Finding *>> groups;
     for (const Finding &finding : port.findings)
-      if (finding.status == status)
+      if (finding.status == status && (withExact || status != Status::Exact))
         groups[{finding.file, finding.rule, finding.message}].push_back(&finding);
     for (ArrayRef<const Finding *> group : llvm::make_second_range(groups)) {
       printFinding(out, port.tree, prefix, *group.front());
