@@ -13,7 +13,7 @@ void THCTensor_(zero)(THCState *state, THCTensor *self) {
   }
 #define DEFINE_WITH_VALUE(name, result)                                                            \
   void THCTensor_(name)(THCState * state, THCTensor * out, THCTensor * in, real value) {           \
-    map(state, out, [y = accreal(widen(value))](accreal x) { return result; }, in);                \
+    map(state, out, [y = scalar_cast<accreal>(value)](accreal x) { return result; }, in);          \
   }
 #define DEFINE_BINARY(name, result)                                                                \
   void THCTensor_(name)(THCState * state, THCTensor * out, THCTensor * a, THCTensor * b) {         \
