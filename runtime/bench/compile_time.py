@@ -15,12 +15,13 @@ from statistics import median
 BENCH = Path(__file__).resolve().parent
 ROUNDS = 3
 
-# The flags that torch.utils.cpp_extension gives nvcc and that bear on these files.
+# Those of a PyTorch extension, and the lambdas that Loops.cuh needs.
 FLAGS = [
     "-O3",
     "-std=c++20",
     "-arch=sm_90",
     "--expt-relaxed-constexpr",
+    "--extended-lambda",
     "-D__CUDA_NO_HALF_OPERATORS__",
     "-D__CUDA_NO_HALF_CONVERSIONS__",
 ]

@@ -108,7 +108,7 @@ void row_cases() {
   measure({"operators", "row update float32, 100,000 of 200,000 x 1024", 1.3, false, bytes(v, v), y,
            [&] { y.index_copy_(0, rows, v); },
            [&] { update_rows(nullptr, view_of(y), view_of(rows), view_of(v)); }, Call()});
-  measure({"operators", "row add, the same", 1.3, false, bytes(v, v, v), y,
+  measure({"operators", "row add float32, 100,000 of 200,000 x 1024", 1.3, false, bytes(v, v, v), y,
            [&] { y.index_add_(0, rows, v); },
            [&] { add_rows(nullptr, view_of(y), view_of(rows), view_of(v)); }, Call()});
 }

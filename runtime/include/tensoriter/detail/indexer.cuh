@@ -37,7 +37,8 @@ struct Divider {
 template <int N>
 class Indexer {
 public:
-  Indexer(const Iteration &iteration, int first_dim) : ndim_(iteration.ndim - first_dim) {
+  TENSORITER_COMPACT Indexer(const Iteration &iteration, int first_dim)
+      : ndim_(iteration.ndim - first_dim) {
     for (int k = 0; k < N; ++k)
       data_[k] = iteration.data[k];
     for (int d = 0; d < ndim_; ++d) {

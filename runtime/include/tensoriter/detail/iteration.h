@@ -37,7 +37,7 @@ struct Iteration {
   }
 
   /// Whether each row of an operand starts at a multiple of `bytes`.
-  bool rows_are_aligned(int operand, int bytes) const {
+  TENSORITER_COMPACT bool rows_are_aligned(int operand, int bytes) const {
     auto bits = reinterpret_cast<uintptr_t>(data[operand]);
     for (int d = 1; d < ndim; ++d)
       bits |= static_cast<uintptr_t>(dims[d].strides[operand]);
@@ -46,7 +46,7 @@ struct Iteration {
 
   /// Pairs non-empty operands of equal count in row-major order, by cutting their shapes into one
   /// that refines them all. False if there is none, as for strided [2,3] and [3,2].
-  bool pair(const Layout *layouts, int count) {
+  TENSORITER_COMPACT bool pair(const Layout *layouts, int count) {
     Layout rest[kMaxOperands];
     int at[kMaxOperands] = {};
     operands = count;
@@ -78,7 +78,7 @@ struct Iteration {
   }
 
   /// Walks the `lead` operand's memory upwards, in as few dimensions as possible and at least one.
-  void simplify(int lead) {
+  TENSORITER_COMPACT void simplify(int lead) {
     for (int d = 0; d < ndim; ++d)
       if (dims[d].strides[lead] < 0)
         reverse(dims[d]);
@@ -102,7 +102,7 @@ struct Iteration {
 
   /// Calls `visit` on pieces of at most `limit` elements that together cover the iteration.
   template <class Visit>
-  void split(int64_t limit, const Visit &visit) const {
+  TENSORITER_COMPACT void split(int64_t limit, const Visit &visit) const {
     if (numel() <= limit) {
       visit(*this);
       return;

@@ -3,6 +3,14 @@
 
 #include <cstdint>
 
+// Keeps a host function out of line and small. Otherwise the compiler unrolls a copy of it into
+// every call that a ported file makes, which costs more than compiling the kernels.
+#ifdef __GNUC__
+#define TENSORITER_COMPACT __attribute__((cold, noinline))
+#else
+#define TENSORITER_COMPACT
+#endif
+
 namespace tensoriter {
 
 inline constexpr int kMaxDims = 25;
@@ -37,7 +45,7 @@ struct Layout {
   }
 
   /// The same elements in the same order, in as few dimensions as possible.
-  Layout collapsed() const {
+  TENSORITER_COMPACT Layout collapsed() const {
     Layout result{data, element_size};
     for (int d = 0; d < ndim; ++d) {
       const int last = result.ndim - 1;
@@ -64,7 +72,7 @@ struct Layout {
   }
 
   /// False proves that all elements are distinct: each stride clears what the smaller ones span.
-  bool may_overlap_itself() const {
+  TENSORITER_COMPACT bool may_overlap_itself() const {
     for (int d = 0; d < ndim; ++d) {
       int64_t span = 0;
       for (int other = 0; other < ndim; ++other)

@@ -3,8 +3,6 @@
 
 #include "launch.cuh"
 
-#include <mutex>
-
 namespace tensoriter::detail {
 
 /// Notes in a thread's own flag that `Same` rejected a pair.
@@ -72,22 +70,25 @@ struct alignas(4096) SignalSlot {
   Signal signal = {};
   int device = 0;
   int multiprocessors = 0;
+  bool lent = true;
   SignalSlot *next = nullptr;
 
+  /// The list only grows, so it needs no lock. The builtins spare every ported file the second that
+  /// <atomic> or <mutex> takes to compile.
   static SignalSlot *borrow(int device) {
-    const std::lock_guard<std::mutex> lock(mutex);
-    for (SignalSlot **link = &idle; *link != nullptr; link = &(*link)->next)
-      if ((*link)->device == device)
-        return std::exchange(*link, (*link)->next);
+    for (SignalSlot *slot = __atomic_load_n(&all, __ATOMIC_ACQUIRE); slot != nullptr;
+         slot = slot->next)
+      if (slot->device == device && !__atomic_exchange_n(&slot->lent, true, __ATOMIC_ACQUIRE))
+        return slot;
     auto *slot = new SignalSlot;
     slot->device = device;
+    while (!__atomic_compare_exchange_n(&all, &slot->next, slot, true, __ATOMIC_ACQ_REL,
+                                        __ATOMIC_ACQUIRE)) {
+    }
     return slot;
   }
 
-  void hand_back() {
-    const std::lock_guard<std::mutex> lock(mutex);
-    next = std::exchange(idle, this);
-  }
+  void hand_back() { __atomic_store_n(&lent, false, __ATOMIC_RELEASE); }
 
   /// Takes a new ticket. Allocates on first use, and again after cudaDeviceReset() unpinned it.
   bool arm(cudaStream_t stream) {
@@ -105,8 +106,7 @@ struct alignas(4096) SignalSlot {
   }
 
 private:
-  static inline std::mutex mutex;
-  static inline SignalSlot *idle = nullptr;
+  static inline SignalSlot *all = nullptr;
 };
 
 /// A launcher for dispatch(), on the current device. Check take_error() after the answer.
