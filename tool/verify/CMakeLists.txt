@@ -12,6 +12,6 @@ add_custom_command(
   COMMENT "Embedding GoogleTest's sources"
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp extension/*.cpp)
 thcm_library(thcm_verify SOURCES ${sources} GoogleTest.inc LINK thcm_tool)
 target_include_directories(thcm_verify PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

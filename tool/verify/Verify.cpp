@@ -2,11 +2,18 @@
 
 #include "tool/verify/Harness.h"
 #include "tool/verify/Run.h"
+#include "tool/verify/extension/Stages.h"
 
 namespace thcm {
 
 Expected<ExitStatus> verify(const Options &options, llvm::raw_ostream &report) {
   using namespace verification;
+  auto staged = verifyExtension(options, report);
+  if (!staged)
+    return staged.takeError();
+  if (*staged)
+    return **staged;
+
   auto subject = loadSubject(options);
   if (!subject)
     return subject.takeError();

@@ -110,14 +110,19 @@ struct Harness {
 Expected<std::optional<ExitStatus>> verifyExtension(const Options &options,
                                                     llvm::raw_ostream &report) {
   const VerifyOptions &verify = options.verify;
+  // A port that leaves THC's headers in, as that of --rules pointwise does, cannot build this way.
+  if (options.port.quick || !options.port.rules.contains(findRule("include/header")))
+    return std::nullopt;
   auto tree =
       discover(verify.ported.empty() ? options.subject : verify.ported, options.port.frontend.jobs);
   if (!tree)
     return tree.takeError();
+  if (tree->holdsThc())
+    return std::nullopt;
   auto builds = buildsOf(*tree);
   if (!builds)
     return builds.takeError();
-  if (builds->empty() || tree->holdsThc() || options.port.quick)
+  if (builds->empty())
     return std::nullopt;
 
   Plan plan;
