@@ -77,6 +77,12 @@ TEST(Python, EditsAreRightInAnyEncoding) {
   }
 }
 
+TEST(Python, CommandsAreFlagsAndMessagesAreNot) {
+  const std::string rest = "print('no -arch=sm_35 here')\nif '-std=c++11' in flags: pass\n";
+  EXPECT_EQ(ported("make.py", "assert os.system('nvcc -arch=sm_35 ops.cu') == 0\n" + rest),
+            "assert os.system('nvcc -arch=sm_75 ops.cu') == 0\n" + rest);
+}
+
 TEST(Python, IsNeverRun) {
   const std::string mark = "open('ran', 'w')\n";
   Scratch tree(

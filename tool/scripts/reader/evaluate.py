@@ -49,7 +49,7 @@ CONTAINER_METHODS = [
     "values",
 ]
 #: What an operation raises on operands that it does not model.
-FAILURES = (Unknown, TypeError, ValueError, LookupError, AttributeError, OverflowError)
+FAILURES = (Unknown, TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 
 Scope = dict[str, Any]
 

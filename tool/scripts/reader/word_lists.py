@@ -83,11 +83,16 @@ class Reader:
             return node in self.roles
         if isinstance(self.source.parents[node], (ast.Expr, ast.JoinedStr)):
             return False
-        return not any(
-            isinstance(outer, (ast.Compare, ast.Raise, ast.Assert))
-            or (isinstance(outer, ast.Call) and last_name(outer.func) in NOT_FLAGS)
-            for outer in self.source.ancestors(node)
-        )
+        is_argument = False
+        for outer in self.source.ancestors(node):
+            name = last_name(outer.func) if isinstance(outer, ast.Call) else None
+            if name in NOT_FLAGS or isinstance(outer, ast.Raise):
+                return False
+            # In `os.system(command) != 0`, the command is not what is compared.
+            if isinstance(outer, (ast.Compare, ast.Assert)) and not is_argument:
+                return False
+            is_argument |= name not in (None, "format")
+        return True
 
     def role_of(self, node: ast.expr) -> str:
         outer = self.source.parents[node]
