@@ -112,6 +112,11 @@ std::optional<Arch> flagAt(const WordList &list, size_t index) {
   return std::nullopt;
 }
 
+std::optional<Arch> archAt(const WordList &list, size_t index) {
+  std::optional<Arch> flag = flagAt(list, index);
+  return flag || list.role == Role::Flags ? flag : numberAt(list, index);
+}
+
 /// The architectures that one build is for.
 class Group {
 public:
@@ -196,7 +201,7 @@ private:
       // A tuple of one needs a comma of its own.
       bool isTuple = !list->mayBeEmpty && list->separator.starts_with(",");
       size_t spare = list->words.size() - (list->mayBeEmpty ? 0 : 1) -
-                     (isTuple && !(spared && spared->list == list));
+                     (isTuple && (!spared || spared->list != list));
       std::vector<Range> runs;
       for (const Arch &arch : same) {
         if (!arch.isRejected() || &arch == spared)
@@ -233,8 +238,7 @@ void propose(RuleContext &context) {
     std::map<unsigned, std::vector<Arch>> groups;
     for (const WordList &list : script.lists)
       for (size_t i = 0; i < list.words.size() && list.role != Role::Standard; ++i)
-        if (auto arch = flagAt(list, i);
-            arch || (list.role != Role::Flags && (arch = numberAt(list, i))))
+        if (std::optional<Arch> arch = archAt(list, i))
           groups[list.group].push_back(*arch);
     if (groups.empty())
       continue;

@@ -52,8 +52,9 @@ std::vector<Command> commandsOf(const SourceFile &file) {
       ++depth;
     } else if (text[begin] == ')') {
       command.range.end = at;
-      if (depth && --depth == 0)
+      if (depth == 1)
         commands.push_back(std::exchange(command, {}));
+      depth -= depth != 0;
     } else if (!llvm::isSpace(text[begin])) {
       at = skipArgument(text, begin);
       if (depth)

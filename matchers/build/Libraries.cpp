@@ -82,7 +82,7 @@ private:
   }
 
   void report(const SourceFile &file, const Target &target, const std::set<std::string> &names) {
-    std::vector<std::string> spelled;
+    llvm::SmallVector<std::string> spelled;
     for (const std::string &name : names)
       spelled.push_back(spell(file, target, name));
     std::string added = llvm::join(spelled, file.language == Language::Python ? ", " : " ");

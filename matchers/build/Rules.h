@@ -8,14 +8,14 @@ Rule standardRule();
 Rule runtimeStandardRule();
 Rule architecturesRule();
 Rule librariesRule();
-Rule relativeIncludeRule();
+Rule includeFoldersRule();
 Rule pathsArgumentRule();
 Rule versionGateRule();
 Rule unreadableRule();
 
 inline std::vector<Rule> rules() {
-  return {standardRule(),        runtimeStandardRule(), architecturesRule(), librariesRule(),
-          relativeIncludeRule(), pathsArgumentRule(),   versionGateRule(),   unreadableRule()};
+  return {standardRule(),       runtimeStandardRule(), architecturesRule(), librariesRule(),
+          includeFoldersRule(), pathsArgumentRule(),   versionGateRule(),   unreadableRule()};
 }
 
 } // namespace thcm::build

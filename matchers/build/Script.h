@@ -77,7 +77,7 @@ struct Target {
   std::vector<std::string> hostFlags, deviceFlags;
   std::vector<std::string> libraries;
   Slot librarySlot;
-  /// The folders of -I flags that only work from the script's own folder, as they are spelled.
+  /// The include folders that only work from the script's own folder, as they are spelled.
   std::vector<std::string> relativeIncludes;
   Slot includeSlot;
   /// For `verify`: a JIT call as JSON, if all that it needs is known. The root is "/tree" in it.
@@ -109,8 +109,13 @@ struct Script {
   std::vector<CudaArgument> cudaArguments;
   /// The tests that stop the script because PyTorch is as new as it is.
   std::vector<Range> versionGates;
+  /// Takes a whole import statement. `imported` has the names that need none.
+  Slot importSlot;
+  std::vector<std::string> imported;
 
-  void fields(auto &visit) { visit(path, targets, lists, cudaArguments, versionGates); }
+  void fields(auto &visit) {
+    visit(path, targets, lists, cudaArguments, versionGates, importSlot, imported);
+  }
 };
 
 /// Whether a Python file is worth reading as a build script.
@@ -123,9 +128,9 @@ std::vector<Script> scriptsOf(const Tree &tree, const Facts &facts);
 
 /// The folder that a script builds in. That of an included .cmake file is its project's.
 StringRef folderOf(const Tree &tree, const Script &script);
-bool isUnder(StringRef path, StringRef folder);
-/// `path` as seen from `folder`, relative to the root.
-std::string resolvePath(StringRef folder, StringRef path);
+bool isUnder(StringRef file, StringRef folder);
+/// A path as seen from `folder`, relative to the root.
+std::string resolvePath(StringRef folder, StringRef relative);
 
 /// The files that a target is known to give to a compiler.
 std::vector<const SourceFile *> namedSources(const Tree &tree, const Target &target);

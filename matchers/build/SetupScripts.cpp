@@ -3,8 +3,6 @@
 #include "matchers/build/Rules.h"
 #include "matchers/python/Facts.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace thcm::build {
 namespace {
 
@@ -15,27 +13,6 @@ auto onScripts(void (*handle)(RuleContext &, const SourceFile &, const Script &)
       if (const SourceFile &file = context.tree().file(where.file); context.covers(file))
         handle(context, file, context.facts().at<Script>(where).front());
   };
-}
-
-void addIncludeDirs(RuleContext &context, const SourceFile &file, const Script &script) {
-  std::set<unsigned> done;
-  for (const Target &target : script.targets) {
-    if (!target.isBuiltByTorch() || target.relativeIncludes.empty() ||
-        !done.insert(target.range.begin).second)
-      continue;
-    std::set<std::string> folders;
-    for (const Target &other : script.targets)
-      if (other.range == target.range)
-        for (const std::string &folder : other.relativeIncludes)
-          folders.insert(pythonString(file, folder));
-    std::string added = llvm::join(folders, ", ");
-    Finding finding{.file = file.path, .range = target.range};
-    std::string why = "ninja compiles in another folder, where a relative -I finds nothing; ";
-    fill(finding, target.includeSlot, added);
-    context.report(target.includeSlot.empty()
-                       ? finding.manual(why + "make " + added + " absolute")
-                       : finding.exact(why + "PyTorch now resolves " + added));
-  }
 }
 
 void nameDeviceType(RuleContext &context, const SourceFile &file, const Script &script) {
@@ -74,18 +51,6 @@ void reportUnreadable(RuleContext &context) {
 }
 
 } // namespace
-
-Rule relativeIncludeRule() {
-  return {.name = "build/relative-include",
-          .summary = "Lists the folder of a relative -I flag among the include folders.",
-          .why = "PyTorch now builds with ninja, in another folder. It makes the include folders "
-                 "absolute, but not the flags.",
-          .before = "CUDAExtension('ops', sources, extra_compile_args=['-Iinclude'])",
-          .after = "CUDAExtension('ops', sources, extra_compile_args=['-Iinclude'], "
-                   "include_dirs=['include'])",
-          .limits = "The flag itself stays, and does no harm.",
-          .propose = onScripts(addIncludeDirs)};
-}
 
 Rule pathsArgumentRule() {
   return {.name = "build/paths-argument",

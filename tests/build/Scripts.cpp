@@ -67,6 +67,23 @@ TEST(Architectures, InScriptsWithWindowsLineEndings) {
             "nvcc ops.cu \\\r\n  -gencode arch=compute_90,code=sm_90\r\nls\r\n");
 }
 
+TEST(IncludeFolders, AreAddedOnlyWhereAnIncludeNeedsThem) {
+  const std::string call = "CUDAExtension('a', ['a.cpp', 'ops.cu'], include_dirs=['.', 'extra'";
+  Files files = {{"setup.py", Imports + call + "])"},
+                 {"ops.cu", Source + "#include <thrust/sort.h>\n#include \"a.h\"\n"},
+                 {"a.cpp", ""},
+                 {"a.h", ""},
+                 {"extra/b.cuh", "#include <cub/cub.cuh>\n"}};
+  EXPECT_EQ(portOf(files, {"build"}).findings(), "");
+
+  files["a.cpp"] = "#include \"b.cuh\"\n";
+  files["setup.py"] = portOf(files, {"build"}).text("setup.py");
+  EXPECT_EQ(files["setup.py"],
+            "import os\nfrom torch.utils.cpp_extension import CUDA_HOME\n" + Imports + call +
+                ", os.path.abspath('extra'), os.path.join(CUDA_HOME or '', 'include', 'cccl')])");
+  EXPECT_EQ(portOf(files, {"build"}).findings(), "");
+}
+
 TEST(Python, EditsAreRightInAnyEncoding) {
   for (auto [start, letter] : {std::pair<std::string, std::string>{"\xEF\xBB\xBF", "\xC3\xA9"},
                                {"# coding: latin-1\r\n", "\xE9"},

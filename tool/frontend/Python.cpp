@@ -84,7 +84,8 @@ static bool fromJSON(const json::Value &value, Script &script, json::Path path) 
   json::ObjectMapper object(value, path);
   return object && object.map("targets", script.targets) && object.map("lists", script.lists) &&
          object.map("cudaArguments", script.cudaArguments) &&
-         object.map("versionGates", script.versionGates);
+         object.map("versionGates", script.versionGates) &&
+         object.map("importSlot", script.importSlot) && object.map("imported", script.imported);
 }
 
 } // namespace build

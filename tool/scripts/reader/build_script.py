@@ -178,7 +178,9 @@ def target(
         given_elsewhere = name in arguments and all(k.arg != name for k in site.keywords)
         return [] if given_elsewhere or condition is None else slot(source, site, name, condition)
 
-    folders = {world.absolute(path) for path in strings(arguments.get(builder.includes))}
+    # Of all the ways to name a folder, only a JIT build's own list is made absolute.
+    listed = strings(arguments.get(builder.includes))
+    folders = {world.absolute(p) for p in listed if builder.kind == "jit" or posixpath.isabs(p)}
     name, sources = arguments.get("name"), arguments.get("sources", [])
     return {
         "kind": builder.kind,
@@ -197,7 +199,7 @@ def target(
         "librarySlot": slot_for(builder.libraries, condition),
         "relativeIncludes": [
             path
-            for path in dict.fromkeys(include_flags(host + device))
+            for path in dict.fromkeys(listed + include_flags(host + device))
             if not posixpath.isabs(path) and world.absolute(path) in world.folders - folders
         ],
         "includeSlot": slot_for(builder.includes, ""),
@@ -228,13 +230,34 @@ def cuda_arguments(source: Source) -> list[dict[str, Any]]:
     return found
 
 
+def imports(source: Source) -> tuple[Slot, list[str]]:
+    """Where a new import goes, which is beside cpp_extension's, and the names imported there."""
+    kinds = (ast.Import, ast.ImportFrom)
+    found = [node for node in source.nodes if isinstance(node, kinds)]
+    for node in found:
+        indent = source.indent(node)
+        if "cpp_extension" in source.text(node) and indent is not None:
+            scopes = (source.module, source.parents[node])
+            names = [
+                alias.asname or alias.name.split(".")[0]
+                for other in found
+                if source.parents[other] in scopes
+                for alias in other.names
+            ]
+            return [{"offset": source.span(node)[0], "text": "@\n" + indent}], names
+    return [], []
+
+
 def describe(source: Source, listing: list[str]) -> dict[str, Any]:
     world = World(source.path, listing, has_gpu=True)
     evaluator, calls = builds(source, world)
     _, without_gpu = builds(source, World(source.path, listing, has_gpu=False))
     optional = {tuple(c.stack) for c, builder in without_gpu + calls if not uses_cuda(c, builder)}
     reach = [origins_of(compiler_flags(arguments_of(c, builder), builder)) for c, builder in calls]
+    import_slot, imported = imports(source)
     return {
+        "importSlot": import_slot,
+        "imported": imported,
         "targets": [
             target(
                 source,
