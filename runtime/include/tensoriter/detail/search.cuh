@@ -73,7 +73,7 @@ struct alignas(4096) SignalSlot {
   bool lent = true;
   SignalSlot *next = nullptr;
 
-  /// The list only grows, so it needs no lock. The builtins spare every ported file the second that
+  /// The list only grows, so it needs no lock. Builtins spare every ported file the time that
   /// <atomic> or <mutex> takes to compile.
   static SignalSlot *borrow(int device) {
     for (SignalSlot *slot = __atomic_load_n(&all, __ATOMIC_ACQUIRE); slot != nullptr;
