@@ -78,7 +78,8 @@ void addFolders(RuleContext &context, const SourceFile &file, Script script) {
     Finding finding{.file = file.path, .range = missing.target->range};
     std::string why = llvm::join(reasons, ", and "), folders = llvm::join(added, ", ");
     if (missing.target->includeSlot.empty() || script.importSlot.empty()) {
-      context.report(finding.manual(why + "; add " + folders + " to the include folders"));
+      context.report(
+          finding.manual(llvm::Twine(why) + "; add " + folders + " to the include folders"));
       continue;
     }
     auto import = [&](const std::string &name, StringRef statement) {
@@ -90,7 +91,7 @@ void addFolders(RuleContext &context, const SourceFile &file, Script script) {
     if (missing.cccl)
       import("CUDA_HOME", "from torch.utils.cpp_extension import CUDA_HOME");
     fill(finding, missing.target->includeSlot, folders);
-    context.report(finding.exact(why + "; added " + folders));
+    context.report(finding.exact(llvm::Twine(why) + "; added " + folders));
   }
 }
 

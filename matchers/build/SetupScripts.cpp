@@ -22,10 +22,11 @@ void nameDeviceType(RuleContext &context, const SourceFile &file, const Script &
     Finding finding{.file = file.path, .range = range};
     std::string operand = test.contains(" if ") ? ("(" + test + ")").str() : test.str();
     // A keyword's range takes in any parentheses around its value.
-    finding.replace(range, "device_type=" + (test == "True" ? cuda
-                                             : test == "False"
-                                                 ? cpu
-                                                 : cuda + " if " + operand + " else " + cpu));
+    if (test == "True" || test == "False")
+      finding.replace(range, "device_type=" + (test == "True" ? cuda : cpu));
+    else
+      finding.replace(range,
+                      llvm::Twine("device_type=") + cuda + " if " + operand + " else " + cpu);
     context.report(finding.exact("this function now takes a device type"));
   }
 }
