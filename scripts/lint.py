@@ -53,7 +53,8 @@ def embedded_flags(source: str) -> list[str]:
     folders = ["runtime/include", "tool/verify/harness", "tool/reference/torch7/src"]
     for flavour in ("torch7", "common"):
         folders += [f"tool/reference/{flavour}/include{part}" for part in ("", "/TH", "/THC")]
-    return ["-std=c++17", "-D__CUDA_NO_HALF_OPERATORS__", *(f"-I{name}" for name in folders)]
+    macros = ["-D__CUDA_NO_HALF_OPERATORS__", "-DTHC_REFERENCE_ON_HOST"]
+    return ["-std=c++17", *macros, *(f"-I{name}" for name in folders)]
 
 
 def tidy(source: str, flags: list[str]) -> bool:

@@ -33,10 +33,11 @@ std::optional<Language> languageOf(StringRef path) {
       .Default(std::nullopt);
 }
 
-SourceFile::SourceFile(std::string filePath, std::string bytes, Language fileLanguage)
-    : path(std::move(filePath)), text(std::move(bytes)), language(fileLanguage) {
-  lineStarts.push_back(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-  for (size_t end = text.find('\n'); end != std::string::npos; end = text.find('\n', end + 1))
+SourceFile::SourceFile(std::string path, std::string text, Language language)
+    : path(std::move(path)), text(std::move(text)), language(language) {
+  StringRef bytes = this->text;
+  lineStarts.push_back(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  for (size_t end = bytes.find('\n'); end != StringRef::npos; end = bytes.find('\n', end + 1))
     lineStarts.push_back(end + 1);
   if (isCode()) {
     lex();

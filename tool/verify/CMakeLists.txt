@@ -11,7 +11,9 @@ add_custom_command(
   DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/googletest.txt"
   COMMENT "Embedding GoogleTest's sources"
   VERBATIM)
+add_custom_target(thcm_googletest DEPENDS GoogleTest.inc)
+add_dependencies(thcm_resources thcm_googletest)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp extension/*.cpp)
-thcm_library(thcm_verify SOURCES ${sources} GoogleTest.inc LINK thcm_tool)
+thcm_library(thcm_verify SOURCES ${sources} LINK thcm_tool)
 target_include_directories(thcm_verify PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
