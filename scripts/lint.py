@@ -44,12 +44,13 @@ def build_flags() -> dict[str, list[str]]:
 
 
 def embedded_flags(source: str) -> list[str]:
-    """The flags for the code that the tool carries, which CMake does not compile."""
-    if source.startswith(("tool/bundled/", "tool/reference/aten/")):
+    """The flags for the code that CMake does not compile, such as what the tool carries."""
+    if source.startswith(("runtime/bench/", "tool/bundled/", "tool/reference/aten/")):
         spec = find_spec("torch")
         assert spec and spec.origin, "run this with `make lint`, which installs PyTorch"
         headers = Path(spec.origin).parent / "include"
-        return ["-std=c++20", f"-isystem{headers}", f"-isystem{headers}/torch/csrc/api/include"]
+        system = [f"-isystem{headers}", f"-isystem{headers}/torch/csrc/api/include"]
+        return ["-std=c++20", "-Iruntime/include", *system]
     folders = ["runtime/include", "tool/verify/harness", "tool/reference/torch7/src"]
     for flavour in ("torch7", "common"):
         folders += [f"tool/reference/{flavour}/include{part}" for part in ("", "/TH", "/THC")]

@@ -46,7 +46,7 @@ Error parseAndPlan(Port &port, const Census &census, const PortOptions &options)
     if (Error error = recheck.accepts(port.plan, port.findings).moveInto(accepted))
       return error;
   }
-  llvm::append_range(port.findings, recheck.remainingErrors());
+  llvm::append_range(port.findings, recheck.remainingErrors(port.findings));
   port.facts = std::move(seen->facts);
   return Error::success();
 }

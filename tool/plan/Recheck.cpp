@@ -81,7 +81,8 @@ bool Recheck::blame(const Job &job, const ParseError &error, ArrayRef<Finding> f
   auto withdraw = [&](auto isSuspect) {
     bool any = false;
     for (const Finding &finding : findings)
-      // What the tree's own build compiles is judged there, and not in a configuration of our making.
+      // What the tree's own build compiles is judged there, and not in a configuration of our
+      // making.
       if (finding.isPorted() && isSuspect(finding) &&
           (job.isReal || !isBuilt(survey.facts, tree.file(finding.file), finding.range.begin))) {
         vetoed.findings.try_emplace({finding.rule, finding.where()},
@@ -103,10 +104,18 @@ bool Recheck::blame(const Job &job, const ParseError &error, ArrayRef<Finding> f
              [&](const Finding &finding) { return unit.files.contains(tree.find(finding.file)); });
 }
 
-std::vector<Finding> Recheck::remainingErrors() const {
+std::vector<Finding> Recheck::remainingErrors(ArrayRef<Finding> ports) const {
+  llvm::DenseSet<const SourceFile *> legacy;
+  for (const Finding &finding : ports)
+    if (finding.status != Status::Hazard)
+      legacy.insert(tree.find(finding.file));
+  auto hasLegacyCode = [&](const Job &job) {
+    return llvm::any_of(tree.unitFor(tree.file(job.main)).files,
+                        [&](const SourceFile *file) { return legacy.contains(file); });
+  };
   std::map<Location, std::string> firstErrors;
   for (const auto &[job, outcome] : latest)
-    if (job.isReal && !outcome.errors.empty())
+    if (job.isReal && !outcome.errors.empty() && hasLegacyCode(job))
       firstErrors.emplace(outcome.errors[0].trail[0], outcome.errors[0].message);
   std::vector<Finding> findings;
   for (const auto &[place, message] : firstErrors) {

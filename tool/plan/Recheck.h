@@ -17,8 +17,8 @@ public:
   /// Whether `plan` adds no error. If it does add one, the findings to blame are now vetoed.
   Expected<bool> accepts(const Plan &plan, ArrayRef<Finding> findings);
 
-  /// A finding for the first error of each unit, as the last plan leaves it.
-  std::vector<Finding> remainingErrors() const;
+  /// A finding for the first error that the last plan leaves in each unit with something to port.
+  std::vector<Finding> remainingErrors(ArrayRef<Finding> ports) const;
 
 private:
   struct Outcome {
