@@ -7,7 +7,7 @@ template <class T>
 struct ThresholdBackward {
   T threshold;
   __device__ void operator()(T *out, T *in, T *grad) const {
-    *out = *in <= threshold ? T(0) : *grad;
+    *out = *in - threshold <= 0 ? T(0) : *grad;
   }
 };
 
