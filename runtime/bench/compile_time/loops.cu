@@ -4,7 +4,7 @@
 template <class T>
 struct ThresholdBackward {
   T threshold;
-  __device__ T operator()(T in, T grad) const { return in - threshold <= 0 ? T(0) : grad; }
+  __host__ __device__ T operator()(T in, T grad) const { return in - threshold <= 0 ? T(0) : grad; }
 };
 
 template <class T>
