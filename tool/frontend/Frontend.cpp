@@ -7,6 +7,7 @@
 #include "tool/support/Workers.h"
 
 #include "clang/Basic/CharInfo.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace thcm {
 namespace {
@@ -17,6 +18,13 @@ using Words = std::vector<std::string>;
 bool holdsTh(const Unit &unit) {
   return llvm::any_of(unit.files, [](const SourceFile *file) {
     return llvm::sys::path::filename(includedPath(*file)) == "THGeneral.h";
+  });
+}
+
+/// A configured fork has its own ATen. On a bare one the installed PyTorch's stands in for it.
+bool namesGeneratedAten(const Words &flags) {
+  return llvm::any_of(flags, [](StringRef flag) {
+    return flag.consume_front("-I") && llvm::sys::fs::exists(flag + "/ATen/Functions.h");
   });
 }
 
@@ -115,8 +123,10 @@ Error Frontend::prepare(ArrayRef<Unit> units) {
 Expected<std::vector<Parsed>> Frontend::parse(StringRef activity, const Tree &tree,
                                               ArrayRef<Job> jobs, ArrayRef<Observer> observers) {
   std::vector<Unit> units;
-  for (const Job &job : jobs)
-    units.push_back(tree.unitFor(tree.file(job.main)));
+  for (const Job &job : jobs) {
+    Unit &unit = units.emplace_back(tree.unitFor(tree.file(job.main)));
+    unit.usesTorch &= !tree.holdsThc() || !namesGeneratedAten(unitFlags.of(*unit.main));
+  }
   if (Error error = prepare(units))
     return error;
   auto results = runIsolated(activity, jobs.size(), options.jobs, [&](size_t i) {

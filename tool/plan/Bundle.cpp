@@ -37,6 +37,10 @@ Bundle::Bundle(const Tree &tree, ArrayRef<Need> needs) : tree(tree) {
       common = parent_path(*common);
   }
   home = common.value_or("");
+  // Operators leave a framework in any order, so there the place must not depend on who is first.
+  for (const SourceFile &file : tree.files())
+    if (file.path.ends_with("ATen/Declarations.cwrap"))
+      home = parent_path(parent_path(file.path));
   for (const SourceFile &file : tree.files())
     for (StringRef folder = file.path; Tree::isBundled(file) && !folder.empty();
          folder = parent_path(folder))

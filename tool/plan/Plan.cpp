@@ -57,12 +57,24 @@ FileChange changeOf(const SourceFile *before, std::vector<Edit> edits) {
 }
 
 Plan planFor(const Tree &tree, ArrayRef<Finding> findings) {
-  std::map<std::string, std::vector<Edit>> byFile;
-  for (const Edit &edit : includeEdits(tree, findings))
-    byFile[edit.file].push_back(edit);
+  // A source that a rule creates gets its includes as any other does.
+  Tree::Files created;
   for (const Finding &finding : findings)
     for (const Edit &edit : finding.edits)
-      byFile[edit.file].push_back(edit);
+      if (!tree.find(edit.file) &&
+          llvm::any_of(finding.needs, [&](const Need &need) { return need.use.file == edit.file; }))
+        created.push_back(std::make_shared<SourceFile>(edit.file, edit.text, Language::Cuda));
+
+  std::map<std::string, std::vector<Edit>> byFile;
+  for (const Edit &edit : includeEdits(created.empty() ? tree : tree.with(created), findings))
+    byFile[edit.file].push_back(edit);
+  std::map<std::string, std::string> completed;
+  for (const auto &file : created)
+    completed[file->path] = changeOf(file.get(), std::exchange(byFile[file->path], {})).after;
+  for (const Finding &finding : findings)
+    for (const Edit &edit : finding.edits)
+      byFile[edit.file].push_back(
+          completed.contains(edit.file) ? Edit{edit.file, {}, completed[edit.file]} : edit);
 
   Plan plan;
   for (auto &[path, edits] : byFile) {
