@@ -1,9 +1,12 @@
+// The `cwrap` family: whole operators move from cwrap and THC to ATen's native functions.
 #pragma once
 
 #include "matchers/core/Rule.h"
 
 namespace thcm::cwrap {
 
-inline std::vector<Rule> rules() { return {}; }
+Rule operatorRule();
+
+inline std::vector<Rule> rules() { return {operatorRule()}; }
 
 } // namespace thcm::cwrap
