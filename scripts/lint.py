@@ -51,6 +51,8 @@ def embedded_flags(source: str) -> list[str]:
         headers = Path(spec.origin).parent / "include"
         system = [f"-isystem{headers}", f"-isystem{headers}/torch/csrc/api/include"]
         return ["-std=c++20", "-Iruntime/include", *system]
+    if source.startswith("tool/verify/operators/harness/"):
+        return ["-std=c++17", "-D__CUDA_NO_HALF_OPERATORS__", "-Itool/reference/fork/include"]
     folders = ["runtime/include", "tool/verify/harness", "tool/reference/torch7/src"]
     for flavour in ("torch7", "common"):
         folders += [f"tool/reference/{flavour}/include{part}" for part in ("", "/TH", "/THC")]

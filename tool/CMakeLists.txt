@@ -1,5 +1,6 @@
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-     bundled/* reference/* verify/harness/* scripts/*.py "${PROJECT_SOURCE_DIR}/runtime/include/*")
+     bundled/* reference/* verify/harness/* verify/operators/harness/*
+     scripts/*.py "${PROJECT_SOURCE_DIR}/runtime/include/*")
 list(FILTER resources EXCLUDE REGEX "__pycache__")
 list(JOIN resources "\n" resource_lines)
 file(CONFIGURE OUTPUT resources.txt CONTENT "${resource_lines}\n")

@@ -14,6 +14,6 @@ add_custom_command(
 add_custom_target(thcm_googletest DEPENDS GoogleTest.inc)
 add_dependencies(thcm_resources thcm_googletest)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp extension/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp extension/*.cpp operators/*.cpp)
 thcm_library(thcm_verify SOURCES ${sources} LINK thcm_tool)
 target_include_directories(thcm_verify PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -77,15 +77,18 @@ Expected<Subject> loadSubject(const Options &options) {
     checkout.emplace(std::move(*made));
   }
 
-  auto port = portTree(checkout ? checkout->path() : options.subject, pointwiseOnly(options.port));
+  const bool ofOperators = !options.port.rules.operators.empty();
+  auto port = portTree(checkout ? checkout->path() : options.subject,
+                       ofOperators ? options.port : pointwiseOnly(options.port));
   if (!port)
     return port.takeError();
   auto flags = Flags::load(port->tree, options.port.frontend.flags);
   if (!flags)
     return flags.takeError();
   Tree ported = ownPort ? applied(port->tree, port->plan) : std::move(*given);
-  std::erase_if(port->findings, std::not_fn(isPointwise));
-  if (ownPort)
+  if (!ofOperators)
+    std::erase_if(port->findings, std::not_fn(isPointwise));
+  if (ownPort && !ofOperators)
     if (Error error = addOtherEdits(*port, options.port))
       return error;
   return Subject{std::move(checkout),

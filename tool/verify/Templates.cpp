@@ -6,8 +6,8 @@
 
 namespace thcm::verification {
 
-std::string render(llvm::StringRef name, llvm::json::Object data) {
-  const std::vector<Resource> files = resourcesUnder(HarnessResources);
+std::string render(llvm::StringRef name, llvm::json::Object data, llvm::StringRef folder) {
+  const std::vector<Resource> files = resourcesUnder(folder);
   const auto found = llvm::find_if(
       files, [&](const Resource &file) { return file.path == (name + TemplateSuffix).str(); });
   llvm::BumpPtrAllocator allocator;

@@ -3,11 +3,14 @@
 #include "tool/verify/Harness.h"
 #include "tool/verify/Run.h"
 #include "tool/verify/extension/Stages.h"
+#include "tool/verify/operators/Operators.h"
 
 namespace thcm {
 
 Expected<ExitStatus> verify(const Options &options, llvm::raw_ostream &report) {
   using namespace verification;
+  if (!options.port.rules.operators.empty())
+    return verifyOperators(options, report);
   auto staged = verifyExtension(options, report);
   if (!staged)
     return staged.takeError();

@@ -1,0 +1,5 @@
+#pragma once
+
+#include <ATen/ATen.h>
+
+#define THHalf at::Half
