@@ -42,7 +42,7 @@ void reportHiddenCalls(RuleContext &context, llvm::function_ref<bool(StringRef)>
                        const std::set<Location> &accounted, StringRef remedy) {
   for (const Location &key : context.facts().places<CallFact>()) {
     const SourceFile &file = context.tree().file(key.file);
-    if (accounted.contains(key) || !context.covers(file))
+    if (accounted.contains(key) || !context.covers(file) || context.isEdited(key))
       continue;
     for (const CallFact &call : context.facts().at<CallFact>(key)) {
       if (!handles(call.callee))

@@ -92,9 +92,10 @@ protected:
       llvm::append_values(command, "-std=c++20", "-DTORCH_EXTENSION_NAME=fixture", "-DWITH_CUDA");
       llvm::append_range(includes, llvm::cantFail(findTorch("")).includeDirs);
     } else {
-      for (std::string flavour : {"torch7", "common"})
-        for (std::string folder : {"", "/TH", "/THC"})
-          includes.push_back(THCM_SOURCE_DIR "/tool/reference/" + flavour + "/include" + folder);
+      for (StringRef flavour : {"torch7", "common"})
+        for (StringRef folder : {"", "/TH", "/THC"})
+          includes.push_back(
+              (THCM_SOURCE_DIR "/tool/reference/" + flavour + "/include" + folder).str());
     }
     for (const std::string &folder : includes)
       command.push_back("-I" + folder);
@@ -132,7 +133,7 @@ TEST_P(Fixture, DiffThenGitApplyEqualsApply) {
       bool isCode = languageOf(name) && *languageOf(name) <= Language::Header;
       text = llvm::join(llvm::split(StringRef(text).rtrim('\n'), '\n'), "\r\n");
       if (isCode)
-        text = "\xEF\xBB\xBF" + text + " // \xE9\xD6\xD0";
+        text.insert(0, "\xEF\xBB\xBF").append(" // \xE9\xD6\xD0");
     }
     return files;
   };
