@@ -85,11 +85,12 @@ TEST(IncludeFolders, AreAddedOnlyWhereAnIncludeNeedsThem) {
 }
 
 TEST(Python, EditsAreRightInAnyEncoding) {
-  for (auto [start, letter] : {std::pair<std::string, std::string>{"\xEF\xBB\xBF", "\xC3\xA9"},
+  for (auto [start, letter] : {std::pair<StringRef, StringRef>{"\xEF\xBB\xBF", "\xC3\xA9"},
                                {"# coding: latin-1\r\n", "\xE9"},
                                {"# coding: gbk\n\f\n", "\xD6\xD0"}}) {
-    std::string call = start + "from torch.utils.cpp_extension import load; load('" + letter +
-                       "', ['ops.cu'], extra_cflags=['-D" + letter + "'";
+    std::string call = (start + "from torch.utils.cpp_extension import load; load('" + letter +
+                        "', ['ops.cu'], extra_cflags=['-D" + letter + "'")
+                           .str();
     EXPECT_EQ(ported("jit.py", call + ", '-std=c++11'])\r\n"), call + "])\r\n");
   }
 }
