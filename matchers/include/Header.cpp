@@ -24,9 +24,9 @@ Finding port(const RuleContext &context, const Mention &header) {
   if (std::optional<Mention> user = stillLegacy(context, file))
     return finding.manual("this header stays for " + user->spelling() + " in " + user->file->path +
                           "; port what is left, and run again");
-  finding.remove(
-      withOwnLines(file, file.span(file.directives[file.tokens[header.first].directive])));
-  finding.needs = inheritedHeaders(context, file, headerOf(header.name));
+  Range directive = file.span(file.directives[file.tokens[header.first].directive]);
+  finding.remove(withOwnLines(file, directive));
+  finding.needs = inheritedHeaders(context, {file.path, directive.end}, headerOf(header.name));
   return finding.exact("removed");
 }
 

@@ -1,5 +1,7 @@
 #include "matchers/include/Inherited.h"
 
+#include "matchers/core/Legacy.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -73,17 +75,26 @@ bool isLibraryUse(const SourceFile &file, size_t token, const Inheritance &row) 
   return before != "." && before != "->" && (!isCFunction || file.is(token + 1, tok::l_paren));
 }
 
+/// Only nvcc reads a .cuh, while the host compiler may also have read the .h that has gone.
+bool fitsInPlaceOf(StringRef legacyHeader, const Inheritance &row) {
+  return legacyHeader.ends_with(".cuh") || !row.header.ends_with(".cuh");
+}
+
 } // namespace
 
-std::vector<Need> inheritedHeaders(const RuleContext &context, const SourceFile &file,
+std::vector<Need> inheritedHeaders(const RuleContext &context, const Location &include,
                                    StringRef legacyHeader) {
   const Tree &tree = context.tree();
   StringRef name = llvm::sys::path::filename(legacyHeader);
+  const SourceFile &file = tree.file(include.file);
   std::vector<Need> needs;
   for (const SourceFile *user : tree.companions(file)) {
     bool isCudaOnly = llvm::all_of(tree.units(), [&](const Unit &unit) {
       return unit.language() == Language::Cuda || !unit.files.contains(user);
     });
+    // A file that loses a legacy header of its own gets what it needs there.
+    bool leans =
+        llvm::none_of(user->includes, [](auto &own) { return isLegacyHeader(own.header); });
     for (size_t i = 0; context.covers(*user) && i < user->tokens.size(); ++i) {
       int directive = user->tokens[i].directive;
       if (!user->is(i, tok::raw_identifier) ||
@@ -92,7 +103,9 @@ std::vector<Need> inheritedHeaders(const RuleContext &context, const SourceFile 
       const Inheritance *row = inheritanceOf(user->spelling(i));
       if (row && name.starts_with(row->through) && !(row->isImplicitInCuda && isCudaOnly) &&
           isLibraryUse(*user, i, *row) && !context.isEdited(user->at(i)))
-        needs.push_back({user->at(i), row->header.str()});
+        needs.push_back(
+            {user->at(i), row->header.str(),
+             leans && fitsInPlaceOf(name, *row) ? std::optional(include) : std::nullopt});
     }
   }
   return needs;

@@ -5,8 +5,9 @@
 
 namespace thcm::include {
 
-/// The headers that the files which read `legacyHeader` through `file` need once it has gone.
-std::vector<Need> inheritedHeaders(const RuleContext &context, const SourceFile &file,
+/// The headers that the readers of `legacyHeader` need once it has gone. `include` is the end of
+/// its directive.
+std::vector<Need> inheritedHeaders(const RuleContext &context, const Location &include,
                                    StringRef legacyHeader);
 
 } // namespace thcm::include

@@ -32,7 +32,7 @@ Finding port(const RuleContext &, const Mention &name, const Call &call) {
 
   std::optional<Call> check = checkAround(call);
   bool statusIsUsed = (frees || fillsPointer) && !check && !isStatement(call) &&
-                      !(frees && file.tokens[call.first].directive != None);
+                      (!frees || file.tokens[call.first].directive == None);
   if (check) {
     finding.remove({check->callee.begin, call.callee.begin});
     finding.remove({call.range().end, check->range().end});

@@ -39,6 +39,6 @@ bool getsState(const SourceFile &file, Range value);
 std::string describe(const Tree &tree, const Location &place);
 
 /// Removes the THCState parameters that nothing needs, with the arguments for them.
-void portParameters(RuleContext &context, ArrayRef<Declaration> parameters);
+void portParameters(RuleContext &context, ArrayRef<Declaration> declarations);
 
 } // namespace thcm::state
