@@ -7,8 +7,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendActions.h"
-#include "clang/Frontend/TextDiagnosticBuffer.h"
+#include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/Tooling.h"
 
@@ -222,6 +221,8 @@ public:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
     session.begin(compiler);
     compiler.getFrontendOpts().SkipFunctionBodies = true;
+    // The worker exits straight after, so taking the AST apart would be wasted time.
+    compiler.getFrontendOpts().DisableFree = true;
     // After a fatal error, such as a missing header, Clang would stop instantiating templates.
     compiler.getDiagnostics().setFatalsAsError(true);
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<Watcher>(session));
@@ -232,41 +233,20 @@ private:
   Session &session;
 };
 
-class PrecompileAction final : public GeneratePCHAction {
-public:
-  explicit PrecompileAction(StringRef output) : output(output) {}
+} // namespace
 
-  bool BeginInvocation(CompilerInstance &compiler) override {
-    compiler.getFrontendOpts().OutputFile = output;
-    compiler.getFrontendOpts().SkipFunctionBodies = true;
-    return true;
-  }
-
-private:
-  std::string output;
-};
-
-void run(const std::vector<std::string> &command, const FileSystem &files,
-         std::unique_ptr<FrontendAction> action, DiagnosticConsumer &diagnostics) {
+void runClang(const std::vector<std::string> &command, const FileSystem &files,
+              std::unique_ptr<FrontendAction> action, DiagnosticConsumer &diagnostics) {
   auto manager = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), files);
   tooling::ToolInvocation invocation(command, std::move(action), manager.get());
   invocation.setDiagnosticConsumer(&diagnostics);
   invocation.run();
 }
 
-} // namespace
-
 Parsed parse(const ParseRequest &request) {
   Session session(request);
-  run(request.command, request.files, std::make_unique<ObserveAction>(session), session);
+  runClang(request.command, request.files, std::make_unique<ObserveAction>(session), session);
   return session.result();
-}
-
-std::string precompile(const std::vector<std::string> &command, const FileSystem &files,
-                       StringRef output) {
-  TextDiagnosticBuffer diagnostics;
-  run(command, files, std::make_unique<PrecompileAction>(output), diagnostics);
-  return diagnostics.err_begin() == diagnostics.err_end() ? "" : diagnostics.err_begin()->second;
 }
 
 } // namespace thcm

@@ -5,6 +5,11 @@
 
 #include "llvm/Support/VirtualFileSystem.h"
 
+namespace clang {
+class DiagnosticConsumer;
+class FrontendAction;
+} // namespace clang
+
 namespace thcm {
 
 struct ParseError {
@@ -40,8 +45,8 @@ struct ParseRequest {
 
 Parsed parse(const ParseRequest &request);
 
-/// Precompiles the header that `command` names into `output`, and returns the first error.
-std::string precompile(const std::vector<std::string> &command, const FileSystem &files,
-                       StringRef output);
+void runClang(const std::vector<std::string> &command, const FileSystem &files,
+              std::unique_ptr<clang::FrontendAction> action,
+              clang::DiagnosticConsumer &diagnostics);
 
 } // namespace thcm

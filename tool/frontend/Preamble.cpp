@@ -6,6 +6,11 @@
 #include "tool/support/Workers.h"
 
 #include "clang/Basic/Version.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Frontend/TextDiagnosticBuffer.h"
+#include "clang/Sema/Sema.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -14,6 +19,53 @@ namespace thcm {
 namespace {
 
 namespace fs = llvm::sys::fs;
+
+/// In CUDA, Clang lists every function for a last check of host and device calls. With that list in
+/// the preamble, each unit would load all of PyTorch.
+class ForgetDeferredChecks final : public clang::SemaConsumer {
+public:
+  void InitializeSema(clang::Sema &instance) override { sema = &instance; }
+  void HandleTranslationUnit(clang::ASTContext &) override {
+    sema->DeclsToCheckForDeferredDiags.clear();
+  }
+
+private:
+  clang::Sema *sema = nullptr;
+};
+
+class PrecompileAction final : public clang::GeneratePCHAction {
+public:
+  explicit PrecompileAction(StringRef output) : output(output) {}
+
+  bool BeginInvocation(clang::CompilerInstance &compiler) override {
+    compiler.getFrontendOpts().OutputFile = output;
+    compiler.getFrontendOpts().SkipFunctionBodies = true;
+    compiler.getFrontendOpts().DisableFree = true;
+    compiler.getLangOpts().PCHInstantiateTemplates = true;
+    return true;
+  }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        StringRef file) override {
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<ForgetDeferredChecks>());
+    consumers.push_back(GeneratePCHAction::CreateASTConsumer(compiler, file));
+    if (!consumers.back())
+      return nullptr;
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+private:
+  std::string output;
+};
+
+/// Returns the first error.
+std::string precompile(std::vector<std::string> command, StringRef output) {
+  command.push_back(joinPath(ReferenceRoot, "aten/preamble/preamble.h"));
+  clang::TextDiagnosticBuffer diagnostics;
+  runClang(command, referenceOverlay(), std::make_unique<PrecompileAction>(output), diagnostics);
+  return diagnostics.err_begin() == diagnostics.err_end() ? "" : diagnostics.err_begin()->second;
+}
 
 /// Clang is told not to validate a preamble, which would cost more than using it. The key holds
 /// what it depends on instead: a reinstalled PyTorch or CUDA rewrites the header folders on the
@@ -46,9 +98,7 @@ cachedPreambles(const std::map<Language, std::vector<std::string>> &commands, co
       missing.push_back(language);
   }
   auto results = runIsolated("Precompiling PyTorch's headers", missing.size(), jobs, [&](size_t i) {
-    std::vector<std::string> command = commands.at(missing[i]);
-    command.push_back(joinPath(ReferenceRoot, "aten/preamble/preamble.h"));
-    return precompile(command, referenceOverlay(), paths[missing[i]]);
+    return precompile(commands.at(missing[i]), paths[missing[i]]);
   });
   if (!results)
     return results.takeError();
