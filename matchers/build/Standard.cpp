@@ -163,6 +163,9 @@ void proposeForTorch(RuleContext &context) {
 }
 
 void proposeForRuntime(RuleContext &context) {
+  // Reading every build file would take a third of a quick scan.
+  if (!context.parsed())
+    return;
   liftPins(context, unitsNeeding(context, [](const Need &need) { return need.isBundled(); }),
            RuntimeStandard, "the bundled runtime");
 }

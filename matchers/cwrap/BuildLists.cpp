@@ -22,9 +22,11 @@ std::vector<Range> wordsOf(const SourceFile &file) {
   return words;
 }
 
-auto buildFiles(const Tree &tree) {
-  return llvm::make_filter_range(tree.files(),
-                                 [](auto &file) { return file.language == Language::CMake; });
+/// The CMake files in which `word` occurs.
+auto buildFiles(const Tree &tree, StringRef word) {
+  return llvm::make_filter_range(tree.files(), [word](const SourceFile &file) {
+    return file.language == Language::CMake && StringRef(file.text).contains(word);
+  });
 }
 
 Range withQuotes(const SourceFile &file, Range word) {
@@ -37,7 +39,7 @@ bool addSource(const Tree &tree, const Operator &op, Change &change) {
   std::string name = op.stem() + ".cu";
   const SourceFile *list = nullptr;
   Range anchor;
-  for (const SourceFile &file : buildFiles(tree)) {
+  for (const SourceFile &file : buildFiles(tree, "native/cuda")) {
     bool continues = false;
     for (Range word : wordsOf(file)) {
       StringRef listed = path::filename(file.slice(word));
@@ -90,10 +92,11 @@ void dropEmptiedSources(const Framework &framework, const Operator &op, Change &
 /// True if the build already asks for C++17.
 bool raiseStandard(const Tree &tree, Change &change) {
   bool isModern = false;
-  for (const SourceFile &file : buildFiles(tree)) {
+  for (const SourceFile &file : buildFiles(tree, "CUDA_")) {
     StringRef previous;
     for (Range word : wordsOf(file)) {
-      StringRef text = file.slice(word), line = file.slice(file.lineAt(word.begin));
+      StringRef text = file.slice(word);
+      StringRef line = text.starts_with("-std=") ? file.slice(file.lineAt(word.begin)) : "";
       bool isFlag = (line.contains("NVCC_FLAGS") || line.contains("CUDA_FLAGS")) &&
                     text.consume_front("-std=c++");
       unsigned year = 0;

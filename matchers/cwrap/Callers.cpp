@@ -30,10 +30,9 @@ public:
         if (fault.file->slice(fault.extent).contains(block->name))
           return obstacle("the malformed text at " + placeOf(*fault.file, fault.offset) +
                           " names it");
-    for (const SourceFile &file : framework.tree.files())
-      if (file.isCode() && !framework.library.isBuildOutput(file))
-        if (Error error = repointFile(file))
-          return error;
+    for (const SourceFile *file : framework.library.callers())
+      if (Error error = repointFile(*file))
+        return error;
     return Error::success();
   }
 

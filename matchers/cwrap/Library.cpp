@@ -99,9 +99,18 @@ Library::Library(const Tree &tree) : root(sourceRootOf(tree)), tree(tree) {
         if (!definition.name.empty())
           byName[definition.name].push_back(&definition);
   }
-  for (const SourceFile &file : tree.files())
-    if (!Tree::isBundled(file) && !isUnder(file, "THNN") && !isBuildOutput(file))
+  for (const SourceFile &file : tree.files()) {
+    if (!file.isCode() || isBuildOutput(file))
+      continue;
+    if (!Tree::isBundled(file) && !isUnder(file, "THNN"))
       indexUses(file);
+    if (llvm::any_of(file.tokens, [&](const Token &token) {
+          StringRef word = file.slice(token);
+          return word.starts_with("_th") || word.starts_with("s__th") ||
+                 (word.starts_with("cuda_") && word != "cuda_runtime");
+        }))
+      callerFiles.push_back(&file);
+  }
 }
 
 void Library::indexUses(const SourceFile &file) {

@@ -29,8 +29,8 @@ public:
 
   /// Whether `file` is under THC/ or THCUNN/.
   bool holds(const SourceFile &file) const;
-  /// Whether a build inside the tree generated `file`, or installed it there.
-  bool isBuildOutput(const SourceFile &file) const;
+  /// The few files that may name a generated wrapper, or a native function that replaces one.
+  ArrayRef<const SourceFile *> callers() const { return callerFiles; }
   /// "THC/THCNumerics.cuh".
   static StringRef includeName(const SourceFile &file);
 
@@ -46,6 +46,8 @@ public:
   Reach reach(ArrayRef<std::string> roots, llvm::function_ref<bool(StringRef)> stopsAt) const;
 
 private:
+  /// Whether a build inside the tree generated `file`, or installed it there.
+  bool isBuildOutput(const SourceFile &file) const;
   void indexUses(const SourceFile &file);
   bool sees(const SourceFile &user, const Definition &definition) const;
 
@@ -53,6 +55,7 @@ private:
   std::map<const SourceFile *, Items> byFile;
   llvm::StringMap<std::vector<const Definition *>> byName;
   llvm::StringMap<std::vector<Location>> uses;
+  std::vector<const SourceFile *> callerFiles;
   mutable std::map<const SourceFile *, llvm::SetVector<const SourceFile *>> companions;
 };
 

@@ -89,13 +89,15 @@ std::vector<Need> inheritedHeaders(const RuleContext &context, const Location &i
   const SourceFile &file = tree.file(include.file);
   std::vector<Need> needs;
   for (const SourceFile *user : tree.companions(file)) {
+    if (!context.covers(*user))
+      continue;
     bool isCudaOnly = llvm::all_of(tree.units(), [&](const Unit &unit) {
       return unit.language() == Language::Cuda || !unit.files.contains(user);
     });
     // A file that loses a legacy header of its own gets what it needs there.
     bool leans =
         llvm::none_of(user->includes, [](auto &own) { return isLegacyHeader(own.header); });
-    for (size_t i = 0; context.covers(*user) && i < user->tokens.size(); ++i) {
+    for (size_t i = 0; i < user->tokens.size(); ++i) {
       int directive = user->tokens[i].directive;
       if (!user->is(i, tok::raw_identifier) ||
           (directive != None && user->directives[directive].name == "include"))
