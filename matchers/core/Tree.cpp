@@ -124,9 +124,9 @@ Unit Tree::unitFor(const SourceFile &main) const {
       unit.files.insert(target);
       if (target->isGeneric())
         addOnce(unit.quoteDirs, path::parent_path(path::parent_path(target->path)));
-      if (include.angled || target != find(beside(file, include.header)))
-        addOnce(include.angled ? unit.angleDirs : unit.quoteDirs,
-                *folderFor(*target, include.header));
+      std::optional<StringRef> folder = folderFor(*target, include.header);
+      if (folder && (include.angled || *folder != path::parent_path(file.path)))
+        addOnce(include.angled ? unit.angleDirs : unit.quoteDirs, *folder);
     }
   }
   return unit;

@@ -70,6 +70,8 @@ bool isEmptied(const Library &library, const SourceFile &file, const Change &cha
 
 void dropEmptiedSources(const Framework &framework, const Operator &op, Change &change) {
   for (const Unit &unit : framework.tree.units()) {
+    if (!framework.library.holds(*unit.main))
+      continue;
     auto isSource = [](const SourceFile *file) { return file->language != Language::Header; };
     auto sources = llvm::make_filter_range(unit.files, isSource);
     if (llvm::none_of(op.reach.own,

@@ -30,6 +30,11 @@ public:
         if (fault.file->slice(fault.extent).contains(block->name))
           return obstacle("the malformed text at " + placeOf(*fault.file, fault.offset) +
                           " names it");
+    for (const auto &wrapper : wrappers)
+      if (std::string name = nativeName(wrapper.getKey());
+          auto use = framework.library.nativeNameUse(name))
+        return obstacle("the name " + name + " is taken at " +
+                        placeOf(framework.tree.file(use->file), use->offset));
     for (const SourceFile *file : framework.library.callers())
       if (Error error = repointFile(*file))
         return error;
@@ -67,16 +72,6 @@ private:
   }
 
   Error repointFile(const SourceFile &file) {
-    StringRef text = file.text;
-    for (const auto &wrapper : wrappers)
-      if (std::string name = nativeName(wrapper.getKey()); text.contains(name))
-        for (size_t i = 0; i < file.tokens.size(); ++i)
-          if (file.spelling(i) == name)
-            return obstacle("the name " + name + " is taken at " +
-                            placeOf(file, file.tokens[i].begin));
-    if (!text.contains("_th_") && !text.contains("_thnn_"))
-      return Error::success();
-
     size_t before = change.edits.size(), culprit = 0;
     std::optional<std::vector<Edit>> edits = renames(file, culprit);
     if (!edits)
@@ -85,7 +80,7 @@ private:
                       " other than as legacy::cuda::" + file.spelling(culprit));
     for (const Edit &edit : *edits)
       change.replace(file, edit.range, edit.text);
-    if (text.contains("##"))
+    if (StringRef(file.text).contains("##"))
       if (Error error = expandMacros(file))
         return error;
     if (change.edits.size() > before)

@@ -104,13 +104,20 @@ Library::Library(const Tree &tree) : root(sourceRootOf(tree)), tree(tree) {
       continue;
     if (!Tree::isBundled(file) && !isUnder(file, "THNN"))
       indexUses(file);
-    if (llvm::any_of(file.tokens, [&](const Token &token) {
-          StringRef word = file.slice(token);
-          return word.starts_with("_th") || word.starts_with("s__th") ||
-                 (word.starts_with("cuda_") && word != "cuda_runtime");
-        }))
-      callerFiles.push_back(&file);
+    for (const Token &token : file.tokens) {
+      StringRef word = file.slice(token);
+      if (word.starts_with("cuda_"))
+        nativeNames.try_emplace(word, Location{file.path, token.begin});
+      word.consume_front("s_");
+      if (word.starts_with("_th_") || word.starts_with("_thnn_"))
+        callerFiles.insert(&file);
+    }
   }
+}
+
+std::optional<Location> Library::nativeNameUse(StringRef name) const {
+  auto found = nativeNames.find(name);
+  return found == nativeNames.end() ? std::nullopt : std::optional(found->second);
 }
 
 void Library::indexUses(const SourceFile &file) {

@@ -29,8 +29,10 @@ public:
 
   /// Whether `file` is under THC/ or THCUNN/.
   bool holds(const SourceFile &file) const;
-  /// The few files that may name a generated wrapper, or a native function that replaces one.
-  ArrayRef<const SourceFile *> callers() const { return callerFiles; }
+  /// The few files that may name a generated wrapper.
+  ArrayRef<const SourceFile *> callers() const { return callerFiles.getArrayRef(); }
+  /// Where the tree already has `name`, which starts with "cuda_" as native functions' names do.
+  std::optional<Location> nativeNameUse(StringRef name) const;
   /// "THC/THCNumerics.cuh".
   static StringRef includeName(const SourceFile &file);
 
@@ -55,7 +57,8 @@ private:
   std::map<const SourceFile *, Items> byFile;
   llvm::StringMap<std::vector<const Definition *>> byName;
   llvm::StringMap<std::vector<Location>> uses;
-  std::vector<const SourceFile *> callerFiles;
+  llvm::SetVector<const SourceFile *> callerFiles;
+  llvm::StringMap<Location> nativeNames;
   mutable std::map<const SourceFile *, llvm::SetVector<const SourceFile *>> companions;
 };
 

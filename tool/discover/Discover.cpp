@@ -63,20 +63,23 @@ Expected<Tree> discover(StringRef folder, unsigned jobs) {
   std::erase_if(listing.links,
                 [&](const auto &link) { return !llvm::binary_search(listing.files, link.second); });
 
-  std::vector<std::string> texts;
-  for (const std::string &path : listing.files)
-    if (Error error = readFile(joinPath(root, path)).moveInto(texts.emplace_back()))
-      return error;
-  Tree::Files files(texts.size());
+  Tree::Files files(listing.files.size());
+  std::vector<std::string> failures(files.size());
   {
     // The pool's threads must be gone before any worker is forked.
     llvm::DefaultThreadPool pool(llvm::hardware_concurrency(jobs));
     for (size_t i = 0; i < files.size(); ++i)
       pool.async([&, i] {
         const std::string &path = listing.files[i];
-        files[i] = std::make_shared<SourceFile>(path, std::move(texts[i]), *languageOf(path));
+        if (auto text = readFile(joinPath(root, path)))
+          files[i] = std::make_shared<SourceFile>(path, std::move(*text), *languageOf(path));
+        else
+          failures[i] = toString(text.takeError());
       });
   }
+  for (const std::string &failure : failures)
+    if (!failure.empty())
+      return fail(failure);
   return Tree(root.str().str(), std::move(files), std::move(listing.links));
 }
 
