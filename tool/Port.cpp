@@ -59,7 +59,7 @@ size_t Port::count(Status status) const {
 
 Expected<Port> portTree(Tree tree, const PortOptions &options) {
   Port port{std::move(tree)};
-  Census census(port.tree);
+  Census census(port.tree, options.frontend.jobs);
   if (Error error =
           options.quick
               ? propose(port.tree, census, options.rules, nullptr, {}).moveInto(port.findings)

@@ -4,6 +4,7 @@
 #include "tool/output/Write.h"
 #include "tool/verify/Verify.h"
 
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
 
@@ -42,6 +43,8 @@ Expected<ExitStatus> portAndReport(const Options &options, ReportSink &report) {
   size_t open = options.command == Command::Scan
                     ? port->findings.size() - port->count(Status::Hazard)
                     : port->count(Status::Manual);
+  // Taking a large tree apart would be a twentieth of a quick scan.
+  llvm::BuryPointer(std::make_unique<Port>(std::move(*port)));
   return open == 0 ? Success : Attention;
 }
 

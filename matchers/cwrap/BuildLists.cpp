@@ -22,11 +22,14 @@ std::vector<Range> wordsOf(const SourceFile &file) {
   return words;
 }
 
-/// The CMake files in which `word` occurs.
-auto buildFiles(const Tree &tree, StringRef word) {
-  return llvm::make_filter_range(tree.files(), [word](const SourceFile &file) {
-    return file.language == Language::CMake && StringRef(file.text).contains(word);
-  });
+/// The CMake files in which one of `words` occurs.
+std::vector<const SourceFile *> buildFiles(const Tree &tree, ArrayRef<StringRef> words) {
+  std::vector<const SourceFile *> found;
+  for (const SourceFile &file : tree.files())
+    if (file.language == Language::CMake &&
+        llvm::any_of(words, [&](StringRef word) { return StringRef(file.text).contains(word); }))
+      found.push_back(&file);
+  return found;
 }
 
 Range withQuotes(const SourceFile &file, Range word) {
@@ -37,9 +40,10 @@ Range withQuotes(const SourceFile &file, Range word) {
 /// The new source goes after the first native one in the list, in order among other operators'.
 bool addSource(const Tree &tree, const Operator &op, Change &change) {
   std::string name = op.stem() + ".cu";
+  std::vector<const SourceFile *> lists = buildFiles(tree, {"native/cuda"});
   const SourceFile *list = nullptr;
   Range anchor;
-  for (const SourceFile &file : buildFiles(tree, "native/cuda")) {
+  for (const SourceFile &file : llvm::make_pointee_range(lists)) {
     bool continues = false;
     for (Range word : wordsOf(file)) {
       StringRef listed = path::filename(file.slice(word));
@@ -94,7 +98,8 @@ void dropEmptiedSources(const Framework &framework, const Operator &op, Change &
 /// True if the build already asks for C++17.
 bool raiseStandard(const Tree &tree, Change &change) {
   bool isModern = false;
-  for (const SourceFile &file : buildFiles(tree, "CUDA_")) {
+  std::vector<const SourceFile *> lists = buildFiles(tree, {"-std=c++", "CUDA_STANDARD"});
+  for (const SourceFile &file : llvm::make_pointee_range(lists)) {
     StringRef previous;
     for (Range word : wordsOf(file)) {
       StringRef text = file.slice(word);

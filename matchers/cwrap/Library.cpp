@@ -144,8 +144,8 @@ void Library::indexUses(const SourceFile &file) {
 }
 
 bool Library::holds(const SourceFile &file) const {
-  return file.isCode() && !Tree::isBundled(file) && file.path.starts_with(root) &&
-         (isUnder(file, "THC") || isUnder(file, "THCUNN"));
+  return file.isCode() && file.path.starts_with(root) &&
+         (isUnder(file, "THC") || isUnder(file, "THCUNN")) && !Tree::isBundled(file);
 }
 
 bool Library::isBuildOutput(const SourceFile &file) const {

@@ -23,6 +23,7 @@ std::string operatorName(StringRef block, const std::set<StringRef> &all) {
 
 Reach reachOf(const Operator &op, const Library &library) {
   std::vector<std::string> roots;
+  roots.reserve(op.options.size());
   for (const Option &option : op.options)
     roots.push_back(option.function);
   // The runtime's equal needs none of the reductions and temporaries that THC's called.

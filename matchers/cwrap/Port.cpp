@@ -101,6 +101,7 @@ std::string complaint(const Framework &framework, StringRef name) {
     if (fault.file->slice(fault.extent).contains("_th_" + name.str()))
       return "";
   std::vector<StringRef> known;
+  known.reserve(framework.operators.size());
   for (const Operator &op : framework.operators)
     known.push_back(op.name);
   std::ranges::sort(known, {},

@@ -2,6 +2,9 @@
 
 #include "matchers/core/Legacy.h"
 
+#include <atomic>
+#include <thread>
+
 namespace thcm {
 namespace {
 
@@ -9,6 +12,10 @@ struct Meaning {
   bool isLegacy;
   const Rule *rule;
 };
+
+bool isLegacy(StringRef name) {
+  return name.consume_front("<") ? isLegacyHeader(name.drop_back()) : isLegacyName(name);
+}
 
 /// Asks the rules about each distinct name once.
 class Dictionary {
@@ -21,9 +28,6 @@ public:
   }
 
 private:
-  static bool isLegacy(StringRef name) {
-    return name.consume_front("<") ? isLegacyHeader(name.drop_back()) : isLegacyName(name);
-  }
   static const Rule *ruleFor(StringRef name) {
     for (const Rule &rule : allRules())
       if (rule.handles && rule.handles(name))
@@ -74,17 +78,30 @@ bool isDefinition(const Mention &name) {
 
 } // namespace
 
-Census::Census(const Tree &tree) {
-  Dictionary dictionary;
+void Census::readAll(const Tree &tree, unsigned jobs) {
+  std::vector<const SourceFile *> files;
+  for (const SourceFile &file : tree.files())
+    if (file.isCode() && !Tree::isBundled(file)) {
+      files.push_back(&file);
+      sightings.try_emplace(&file);
+    }
+  std::atomic<size_t> next = 0;
+  std::vector<std::jthread> readers(jobs);
+  for (std::jthread &reader : readers)
+    reader = std::jthread([&] {
+      Dictionary dictionary;
+      for (size_t i = next++; i < files.size(); i = next++)
+        sightings.find(files[i])->second = read(tree, *files[i], dictionary);
+    });
+}
+
+Census::Census(const Tree &tree, unsigned jobs) {
+  readAll(tree, jobs);
   llvm::StringMap<llvm::SetVector<const SourceFile *>> definers;
-  for (const SourceFile &file : tree.files()) {
-    if (!file.isCode() || Tree::isBundled(file))
-      continue;
-    sightings[&file] = read(tree, file, dictionary);
-    for (const Sighting &sighting : sightings[&file])
+  for (const auto &[file, found] : sightings)
+    for (const Sighting &sighting : found)
       if (isDefinition(sighting.mention))
-        definers[file.spelling(sighting.mention.first)].insert(&file);
-  }
+        definers[file->spelling(sighting.mention.first)].insert(file);
 
   for (auto &[file, found] : sightings) {
     llvm::SetVector<const SourceFile *> companions;
@@ -109,7 +126,7 @@ Census::Census(const Tree &tree) {
       if (sighting.rule && !covers(*sighting.rule, *file))
         sighting.rule = nullptr;
     llvm::erase_if(found, [&](const Sighting &sighting) {
-      return !sighting.rule && !dictionary.lookup(sighting.mention.name).isLegacy;
+      return !sighting.rule && !isLegacy(sighting.mention.name);
     });
   }
 }

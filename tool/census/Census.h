@@ -15,13 +15,14 @@ struct Sighting {
 
 class Census {
 public:
-  explicit Census(const Tree &tree);
+  Census(const Tree &tree, unsigned jobs);
 
   /// In order. A name that the tree defines for itself is left out, unless its rule asks for it.
   ArrayRef<Sighting> in(const SourceFile &file) const;
   bool covers(const Rule &rule, const SourceFile &file) const;
 
 private:
+  void readAll(const Tree &tree, unsigned jobs);
   void findExtensionFiles(const Tree &tree);
 
   llvm::DenseMap<const SourceFile *, std::vector<Sighting>> sightings;
