@@ -97,7 +97,7 @@ void forEachPair(at::Device device, const auto &check) {
 
 template <typename T>
 void checkDot(at::Device device, const auto &dot) {
-  forEachPair<T>(device, [&](const Matrix &x, const Matrix &y, auto xs, auto ys) {
+  forEachPair<T>(device, [&](const Matrix &x, const Matrix &y, const auto &xs, const auto &ys) {
     EXPECT_EQ(double(dot(x.cols, xs.data(), x.ld, ys.data(), y.ld)),
               product(1, x, y.t(), 0, output(1, 1, Spacing::Tight, 0)).at(0, 0));
   });
@@ -121,22 +121,24 @@ TYPED_TEST(CpuBlas, Ger) { checkGer<TypeParam>(at::kCPU, cpu::ger<TypeParam>); }
 TYPED_TEST(CpuBlas, Dot) { checkDot<TypeParam>(at::kCPU, cpu::dot<TypeParam>); }
 
 TYPED_TEST(CpuBlas, AxpyAndScal) {
-  forEachPair<TypeParam>(at::kCPU, [](const Matrix &x, const Matrix &y, auto xs, auto ys) {
-    cpu::axpy<TypeParam>(x.cols, 3, xs.data(), x.ld, ys.data(), y.ld);
-    EXPECT_EQ(ys.values(), sum(3, x, 1, y));
-    cpu::scal<TypeParam>(x.cols, -2, xs.data(), x.ld);
-    EXPECT_EQ(xs.values(), sum(0, x, -2, x));
-  });
+  forEachPair<TypeParam>(at::kCPU,
+                         [](const Matrix &x, const Matrix &y, const auto &xs, const auto &ys) {
+                           cpu::axpy<TypeParam>(x.cols, 3, xs.data(), x.ld, ys.data(), y.ld);
+                           EXPECT_EQ(ys.values(), sum(3, x, 1, y));
+                           cpu::scal<TypeParam>(x.cols, -2, xs.data(), x.ld);
+                           EXPECT_EQ(xs.values(), sum(0, x, -2, x));
+                         });
 }
 
 TYPED_TEST(CpuBlas, SwapAndCopy) {
-  forEachPair<TypeParam>(at::kCPU, [](const Matrix &x, const Matrix &y, auto xs, auto ys) {
-    cpu::swap(x.cols, xs.data(), x.ld, ys.data(), y.ld);
-    EXPECT_EQ(xs.values(), sum(1, y, 0, x));
-    EXPECT_EQ(ys.values(), sum(1, x, 0, y));
-    cpu::copy(x.cols, xs.data(), x.ld, ys.data(), y.ld);
-    EXPECT_EQ(ys.values(), y.values);
-  });
+  forEachPair<TypeParam>(at::kCPU,
+                         [](const Matrix &x, const Matrix &y, const auto &xs, const auto &ys) {
+                           cpu::swap(x.cols, xs.data(), x.ld, ys.data(), y.ld);
+                           EXPECT_EQ(xs.values(), sum(1, y, 0, x));
+                           EXPECT_EQ(ys.values(), sum(1, x, 0, y));
+                           cpu::copy(x.cols, xs.data(), x.ld, ys.data(), y.ld);
+                           EXPECT_EQ(ys.values(), y.values);
+                         });
 }
 
 TEST(Blas, RefusesAnUnknownTranspose) {

@@ -38,7 +38,7 @@ TEST(Framework, PortsAsExpectedAndConverges) {
   if (std::getenv("THCM_UPDATE_FIXTURES")) {
     std::filesystem::remove_all(FrameworkRoot + "/ported");
     for (const auto &[name, text] : changed)
-      llvm::cantFail(writeFile(FrameworkRoot + "/ported/" + name, text));
+      llvm::cantFail(writeFile(joinPath(FrameworkRoot + "/ported", name), text));
     llvm::cantFail(writeFile(FrameworkRoot + "/findings.txt", findings));
   }
   EXPECT_EQ(findings, readTree(FrameworkRoot).at("findings.txt"));

@@ -25,7 +25,7 @@ TEST(Plan, NestsInsertionsAtOneOffsetInAnyOrder) {
 }
 
 TEST(Patch, OfRandomEditsIsWhatGitApplies) {
-  std::mt19937 random(2015);
+  std::mt19937 random(2015); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   auto text = [&](size_t most) {
     std::string bytes(random() % most, ' ');
     for (char &c : bytes)
@@ -43,7 +43,7 @@ TEST(Patch, OfRandomEditsIsWhatGitApplies) {
     std::vector<Edit> edits;
     // From the end, so that the model can apply each edit at its own offsets.
     for (auto end = static_cast<long>(file.text.size() - random() % 2); end >= 0;
-         end -= 1 + random() % 40) {
+         end -= 1 + static_cast<long>(random() % 40)) {
       long begin = std::max(0L, end - static_cast<long>(random() % 6));
       edits.push_back(
           {file.path, {static_cast<unsigned>(begin), static_cast<unsigned>(end)}, text(6)});

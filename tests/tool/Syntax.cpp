@@ -10,7 +10,7 @@ namespace thcm {
 namespace {
 
 Mention firstF(const SourceFile &file) {
-  return mentionAt(file, file.tokenAt(file.text.find("F")));
+  return mentionAt(file, file.tokenAt(file.text.find('F')));
 }
 
 /// The template arguments and the arguments of the call of `F`.
