@@ -61,7 +61,8 @@ def embedded_flags(source: str) -> list[str]:
 
 
 def tidy(source: str, flags: list[str]) -> bool:
-    language = AS_CUDA if source.endswith((".cu", ".cuh")) else ["-xc++"]
+    is_cuda = source.endswith(".cu") and "-DTHC_REFERENCE_ON_HOST" not in flags
+    language = AS_CUDA if is_cuda else ["-xc++"]
     flags = [*language, *flags, *CUDA_HEADERS, "-Wno-unknown-cuda-version"]
     scan = subprocess.run(["clang++-22", "-MM", *flags, source], capture_output=True, text=True)
     inputs = shlex.split(scan.stdout.replace("\\\n", " "))[1:]

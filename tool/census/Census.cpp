@@ -145,7 +145,8 @@ void Census::findExtensionFiles(const Tree &tree) {
     }
     anyTensors |= usesTensors(&file);
   }
-  if (tree.holdsThc() || !(usesTorch || (usesThc && !anyTensors)))
+  bool isExtension = usesTorch || (usesThc && !anyTensors);
+  if (tree.holdsThc() || !isExtension)
     return;
 
   llvm::DenseSet<const SourceFile *> compiled;

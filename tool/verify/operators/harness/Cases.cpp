@@ -18,7 +18,8 @@ Dtype describe(const char *name, long double largest = std::numeric_limits<T>::m
     dtype.extreme = dtype.ordinary = {0, 1};
   if (dtype.isFloating) {
     dtype.ordinary.insert(dtype.ordinary.end(), {0, 0.5, -0.25, 0.1, -1.5, 0.731, 24.5});
-    dtype.extreme.insert(dtype.extreme.end(), {NAN, INFINITY, -INFINITY, 0.0, -0.0, 6e-8, 1e-40});
+    dtype.extreme.insert(dtype.extreme.end(),
+                         {std::nanl(""), HUGE_VALL, -HUGE_VALL, 0.0, -0.0, 6e-8, 1e-40});
   }
   dtype.store = [](char *element, long double value) {
     T typed;

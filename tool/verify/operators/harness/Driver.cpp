@@ -45,6 +45,7 @@ Values callLegacy(int index, const Dtype &dtype, Values values) {
   };
   checkOperands(wrapper, dtype, values);
   std::vector<at::Tensor> broadcast;
+  broadcast.reserve(wrapper.broadcast.size());
   for (const std::string &name : wrapper.broadcast)
     broadcast.push_back(tensor(name));
   for (const std::string &name : wrapper.broadcast)
@@ -141,7 +142,7 @@ std::string compare(const Wrapper &wrapper, const Native &native, const Outcome 
     const std::string difference =
         compare(*was.tensor.unsafeGetTensorImpl(), *is.tensor.unsafeGetTensorImpl());
     if (!difference.empty())
-      return name + " " + difference;
+      return (name + " ").append(difference);
   }
   return "";
 }

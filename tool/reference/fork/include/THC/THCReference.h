@@ -62,6 +62,7 @@ void THCTensor_freeCopyTo(THCState *, THCTensor *, THCTensor *) {
   THError("there is one device");
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): Name is a type.
 #define THC_REFERENCE_TYPE(Name, T)                                                                \
   using Name = THCTensor;                                                                          \
   inline ptrdiff_t Name##_nElement(THCState *, Name *tensor) { return tensor->numel(); }           \
@@ -75,6 +76,7 @@ void THCTensor_freeCopyTo(THCState *, THCTensor *, THCTensor *) {
                                   const at::IntArrayRef &) {                                       \
     return at::empty(sizes, {at::ScalarType::Make<T>()}).unsafeReleaseTensorImpl();                \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 THC_REFERENCE_TYPE(THCudaBoolTensor, bool)
 THC_REFERENCE_TYPE(THCudaByteTensor, uint8_t)

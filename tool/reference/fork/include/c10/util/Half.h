@@ -38,6 +38,7 @@ struct BFloat16Format {
     return Compute(Result(a)) op Compute(float(b));                                                \
   }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): op is an operator.
 #define THC_REFERENCE_ARITHMETIC(op)                                                               \
   friend THC_REFERENCE_FUNCTION Narrow operator op(Narrow a, Narrow b) {                           \
     return float(a) op float(b);                                                                   \
@@ -49,6 +50,7 @@ struct BFloat16Format {
   THC_REFERENCE_MIXED(op, double, double, double)                                                  \
   THC_REFERENCE_MIXED(op, int, Narrow, float)                                                      \
   THC_REFERENCE_MIXED(op, int64_t, Narrow, float)
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <class Format>
 struct Narrow {
