@@ -37,7 +37,8 @@ SourceFile::SourceFile(std::string path, std::string text, Language language)
     : path(std::move(path)), text(std::move(text)), language(language) {
   StringRef bytes = this->text;
   lineStarts.push_back(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-  for (size_t end = bytes.find('\n'); end != StringRef::npos; end = bytes.find('\n', end + 1))
+  char ending = bytes.contains('\n') ? '\n' : '\r';
+  for (size_t end = bytes.find(ending); end != StringRef::npos; end = bytes.find(ending, end + 1))
     lineStarts.push_back(end + 1);
   if (isCode()) {
     lex();
@@ -67,7 +68,7 @@ void SourceFile::lex() {
     // The lexer counts a line continuation as part of the token that touches it.
     while (text[range.begin] == '\\' && range.end - range.begin > 2 &&
            llvm::isSpace(text[range.begin + 1]))
-      range.begin = text.find('\n', range.begin) + 1;
+      range.begin = lineAt(range.begin).end;
     tokens.push_back({range, token.getKind(), directive});
   }
 }
@@ -137,7 +138,12 @@ StringRef SourceFile::indentAt(unsigned offset) const {
   return slice(lineAt(offset)).take_while([](char c) { return c == ' ' || c == '\t'; });
 }
 
-StringRef SourceFile::newline() const { return slice(lineAt(0)).ends_with("\r\n") ? "\r\n" : "\n"; }
+StringRef SourceFile::newline() const {
+  StringRef first = slice(lineAt(0));
+  if (first.ends_with("\r\n"))
+    return "\r\n";
+  return first.ends_with("\r") ? "\r" : "\n";
+}
 
 int SourceFile::branchAt(unsigned offset) const {
   auto after = llvm::partition_point(branches, [&](auto &b) { return b.body.begin <= offset; });

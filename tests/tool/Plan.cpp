@@ -91,6 +91,12 @@ TEST(Includes, GoWhereTheyWork) {
             "#include <a>\n#include <x>\nextern \"C\" {\n#include <b>\n@}");
 }
 
+TEST(Includes, TakeTheFilesLineEnding) {
+  EXPECT_EQ(withInclude({{"a.cpp", "#include <a>\r\n@"}}, "x"),
+            "#include <a>\r\n#include <x>\r\n@");
+  EXPECT_EQ(withInclude({{"a.cpp", "#include <a>\r@"}}, "x"), "#include <a>\r#include <x>\r@");
+}
+
 TEST(Includes, AreNotRepeated) {
   const std::string user = "#include \"b.h\"\n@";
   EXPECT_EQ(
