@@ -169,6 +169,18 @@ TEST(Flags, ComeFromTheCommandLineOrACompileDatabase) {
   EXPECT_EQ(runTool(pointwise({"diff", "."}), tree.path()).status, 0);
 }
 
+TEST(Flags, CanGiveBackHalfsOperators) {
+  Scratch tree({{"sum.cu", "#include <ATen/ATen.h>\n#include <cuda_fp16.h>\n"
+                           "__device__ void add(half &a, half b) { a += b; }\n"
+                           "void check() { AT_CHECK(true); }\n"}});
+  EXPECT_THAT(runTool({"diff", "."}, tree.path()).err, HasSubstr("[parse/error]"));
+  tree.write({{"setup.py", "from torch.utils.cpp_extension import CUDAExtension\n"
+                           "CUDAExtension('sum', ['sum.cu'], extra_compile_args="
+                           "{'nvcc': ['-U__CUDA_NO_HALF_OPERATORS__']})\n"}});
+  Outcome diff = runTool({"diff", "."}, tree.path());
+  EXPECT_EQ(diff.status, 0) << diff;
+}
+
 TEST(Explain, AnswersForRulesFamiliesAndSymbols) {
   EXPECT_THAT(runTool({"explain"}).out, HasSubstr("pointwise/neg "));
   EXPECT_THAT(runTool({"explain", "memory"}).out, StartsWith("memory/malloc "));

@@ -52,7 +52,8 @@ void addForcedMacros(Words &command, const Conditions &forced) {
 
 } // namespace
 
-Words Frontend::baseCommand(Language language, bool usesTorch) const {
+Words Frontend::baseCommand(const Unit &unit) const {
+  Language language = unit.language();
   // nvcc and GCC accept much that Clang warns about, or rejects by default under a warning's name.
   Words words = {"clang",           "-fsyntax-only",          "-Wno-everything",
                  "-ferror-limit=0", "-fno-caret-diagnostics", "-fno-spell-checking",
@@ -61,12 +62,12 @@ Words Frontend::baseCommand(Language language, bool usesTorch) const {
     llvm::append_values(words, "-xc", "-std=gnu11");
   else
     llvm::append_values(words, language == Language::Cuda ? "-xcuda" : "-xc++",
-                        usesTorch ? "-std=gnu++20" : "-std=gnu++17");
+                        unit.usesTorch ? "-std=gnu++20" : "-std=gnu++17");
   if (language == Language::Cuda)
     llvm::append_values(words, "--cuda-host-only", "-nocudalib", "--cuda-path=" + cuda,
                         "-D__CUDA_NO_HALF_OPERATORS__", "-D__CUDACC_EXTENDED_LAMBDA__");
   llvm::append_values(words, "-isystem" + cuda + "/include/cccl", "-isystem" + cuda + "/include");
-  if (!usesTorch)
+  if (!unit.usesTorch)
     return words;
   for (const std::string &folder : torch->includeDirs)
     words.push_back("-isystem" + folder);
@@ -76,14 +77,17 @@ Words Frontend::baseCommand(Language language, bool usesTorch) const {
   if (language == Language::Cuda)
     llvm::append_values(words, "-D__CUDA_NO_HALF_CONVERSIONS__", "-D__CUDA_NO_HALF2_OPERATORS__",
                         "-D__CUDA_NO_BFLOAT16_CONVERSIONS__");
+  // A build that takes those back changes CUDA's own headers, so it needs a preamble of its own.
+  for (const std::string &flag : unitFlags.of(*unit.main))
+    if (language == Language::Cuda && flag.starts_with("-U__CUDA_NO_"))
+      words.push_back(flag);
   return words;
 }
 
 Words Frontend::command(const Tree &tree, const Unit &unit, const Job &job) const {
-  Words words = baseCommand(unit.language(), unit.usesTorch);
+  Words words = baseCommand(unit);
   if (unit.usesTorch)
-    llvm::append_values(words, "-include-pch", preambles.at(unit.language()), "-Xclang",
-                        "-fno-validate-pch");
+    llvm::append_values(words, "-include-pch", preambles.at(words), "-Xclang", "-fno-validate-pch");
   if (unit.language() == Language::Cuda)
     llvm::append_values(words, "-include", joinPath(ReferenceRoot, "nvcc.h"));
   llvm::append_range(words, unitFlags.of(*unit.main));
@@ -102,14 +106,15 @@ Error Frontend::prepare(ArrayRef<Unit> units) {
   if (cuda.empty() && !units.empty())
     if (Error error = findCuda().moveInto(cuda))
       return error;
-  std::map<Language, Words> missing;
+  std::set<Words> missing;
   for (const Unit &unit : units) {
-    if (!unit.usesTorch || preambles.contains(unit.language()))
+    if (!unit.usesTorch)
       continue;
     if (!torch)
       if (Error error = findTorch(options.torchDir).moveInto(torch))
         return error;
-    missing[unit.language()] = baseCommand(unit.language(), /*usesTorch=*/true);
+    if (Words base = baseCommand(unit); !preambles.contains(base))
+      missing.insert(std::move(base));
   }
   if (missing.empty())
     return Error::success();

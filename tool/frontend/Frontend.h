@@ -37,15 +37,15 @@ public:
 
 private:
   Error prepare(ArrayRef<Unit> units);
-  std::vector<std::string> baseCommand(Language language, bool usesTorch) const;
+  std::vector<std::string> baseCommand(const Unit &unit) const;
   std::vector<std::string> command(const Tree &tree, const Unit &unit, const Job &job) const;
 
   FrontendOptions options;
   Flags unitFlags;
   std::string cuda;
   std::optional<Torch> torch;
-  /// PyTorch's headers, precompiled for CUDA and for C++.
-  std::map<Language, std::string> preambles;
+  /// PyTorch's headers, precompiled for each base command.
+  std::map<std::vector<std::string>, std::string> preambles;
 };
 
 } // namespace thcm

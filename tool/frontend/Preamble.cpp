@@ -83,23 +83,22 @@ std::string cacheKey(ArrayRef<std::string> command, const Torch &torch) {
 
 } // namespace
 
-Expected<std::map<Language, std::string>>
-cachedPreambles(const std::map<Language, std::vector<std::string>> &commands, const Torch &torch,
+Expected<std::map<std::vector<std::string>, std::string>>
+cachedPreambles(const std::set<std::vector<std::string>> &commands, const Torch &torch,
                 unsigned jobs) {
   llvm::SmallString<128> cache;
   if (!llvm::sys::path::cache_directory(cache) || fs::create_directories(cache + "/thc-migrate"))
     return fail("cannot make the cache folder '" + cache + "/thc-migrate'; set XDG_CACHE_HOME");
 
-  std::map<Language, std::string> paths;
-  std::vector<Language> missing;
-  for (const auto &[language, command] : commands) {
-    paths[language] = (cache + "/thc-migrate/" + cacheKey(command, torch) + ".pch").str();
-    if (!fs::exists(paths[language]))
-      missing.push_back(language);
+  std::map<std::vector<std::string>, std::string> paths;
+  std::vector<std::vector<std::string>> missing;
+  for (const std::vector<std::string> &command : commands) {
+    paths[command] = (cache + "/thc-migrate/" + cacheKey(command, torch) + ".pch").str();
+    if (!fs::exists(paths[command]))
+      missing.push_back(command);
   }
-  auto results = runIsolated("Precompiling PyTorch's headers", missing.size(), jobs, [&](size_t i) {
-    return precompile(commands.at(missing[i]), paths[missing[i]]);
-  });
+  auto results = runIsolated("Precompiling PyTorch's headers", missing.size(), jobs,
+                             [&](size_t i) { return precompile(missing[i], paths[missing[i]]); });
   if (!results)
     return results.takeError();
   for (const TaskResult &result : *results)
