@@ -1,4 +1,5 @@
 // Points whatever reached a generated wrapper at the native function.
+#include "matchers/core/Place.h"
 #include "matchers/cwrap/Change.h"
 #include "matchers/cwrap/Excerpt.h"
 #include "matchers/cwrap/NativeFiles.h"
@@ -9,10 +10,6 @@ namespace thcm::cwrap {
 namespace {
 
 using llvm::Error;
-
-std::string placeOf(const SourceFile &file, unsigned offset) {
-  return file.path + ":" + std::to_string(file.position(offset).line);
-}
 
 class Repointer {
 public:
@@ -33,8 +30,7 @@ public:
     for (const auto &wrapper : wrappers)
       if (std::string name = nativeName(wrapper.getKey());
           auto use = framework.library.nativeNameUse(name))
-        return obstacle("the name " + name + " is taken at " +
-                        placeOf(framework.tree.file(use->file), use->offset));
+        return obstacle("the name " + name + " is taken at " + placeOf(framework.tree, *use));
     for (const SourceFile *file : framework.library.callers())
       if (Error error = repointFile(*file))
         return error;

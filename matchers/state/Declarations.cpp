@@ -120,8 +120,4 @@ bool getsState(const SourceFile &file, Range value) {
          (file.spelling(last - 2) == "lazyInitCUDA" || file.spelling(last - 2) == "getTHCState");
 }
 
-std::string describe(const Tree &tree, const Location &place) {
-  return place.file + ":" + std::to_string(tree.file(place.file).position(place.offset).line);
-}
-
 } // namespace thcm::state

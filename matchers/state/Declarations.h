@@ -35,9 +35,6 @@ std::vector<Location> usesOf(const RuleContext &context, const Declaration &decl
 /// Whether `value` gets the global state, as `at::globalContext().lazyInitCUDA()` does.
 bool getsState(const SourceFile &file, Range value);
 
-/// "file:line", for a message.
-std::string describe(const Tree &tree, const Location &place);
-
 /// Removes the THCState parameters that nothing needs, with the arguments for them.
 void portParameters(RuleContext &context, ArrayRef<Declaration> declarations);
 

@@ -1,4 +1,5 @@
 // A parameter goes from all of a function's declarations and calls, or from none.
+#include "matchers/core/Place.h"
 #include "matchers/state/Declarations.h"
 
 namespace thcm::state {
@@ -53,7 +54,7 @@ void findRemovals(const RuleContext &context, const Signature &signature, Parame
       if (isPlain && (call->args.size() == arity || call->arg(index).contains_insensitive("state")))
         parameter.removals.push_back({file.path, call->argsWithSeparators(index, index + 1)});
       else
-        parameter.obstacle = describe(context.tree(), file.at(i)) + " uses " + function.str() +
+        parameter.obstacle = placeOf(context.tree(), file.at(i)) + " uses " + function.str() +
                              " in a way that cannot change with it";
     }
 }
@@ -78,7 +79,7 @@ void portParameters(RuleContext &context, ArrayRef<Declaration> declarations) {
       for (const Declaration *declaration : parameter.declarations)
         for (const Location &use : usesOf(context, *declaration))
           if (parameter.obstacle.empty() && !isGone(use)) {
-            parameter.obstacle = describe(context.tree(), use) + " still uses it";
+            parameter.obstacle = placeOf(context.tree(), use) + " still uses it";
             changed = true;
           }
 

@@ -1,6 +1,7 @@
 #include "matchers/state/Rules.h"
 
 #include "matchers/core/Calls.h"
+#include "matchers/core/Place.h"
 #include "matchers/state/Declarations.h"
 
 namespace thcm::state {
@@ -46,7 +47,7 @@ Finding portVariable(const RuleContext &context, const Declaration &declaration)
   for (const Location &use : usesOf(context, declaration)) {
     const SourceFile &user = context.tree().file(use.file);
     if (!context.isEdited(use) && !removeAssignment(finding, user, user.tokenAt(use.offset)))
-      return finding.manual("this state stays, as " + describe(context.tree(), use) +
+      return finding.manual("this state stays, as " + placeOf(context.tree(), use) +
                             " still uses it; port that, and run again");
   }
   if (!removeStatement(finding, file, declaration.first, *declaration.name, declaration.last + 1,

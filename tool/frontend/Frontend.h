@@ -33,8 +33,6 @@ public:
   Expected<std::vector<Parsed>> parse(StringRef activity, const Tree &tree, ArrayRef<Job> jobs,
                                       ArrayRef<Observer> observers = {});
 
-  const Flags &flags() const { return unitFlags; }
-
 private:
   Error prepare(ArrayRef<Unit> units);
   std::vector<std::string> baseCommand(const Unit &unit) const;
