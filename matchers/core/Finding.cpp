@@ -12,6 +12,7 @@ Finding &conclude(Finding &finding, Status status, const llvm::Twine &message) {
     finding.edits.clear();
     finding.needs.clear();
     finding.libraries.clear();
+    finding.moves.clear();
   }
   return finding;
 }

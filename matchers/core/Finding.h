@@ -44,6 +44,11 @@ struct Need {
   bool isBundled() const { return isBundledFolder(StringRef(header).split('/').first); }
 };
 
+/// A file of the tree that gets another name. With no `to`, it is deleted.
+struct Move {
+  std::string from, to;
+};
+
 struct Finding {
   /// Filled in when the finding is reported.
   StringRef rule;
@@ -56,6 +61,11 @@ struct Finding {
   std::vector<Need> needs;
   /// Libraries that the ported code must be linked with, such as "cublas".
   std::vector<std::string> libraries;
+  /// Edits keep naming a moved file by its old path.
+  std::vector<Move> moves;
+  /// Whether this is one part of a change that spans the tree, such as a tensor's new type. The
+  /// re-check cannot withdraw such a part, so it reports an error on its lines as `manual`.
+  bool isLinked = false;
 
   Location where() const { return {file, range.begin}; }
   bool isPorted() const { return status == Status::Exact || status == Status::Review; }

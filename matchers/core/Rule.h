@@ -80,11 +80,16 @@ public:
   virtual bool covers(const SourceFile &file) const = 0;
   /// The operators that --op names. If there are any, only the `cwrap` rules run by default.
   virtual ArrayRef<std::string> operators() const = 0;
+  /// The year that --era names.
+  virtual std::optional<unsigned> era() const = 0;
   /// Whether the code was parsed at all.
   virtual bool parsed() const = 0;
 
   /// The finding becomes `manual` if its edits collide with others or failed the re-check.
   virtual void report(Finding finding) = 0;
+  /// Reports a `manual` finding whose code stays whole: no later rule edits or reports it.
+  virtual void hold(Finding finding) = 0;
+  virtual bool isHeld(const Location &where) const = 0;
   /// Stops the run with status 2, because what the user asked for makes no sense in this tree.
   virtual void refuse(const llvm::Twine &why) = 0;
   /// Says that the names in `range` are not uses of the legacy API.

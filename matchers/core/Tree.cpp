@@ -78,14 +78,18 @@ Tree::Tree(std::string root, Files files, Links links)
       allUnits.push_back(unitFor(file));
 }
 
-Tree Tree::with(const Files &changed) const {
+Tree Tree::with(const Files &changed, ArrayRef<std::string> removed) const {
   llvm::StringMap<std::shared_ptr<const SourceFile>> merged;
   for (const auto &file : llvm::concat<const Files::value_type>(allFiles, changed))
     merged[file->path] = file;
+  for (const std::string &path : removed)
+    merged.erase(path);
   Files files;
   for (const auto &entry : merged)
     files.push_back(entry.second);
-  return {rootPath, std::move(files), allLinks};
+  Links links = allLinks;
+  std::erase_if(links, [&](const auto &link) { return !merged.contains(link.second); });
+  return {rootPath, std::move(files), std::move(links)};
 }
 
 const SourceFile *Tree::search(const SourceFile &from, const Include &include) const {

@@ -41,8 +41,9 @@ public:
 
   Tree(std::string root, Files files, Links links = {});
 
-  /// The same tree with `changed` added, or in the place of files with the same paths.
-  Tree with(const Files &changed) const;
+  /// The same tree with `changed` added, or in the place of files with the same paths, and
+  /// without those that are `removed`.
+  Tree with(const Files &changed, ArrayRef<std::string> removed = {}) const;
 
   /// An absolute path with no links in it.
   const std::string &root() const { return rootPath; }

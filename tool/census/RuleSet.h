@@ -10,6 +10,8 @@ namespace thcm {
 struct RuleSet : llvm::SetVector<const Rule *> {
   /// --op.
   std::vector<std::string> operators;
+  /// --era.
+  std::optional<unsigned> era;
 };
 
 /// `only` and `skipped` hold names of rules or of families. An empty `only` means the default

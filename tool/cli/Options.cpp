@@ -56,6 +56,10 @@ List includeDirs("I", cl::Prefix, cl::value_desc("DIR"), cl::desc("Add an includ
                  OnTree);
 List defines("D", cl::Prefix, cl::value_desc("NAME[=VALUE]"), cl::desc("Define a macro"), Ours,
              OnTree);
+cl::opt<unsigned>
+    era("era", cl::value_desc("YEAR"),
+        cl::desc("The year of the THC that the tree was written for (default: infer)"), Ours,
+        OnTree);
 Text torch("torch", cl::value_desc("DIR"),
            cl::desc("PyTorch's folder (default: the active Python's)"), Ours, OnTree);
 
@@ -107,6 +111,10 @@ Expected<Options> parseOptions(int argc, const char *const *argv) {
   if (!selected)
     return selected.takeError();
   selected->operators = operators;
+  if (era.getNumOccurrences() > 0 && (era < 2014 || era > 2022))
+    return fail("--era takes a year from 2014 to 2022, as in '--era 2017'");
+  if (era.getNumOccurrences() > 0)
+    selected->era = era;
 
   FrontendOptions frontend{.jobs = llvm::hardware_concurrency(jobs).compute_thread_count(),
                            .flags = {buildDir, includeDirs, defines},

@@ -75,13 +75,23 @@ public:
     return Error::success();
   }
 
+  Error remove(const fs::path &path) {
+    std::error_code error;
+    fs::rename(path, temporaryFor(path, "old"), error);
+    if (error)
+      return cannotWrite(path, error);
+    undo.emplace_back(path, temporaryFor(path, "old"));
+    return Error::success();
+  }
+
 private:
   /// A path, and the backup to put back there or else nothing.
   std::vector<std::pair<fs::path, fs::path>> undo;
 };
 
 /// Writes the new contents beside the file.
-Error stage(Transaction &transaction, const fs::path &path, const FileChange &change) {
+Error stage(Transaction &transaction, const fs::path &path, const fs::path &target,
+            const FileChange &change) {
   std::error_code error;
   if (change.before) {
     auto current = readFile(path.string());
@@ -89,12 +99,14 @@ Error stage(Transaction &transaction, const fs::path &path, const FileChange &ch
       return current.takeError();
     if (*current != change.before->text)
       return fail("'" + path.string() + "' changed during the port; run again");
-  } else if (fs::exists(fs::symlink_status(path, error))) {
-    return fail("'" + path.string() + "' is in the way of a new file; move it, and run again");
   }
-  if (Error failure = transaction.makeFolder(path.parent_path()))
+  if ((!change.before || target != path) && fs::exists(fs::symlink_status(target, error)))
+    return fail("'" + target.string() + "' is in the way of a new file; move it, and run again");
+  if (change.isDeleted)
+    return Error::success();
+  if (Error failure = transaction.makeFolder(target.parent_path()))
     return failure;
-  fs::path staged = temporaryFor(path, "new");
+  fs::path staged = temporaryFor(target, "new");
   transaction.creating(staged);
   if (Error failure = writeFile(staged.string(), change.after))
     return failure;
@@ -107,11 +119,17 @@ Error stage(Transaction &transaction, const fs::path &path, const FileChange &ch
 Error write(const Plan &plan, const fs::path &root) {
   Transaction transaction;
   for (const auto &[path, change] : plan)
-    if (Error error = stage(transaction, root / path, change))
+    if (Error error = stage(transaction, root / path, root / pathAfter(plan, path).str(), change))
       return error;
-  for (const auto &[path, change] : plan)
-    if (Error error = transaction.move(temporaryFor(root / path, "new"), root / path))
-      return error;
+  for (const auto &[path, change] : plan) {
+    fs::path target = root / pathAfter(plan, path).str();
+    if (!change.isDeleted)
+      if (Error error = transaction.move(temporaryFor(target, "new"), target))
+        return error;
+    if (change.isDeleted || !change.movedTo.empty())
+      if (Error error = transaction.remove(root / path))
+        return error;
+  }
   transaction.commit();
   return Error::success();
 }

@@ -82,15 +82,36 @@ Plan planFor(const Tree &tree, ArrayRef<Finding> findings) {
     if (!change.before || change.after != change.before->text)
       plan.emplace(path, std::move(change));
   }
+  for (const Finding &finding : findings)
+    for (const Move &move : finding.moves) {
+      FileChange &change =
+          plan.try_emplace(move.from, changeOf(&tree.file(move.from), {})).first->second;
+      if (move.to.empty()) {
+        Range all{0, static_cast<unsigned>(change.before->text.size())};
+        change = changeOf(change.before, {{move.from, all, ""}});
+        change.isDeleted = true;
+      }
+      change.movedTo = move.to;
+    }
   return plan;
+}
+
+StringRef pathAfter(const Plan &plan, StringRef path) {
+  auto change = plan.find(path.str());
+  return change == plan.end() || change->second.movedTo.empty() ? path : change->second.movedTo;
 }
 
 Tree applied(const Tree &tree, const Plan &plan) {
   Tree::Files changed;
-  for (const auto &[path, change] : plan)
-    if (std::optional<Language> language = languageOf(path))
-      changed.push_back(std::make_shared<SourceFile>(path, change.after, *language));
-  return tree.with(changed);
+  std::vector<std::string> removed;
+  for (const auto &[path, change] : plan) {
+    StringRef now = pathAfter(plan, path);
+    if (change.isDeleted || now != path)
+      removed.push_back(path);
+    if (std::optional<Language> language = languageOf(now); language && !change.isDeleted)
+      changed.push_back(std::make_shared<SourceFile>(now.str(), change.after, *language));
+  }
+  return tree.with(changed, removed);
 }
 
 } // namespace thcm

@@ -5,7 +5,7 @@
 namespace thcm {
 namespace {
 
-enum class Fate { Open, Reported, Ported, Removed };
+enum class Fate { Open, Reported, Held, Ported, Removed };
 
 class Proposer final : public RuleContext {
 public:
@@ -33,6 +33,7 @@ public:
   bool parsed() const override { return known != nullptr; }
   ArrayRef<Finding> findings() const override { return all; }
   ArrayRef<std::string> operators() const override { return rules.operators; }
+  std::optional<unsigned> era() const override { return rules.era; }
   void refuse(const llvm::Twine &why) override { refusal = why.str(); }
   bool covers(const SourceFile &file) const override { return census.covers(*current, file); }
 
@@ -45,7 +46,8 @@ public:
     std::vector<Mention> found;
     for (const SourceFile &file : theTree.files())
       for (const Sighting &sighting : census.in(file))
-        if (sighting.rule == current && fates.lookup(&sighting) != Fate::Removed)
+        if (sighting.rule == current &&
+            !llvm::is_contained({Fate::Held, Fate::Removed}, fates.lookup(&sighting)))
           found.push_back(sighting.mention);
     return found;
   }
@@ -62,7 +64,22 @@ public:
     return overlapsEdit(where.file, {where.offset, where.offset + 1});
   }
 
+  void hold(Finding finding) override {
+    settle(theTree.file(finding.file), finding.range, Fate::Held);
+    auto [file, range] = std::pair(finding.file, finding.range);
+    report(std::move(finding));
+    held[file].push_back(range);
+  }
+
+  bool isHeld(const Location &where) const override {
+    auto ranges = held.find(where.file);
+    return ranges != held.end() &&
+           llvm::any_of(ranges->second, [&](Range range) { return range.contains(where.offset); });
+  }
+
   void report(Finding finding) override {
+    if (isHeld(finding.where()))
+      return;
     finding.rule = current->name;
     if (std::optional<std::string> why = objection(finding))
       finding.manual(*why);
@@ -140,6 +157,7 @@ private:
   std::vector<Finding> all;
   llvm::DenseMap<const Sighting *, Fate> fates;
   llvm::StringMap<std::set<std::pair<unsigned, unsigned>>> edited;
+  llvm::StringMap<std::vector<Range>> held;
 };
 
 } // namespace
