@@ -1,8 +1,9 @@
 // Holds every rule to the same laws, on each tree under fixtures/rules.
 //
 // A fixture is a folder with legacy/ (the tree), ported/ (the files that change, without the
-// bundled headers), findings.txt, and optionally options.txt. To record what the tool does now, run
-// this with THCM_UPDATE_FIXTURES=1 and review the diff.
+// bundled headers, and an empty NAME.removed for each that is deleted or moved away), findings.txt,
+// and optionally options.txt. To record what the tool does now, run this with
+// THCM_UPDATE_FIXTURES=1 and review the diff.
 #include "tests/support/InMemory.h"
 #include "tool/support/Files.h"
 
@@ -39,6 +40,9 @@ bool isBundled(const Files::value_type &file) {
 }
 
 Files changes(const Files &before, Files after) {
+  for (const auto &[name, text] : before)
+    if (!after.contains(name))
+      after[name + ".removed"] = "";
   std::erase_if(after, [&](const auto &file) {
     return isBundled(file) || (before.contains(file.first) && before.at(file.first) == file.second);
   });
@@ -154,8 +158,12 @@ TEST_P(Fixture, DiffThenGitApplyEqualsApply) {
 
   Files changed = changes(asOnWindows(legacy()), applied.read(folder)),
         expected = expectedChanges();
+  // A file that was renamed keeps the way it was saved.
+  auto isRenamed = [&](const std::string &name) {
+    return expected.contains(fs::path(name).replace_extension(".c.removed"));
+  };
   for (const auto &[name, text] : asOnWindows(expected))
-    if (legacy().contains(name))
+    if (legacy().contains(name) || isRenamed(name))
       expected[name] = text;
   EXPECT_EQ(changed, expected);
 }
@@ -170,7 +178,11 @@ TEST_P(Fixture, KeepsEveryByteOutsideAnEditAndCompiles) {
 
   Scratch tree(legacy());
   for (const auto &[name, change] : port.plan) {
-    tree.write({{name, change.after}});
+    if (change.isDeleted || !change.movedTo.empty())
+      fs::remove(tree.path(name));
+    if (change.isDeleted)
+      continue;
+    tree.write({{pathAfter(port.plan, name).str(), change.after}});
     if (!change.before)
       continue;
     // What is left when the reported edits are cut out must stand in the result, in order.
@@ -196,11 +208,14 @@ TEST_P(Fixture, KeepsEveryByteOutsideAnEditAndCompiles) {
   Tree ported = applied(port.tree, port.plan);
   for (const Unit &unit : ported.units()) {
     auto blocks = [&](const Finding &finding) {
-      return finding.status == Status::Manual && unit.files.contains(ported.find(finding.file)) &&
+      return finding.status == Status::Manual &&
+             unit.files.contains(ported.find(pathAfter(port.plan, finding.file))) &&
              (unit.usesTorch || finding.rule == "parse/error");
     };
-    if (llvm::none_of(port.findings, blocks) &&
-        llvm::any_of(unit.files, [&](auto *file) { return port.plan.contains(file->path); }))
+    auto isChanged = [&](const SourceFile *file) {
+      return port.plan.contains(file->path) || !port.tree.find(file->path);
+    };
+    if (llvm::none_of(port.findings, blocks) && llvm::any_of(unit.files, isChanged))
       expectCompiles(tree, unit);
   }
 }

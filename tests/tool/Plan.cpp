@@ -24,7 +24,7 @@ TEST(Plan, NestsInsertionsAtOneOffsetInAnyOrder) {
   }
 }
 
-TEST(Patch, OfRandomEditsIsWhatGitApplies) {
+TEST(Patch, OfRandomEditsAndMovesIsWhatApplyWrites) {
   std::mt19937 random(2015); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   auto text = [&](size_t most) {
     std::string bytes(random() % most, ' ');
@@ -52,16 +52,33 @@ TEST(Patch, OfRandomEditsIsWhatGitApplies) {
     }
     FileChange change = changeOf(&file, edits);
     ASSERT_EQ(change.after, expected[file.path]);
-    if (change.after != file.text)
-      plan.emplace(file.path, change);
+    if (random() % 4 == 0) {
+      expected.erase(file.path);
+      change.isDeleted = random() % 2;
+      change.movedTo = change.isDeleted ? "" : "moved/" + file.path;
+      if (!change.isDeleted)
+        expected[change.movedTo] = change.after;
+    }
+    plan.emplace(file.path, change);
+  }
+  for (std::string made : {"", "new\n"}) {
+    std::string path = "new/" + std::to_string(made.size());
+    plan.emplace(path, changeOf(nullptr, {{path, {}, made}}));
+    expected[path] = made;
   }
   std::string patch;
   llvm::raw_string_ostream stream(patch);
   printPatch(plan, stream);
-  Scratch folder(before), patches({{"p", patch}});
-  Outcome git = run({"git", "apply", "--whitespace=nowarn", patches.path("p")}, folder.path());
+  Scratch repository, written(before), patches({{"p", patch}});
+  repository.write(before, "sub");
+  ASSERT_EQ(run({"git", "init"}, repository.path()).status, 0);
+  Outcome git =
+      run({"git", "apply", "--whitespace=nowarn", patches.path("p")}, repository.path("sub"));
   ASSERT_EQ(git.status, 0) << git;
-  EXPECT_EQ(folder.read(), expected);
+  EXPECT_EQ(repository.read("sub"), expected);
+
+  llvm::cantFail(writePlan(plan, written.path()));
+  EXPECT_EQ(written.read(), expected);
 }
 
 /// The first file, after `header` is needed at each `@`.

@@ -98,10 +98,24 @@ std::string quoted(const std::string &path) {
   return '"' + escaped + '"';
 }
 
-void printFile(llvm::raw_ostream &out, const std::string &path, const FileChange &change) {
-  out << "--- " << (change.before ? quoted("a/" + path) : "/dev/null") << "\n+++ "
-      << quoted("b/" + path) << "\n";
-  StringRef before = change.before ? StringRef(change.before->text) : "";
+void printCreation(llvm::raw_ostream &out, const std::string &path, StringRef text) {
+  // A hunk must have a line, so an empty file is one empty line with no ending.
+  Lines lines = text.empty() ? Lines{""} : linesOf(text);
+  out << "--- /dev/null\n+++ " << quoted("b/" + path) << "\n";
+  printHunk(out, Block{0, 0, 0, lines.size()}, {}, lines);
+}
+
+void printDeletion(llvm::raw_ostream &out, const std::string &path, StringRef text) {
+  Lines lines = linesOf(text);
+  out << "--- " << quoted("a/" + path) << "\n+++ /dev/null\n";
+  printHunk(out, Block{0, lines.size(), 0, 0}, lines, {});
+}
+
+void printEdits(llvm::raw_ostream &out, const std::string &path, const FileChange &change) {
+  StringRef before = change.before->text;
+  if (before == change.after)
+    return;
+  out << "--- " << quoted("a/" + path) << "\n+++ " << quoted("b/" + path) << "\n";
   Lines oldLines = linesOf(before), newLines = linesOf(change.after);
   std::vector<Block> blocks = blocksOf(change, before, oldLines, newLines);
   for (ArrayRef<Block> rest = blocks; !rest.empty();) {
@@ -117,10 +131,20 @@ void printFile(llvm::raw_ostream &out, const std::string &path, const FileChange
 
 void printPatch(const Plan &plan, llvm::raw_ostream &out) {
   // The user's own files come first: they are what there is to review.
-  for (bool isNew : {false, true})
-    for (const auto &[path, change] : plan)
-      if (isNew == !change.before)
-        printFile(out, path, change);
+  for (const auto &[path, change] : plan)
+    if (change.before && !change.isDeleted && change.movedTo.empty())
+      printEdits(out, path, change);
+  for (const auto &[path, change] : plan)
+    if (!change.movedTo.empty()) {
+      printCreation(out, change.movedTo, change.before->text);
+      printEdits(out, change.movedTo, change);
+    }
+  for (const auto &[path, change] : plan)
+    if (!change.before)
+      printCreation(out, path, change.after);
+  for (const auto &[path, change] : plan)
+    if ((change.isDeleted || !change.movedTo.empty()) && !change.before->text.empty())
+      printDeletion(out, path, change.before->text);
 }
 
 } // namespace thcm
