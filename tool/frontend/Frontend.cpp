@@ -57,7 +57,7 @@ Words Frontend::baseCommand(const Unit &unit) const {
   // nvcc and GCC accept much that Clang warns about, or rejects by default under a warning's name.
   Words words = {"clang",           "-fsyntax-only",          "-Wno-everything",
                  "-ferror-limit=0", "-fno-caret-diagnostics", "-fno-spell-checking",
-                 "-resource-dir",   THCM_CLANG_RESOURCE_DIR};
+                 "-resource-dir",   ClangRoot.str()};
   if (language == Language::C)
     llvm::append_values(words, "-xc", "-std=gnu11");
   else

@@ -1,7 +1,7 @@
 #include "tool/frontend/Overlay.h"
 
+#include "tool/support/ClangHeaders.h"
 #include "tool/support/Files.h"
-#include "tool/support/Resources.h"
 
 namespace thcm {
 namespace {
@@ -37,6 +37,8 @@ FileSystem overDisk(const llvm::IntrusiveRefCntPtr<InMemoryFileSystem> &memory) 
   for (const Resource &resource : resourcesUnder("tool/reference"))
     memory->addFile(joinPath(ReferenceRoot, resource.path), 0,
                     MemoryBuffer::getMemBuffer(resource.text));
+  for (const Resource &header : clangHeaders())
+    memory->addFile(joinPath(ClangRoot, header.path), 0, MemoryBuffer::getMemBuffer(header.text));
   auto layers =
       llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
   layers->pushOverlay(memory);

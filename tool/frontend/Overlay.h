@@ -7,6 +7,8 @@ namespace thcm {
 
 /// Where the contents of tool/reference appear.
 constexpr StringRef ReferenceRoot = "/thc-migrate/reference";
+/// Where Clang's own headers appear.
+constexpr StringRef ClangRoot = "/thc-migrate/clang";
 
 FileSystem referenceOverlay();
 
