@@ -10,7 +10,7 @@ fi
 packages=(binutils ccache clang-22 cmake g++ git googletest libclang-22-dev libdlpack-dev
   libgmock-dev libgtest-dev libzstd-dev lld-22 llvm-22-dev make ninja-build python3 zlib1g-dev)
 if [[ ${1-} == --tests ]]; then
-  packages+=(clang-format-22 clang-tidy-22 python3-dev python3-venv)
+  packages+=(clang-format-22 clang-tidy-22 python3-dev python3-venv strace)
 fi
 
 missing=()

@@ -30,14 +30,14 @@ add_custom_command(
 add_custom_target(thcm_resources DEPENDS Resources.inc ClangHeaders.inc)
 
 file(GLOB sources CONFIGURE_DEPENDS
-     census/*.cpp discover/*.cpp frontend/*.cpp output/*.cpp plan/*.cpp support/*.cpp)
+     apply/*.cpp census/*.cpp discover/*.cpp frontend/*.cpp output/*.cpp plan/*.cpp support/*.cpp)
 thcm_library(thcm_tool SOURCES Port.cpp ${sources} LINK thcm_matchers)
 add_dependencies(thcm_tool thcm_resources)
 target_include_directories(thcm_tool PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_subdirectory(verify)
 
-add_executable(thc-migrate main.cpp cli/Options.cpp cli/ReportSink.cpp)
+add_executable(thc-migrate main.cpp cli/Config.cpp cli/Options.cpp cli/ReportSink.cpp)
 target_compile_definitions(thc-migrate PRIVATE "THCM_VERSION=\"${PROJECT_VERSION}\"")
 target_link_libraries(thc-migrate PRIVATE thcm_tool thcm_verify)
 # One file that runs on any Linux, however old its C library.

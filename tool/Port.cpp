@@ -8,22 +8,35 @@
 namespace thcm {
 namespace {
 
-/// Clang's lexer sees no tokens in these, so without a word they would look free of THC.
-std::vector<Finding> unreadableFiles(const Tree &tree) {
-  std::vector<Finding> findings;
-  for (const SourceFile &file : tree.files()) {
-    if (!file.isCode() || file.text.find('\0') == std::string::npos)
-      continue;
-    Finding finding{ParseErrorRule, file.path};
-    bool isUtf16 = file.text.starts_with("\xFF\xFE") || file.text.starts_with("\xFE\xFF");
-    findings.push_back(finding.manual(
-        isUtf16 ? "this file is UTF-16, which compilers do not read; save it as UTF-8"
-                : "this file holds zero bytes, so it is binary or UTF-16; save it as UTF-8 text"));
-  }
-  return findings;
+/// A finding needs its file, so each source that was not read joins the tree as an empty one.
+void reportRefused(Port &port) {
+  Tree::Files standIns;
+  for (const Omission &omission : port.omitted)
+    if (omission.kind == Omission::Refused) {
+      standIns.push_back(std::make_shared<SourceFile>(omission.path, "", Language::Shell));
+      port.findings.push_back(Finding{ParseErrorRule, omission.path}.manual(omission.why));
+    }
+  if (!standIns.empty())
+    port.tree = port.tree.with(standIns);
 }
 
-Error parseAndPlan(Port &port, const Census &census, const PortOptions &options) {
+/// Whatever else is wrong with such a file follows from this.
+void reportCrashes(const Survey &survey, std::vector<Finding> &findings) {
+  std::map<std::string, std::string> causes;
+  for (const auto &[job, errors] : survey.errors)
+    if (!errors.empty() && errors[0].isCrash)
+      causes.emplace(job.main, errors[0].message);
+  std::erase_if(findings, [&](const Finding &finding) {
+    return finding.rule == ParseErrorRule && causes.contains(finding.file);
+  });
+  for (const auto &[path, cause] : causes)
+    findings.push_back(Finding{ParseErrorRule, path}.manual(
+        cause + " on this file; port it by hand" +
+        (cause.ends_with(" s") ? ", or raise --timeout" : "")));
+}
+
+Error parseAndPlan(Port &port, const Census &census, const Suppressions &suppressions,
+                   const PortOptions &options) {
   auto python = readPython(port.tree);
   if (!python)
     return python.takeError();
@@ -39,14 +52,16 @@ Error parseAndPlan(Port &port, const Census &census, const PortOptions &options)
   // Each round that fails withdraws a finding, so this ends.
   Recheck recheck(port.tree, *seen, frontend);
   for (bool accepted = false; !accepted;) {
-    if (Error error = propose(port.tree, census, options.rules, &seen->facts, recheck.vetoes())
-                          .moveInto(port.findings))
+    if (Error error =
+            propose(port.tree, census, options.rules, &seen->facts, recheck.vetoes(), suppressions)
+                .moveInto(port.findings))
       return error;
     port.plan = planFor(port.tree, port.findings);
     if (Error error = recheck.accepts(port.plan, port.findings).moveInto(accepted))
       return error;
   }
   llvm::append_range(port.findings, recheck.remainingErrors(port.findings));
+  reportCrashes(*seen, port.findings);
   port.facts = std::move(seen->facts);
   return Error::success();
 }
@@ -57,15 +72,20 @@ size_t Port::count(Status status) const {
   return llvm::count_if(findings, [&](const Finding &finding) { return finding.status == status; });
 }
 
-Expected<Port> portTree(Tree tree, const PortOptions &options) {
-  Port port{std::move(tree)};
+Expected<Port> portTree(Tree tree, const PortOptions &options, std::vector<Omission> omitted) {
+  Port port{.tree = std::move(tree), .omitted = std::move(omitted)};
+  auto suppressions = Suppressions::read(port.tree, options.excludes);
+  if (!suppressions)
+    return suppressions.takeError();
   Census census(port.tree, options.frontend.jobs);
-  if (Error error =
-          options.quick
-              ? propose(port.tree, census, options.rules, nullptr, {}).moveInto(port.findings)
-              : parseAndPlan(port, census, options))
+  if (Error error = options.quick
+                        ? propose(port.tree, census, options.rules, nullptr, {}, *suppressions)
+                              .moveInto(port.findings)
+                        : parseAndPlan(port, census, *suppressions, options))
     return error;
-  llvm::append_range(port.findings, unreadableFiles(port.tree));
+  port.suppressed =
+      std::erase_if(port.findings, [&](const Finding &found) { return suppressions->hide(found); });
+  reportRefused(port);
   llvm::sort(port.findings, [](const Finding &a, const Finding &b) {
     return std::tie(a.file, a.range.begin, a.rule, a.message) <
            std::tie(b.file, b.range.begin, b.rule, b.message);
@@ -74,10 +94,17 @@ Expected<Port> portTree(Tree tree, const PortOptions &options) {
 }
 
 Expected<Port> portTree(StringRef folder, const PortOptions &options) {
-  auto tree = discover(folder, options.frontend.jobs);
-  if (!tree)
-    return tree.takeError();
-  return portTree(std::move(*tree), options);
+  auto found = discover(folder, options.excludes, options.frontend);
+  if (!found)
+    return found.takeError();
+  return portTree(std::move(found->tree), options, std::move(found->omitted));
+}
+
+Expected<Tree> loadTree(StringRef folder, const PortOptions &options) {
+  auto found = discover(folder, options.excludes, options.frontend);
+  if (!found)
+    return found.takeError();
+  return std::move(found->tree);
 }
 
 } // namespace thcm

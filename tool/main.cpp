@@ -1,12 +1,16 @@
 #include "tool/cli/ReportSink.h"
+#include "tool/discover/Discover.h"
 #include "tool/output/Explain.h"
+#include "tool/output/Omissions.h"
 #include "tool/output/Patch.h"
-#include "tool/output/Write.h"
+#include "tool/support/FolderLock.h"
 #include "tool/verify/Verify.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
+
+#include <csignal>
 
 namespace thcm {
 namespace {
@@ -20,26 +24,51 @@ void printReport(const Options &options, const Port &port, llvm::raw_ostream &ou
     printTextReport(port, options.subject == "." ? "" : options.subject, withExact, out);
 }
 
-Error write(const Options &options, const Port &port) {
-  if (options.out.empty())
-    return writePlan(port.plan, port.tree.root());
-  return writePortedCopy(port.plan, port.tree.root(), options.out);
+/// A report file is written before the port, so that a full disk stops both. It gets its name
+/// after.
+Error applyAndReport(const Options &options, const Port &port, ReportSink &report) {
+  if (report.isFile())
+    printReport(options, port, report.stream());
+  if (Error error = report.flush())
+    return error;
+  if (Error error = apply(port, options.apply))
+    return error;
+  if (!report.isFile())
+    printReport(options, port, report.stream());
+  // Status 2 would say that nothing was written.
+  if (Error error = report.finish())
+    tell("warning", "the port is written, but " + toString(std::move(error)));
+  return Error::success();
 }
 
 Expected<ExitStatus> portAndReport(const Options &options, ReportSink &report) {
-  auto port = portTree(options.subject, options.port);
+  bool inPlace = options.command == Command::Apply && options.apply.out.empty();
+  auto root = rootOf(options.subject);
+  if (!root)
+    return root.takeError();
+  std::optional<FolderLock> lock(std::in_place, *root,
+                                 inPlace ? FolderLock::Write : FolderLock::Read);
+  if (Error error = inPlace ? recover(*root) : Error::success())
+    return error;
+  auto port = portTree(*root, options.port);
   if (!port)
     return port.takeError();
-  if (options.command == Command::Diff)
-    printPatch(port->plan, llvm::outs());
-  if (options.command == Command::Apply)
-    if (Error error = write(options, *port))
-      return error;
 
-  llvm::outs().flush();
-  printReport(options, *port, report.stream());
+  if (options.command == Command::Apply) {
+    if (Error error = applyAndReport(options, *port, report))
+      return error;
+  } else {
+    // A pager may keep this run waiting for long.
+    lock.reset();
+    if (options.command == Command::Diff)
+      printPatch(port->plan, llvm::outs());
+    if (Error error = flushStandardOutput())
+      return error;
+    printReport(options, *port, report.stream());
+  }
   if (report.isFile())
     printSummary(*port, llvm::errs());
+  tellOmissions(*port);
   size_t open = options.command == Command::Scan
                     ? port->findings.size() - port->count(Status::Hazard)
                     : port->count(Status::Manual);
@@ -78,9 +107,12 @@ int main(int argc, char **argv) {
   for (llvm::raw_fd_ostream *stream : {&llvm::outs(), &llvm::errs()})
     stream->enable_colors(!plain && stream->has_colors());
 
+  // Past `ulimit -f`, a write then fails as on a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+
   llvm::Expected<thcm::ExitStatus> status = thcm::run(argc, argv);
   if (status)
     return *status;
-  llvm::errs() << "thc-migrate: error: " << toString(status.takeError()) << '\n';
+  thcm::tell("error", toString(status.takeError()));
   return thcm::Failure;
 }

@@ -1,6 +1,7 @@
 #include "matchers/cwrap/Yaml.h"
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
 
@@ -13,7 +14,15 @@ constexpr int MaxDepth = 32;
 
 class Reader {
 public:
-  explicit Reader(const SourceFile &file) : file(file) {}
+  /// The parser takes only UTF-8, even in a comment. So it reads a copy, which has a `?` for each
+  /// byte of another encoding.
+  Reader(const SourceFile &file, Range range)
+      : file(file), start(range.begin), text(file.slice(range)) {
+    for (size_t at = 0, valid = 0; !llvm::json::isUTF8(StringRef(text).substr(at), &valid);)
+      text[at += valid] = '?';
+  }
+
+  StringRef input() const { return text; }
 
   Yaml read(yaml::Node *node, int depth = 0) {
     Yaml value;
@@ -43,7 +52,7 @@ public:
     return value;
   }
 
-  unsigned offsetOf(llvm::SMLoc place) const { return place.getPointer() - file.text.data(); }
+  unsigned offsetOf(llvm::SMLoc place) const { return place.getPointer() - text.data() + start; }
 
 private:
   Range rangeOf(const yaml::Node &node) const {
@@ -72,6 +81,8 @@ private:
   }
 
   const SourceFile &file;
+  unsigned start;
+  std::string text;
 };
 
 } // namespace
@@ -104,8 +115,8 @@ std::optional<Yaml> readYaml(const SourceFile &file, Range range, std::vector<Fa
           kept = diagnostic;
       },
       &first);
-  yaml::Stream stream(file.slice(range), sources);
-  Reader reader(file);
+  Reader reader(file, range);
+  yaml::Stream stream(reader.input(), sources);
   Yaml value;
   for (yaml::Document &document : stream)
     value = reader.read(document.getRoot());

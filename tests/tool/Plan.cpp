@@ -142,7 +142,7 @@ TEST(Write, NoticesAFileThatChangedMeanwhile) {
 }
 
 TEST(Workers, OutliveACrash) {
-  std::vector<TaskResult> results = llvm::cantFail(runIsolated("", 3, 2, [](size_t task) {
+  std::vector<TaskResult> results = llvm::cantFail(runIsolated("", 3, 2, 60, [](size_t task) {
     if (task == 1)
       raise(SIGKILL);
     return std::string(task * 100000, 'x');

@@ -1,5 +1,7 @@
 #include "tool/cli/Options.h"
 
+#include "tool/cli/Config.h"
+
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Threading.h"
 
@@ -10,10 +12,17 @@ namespace cl = llvm::cl;
 
 constexpr StringRef Overview = R"(ports source trees from THC to ATen
 
-  thc-migrate scan .              see what there is to port
-  thc-migrate diff . | less       review the port
-  thc-migrate apply .             make it
-  thc-migrate verify . --base HEAD   run the old and the new code, and compare them
+EXAMPLES:
+
+  thc-migrate scan .                   see what there is to port
+  thc-migrate diff . | less            review the port
+  thc-migrate apply .                  make it
+  thc-migrate verify . --base HEAD     run the old and the new code, and compare them
+  thc-migrate apply . --commit         make it as a short series of git commits
+  thc-migrate apply old --out new      make it in a copy
+  thc-migrate explain THCudaMalloc     see what becomes of a name
+
+EXIT STATUS: 0 done; 1 something is left, or differs; 2 an error; 3 verify is incomplete
 )";
 
 cl::SubCommand scanCommand("scan", "Print the report, and write nothing");
@@ -62,11 +71,18 @@ cl::opt<unsigned>
         OnTree);
 Text torch("torch", cl::value_desc("DIR"),
            cl::desc("PyTorch's folder (default: the active Python's)"), Ours, OnTree);
+cl::opt<unsigned> timeout("timeout", cl::value_desc("SECONDS"), cl::init(limits::ParseSeconds),
+                          cl::desc("Give up on a file after this long (default: 300)"), Ours,
+                          OnTree);
 
 cl::opt<bool> quick("quick", cl::desc("Read tokens only; needs no CUDA or PyTorch"), Ours,
                     cl::sub(scanCommand));
 Text out("out", cl::value_desc("DIR"), cl::desc("Port into a full copy at DIR"), Ours,
          cl::sub(applyCommand));
+cl::opt<bool> allowDirty("allow-dirty", cl::desc("Also port files that have uncommitted changes"),
+                         Ours, cl::sub(applyCommand));
+cl::opt<bool> commit("commit", cl::desc("Make the port a short series of git commits"), Ours,
+                     cl::sub(applyCommand));
 Text base("base", cl::value_desc("REV"), cl::desc("Take the legacy side from this git revision"),
           Ours, OnVerify);
 Text emit("emit", cl::value_desc("DIR"), cl::desc("Only write the harness, to DIR"), Ours,
@@ -87,6 +103,31 @@ std::optional<Command> chosenCommand() {
   return std::nullopt;
 }
 
+/// The command line adds to the configuration's folders and macros, and overrides the rest.
+Expected<PortOptions> portOptions(Config config) {
+  if (!rules.empty() || !operators.empty()) {
+    config.rules = rules.empty() ? std::vector<std::string>{"cwrap"} : rules;
+    config.skipRules.clear();
+  }
+  llvm::append_range(config.skipRules, skipRules);
+  llvm::append_range(config.defines, defines);
+  if (era.getNumOccurrences() > 0)
+    config.era = era;
+  if (config.era && (config.era < FirstEra || config.era > LastEra))
+    return fail("--era takes a year from 2014 to 2022, as in '--era 2017'");
+
+  auto selected = selectRules(config.rules, config.skipRules, modernize);
+  if (!selected)
+    return selected.takeError();
+  selected->operators = operators;
+  selected->era = config.era;
+  FrontendOptions frontend{.jobs = llvm::hardware_concurrency(jobs).compute_thread_count(),
+                           .flags = {buildDir, includeDirs, config.defines, config.includeDirs},
+                           .torchDir = torch,
+                           .seconds = timeout};
+  return PortOptions{std::move(*selected), std::move(frontend), quick, std::move(config.excludes)};
+}
+
 } // namespace
 
 Expected<Options> parseOptions(int argc, const char *const *argv) {
@@ -105,26 +146,18 @@ Expected<Options> parseOptions(int argc, const char *const *argv) {
     return fail("name a command: scan, diff, apply, verify or explain; see --help");
   if (*command != Command::Explain && tree.empty())
     return fail("name the tree's folder, as in 'thc-migrate scan .'");
-  if (rules.empty() && !operators.empty())
-    rules.push_back("cwrap");
-  auto selected = selectRules(rules, skipRules, modernize);
-  if (!selected)
-    return selected.takeError();
-  selected->operators = operators;
-  if (era.getNumOccurrences() > 0 && (era < 2014 || era > 2022))
-    return fail("--era takes a year from 2014 to 2022, as in '--era 2017'");
-  if (era.getNumOccurrences() > 0)
-    selected->era = era;
-
-  FrontendOptions frontend{.jobs = llvm::hardware_concurrency(jobs).compute_thread_count(),
-                           .flags = {buildDir, includeDirs, defines},
-                           .torchDir = torch};
+  if (commit && !out.empty())
+    return fail("--commit works in place; leave out --out");
+  Expected<Config> config = *command == Command::Explain ? Config() : readConfig(tree);
+  Expected<PortOptions> port = config ? portOptions(std::move(*config)) : config.takeError();
+  if (!port)
+    return port.takeError();
   return Options{.command = *command,
                  .subject = *command == Command::Explain ? subject : tree,
-                 .port = {std::move(*selected), std::move(frontend), quick},
+                 .port = std::move(*port),
                  .format = format,
                  .report = report,
-                 .out = out,
+                 .apply = {out, allowDirty, commit},
                  .verify = {ported, base, emit, device}};
 }
 

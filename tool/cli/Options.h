@@ -1,6 +1,7 @@
 // The command line.
 #pragma once
 
+#include "tool/apply/Apply.h"
 #include "tool/output/Report.h"
 
 namespace thcm {
@@ -26,8 +27,7 @@ struct Options {
   Format format = Format::Text;
   /// --report: the file that gets the report.
   std::string report;
-  /// apply --out.
-  std::string out;
+  ApplyOptions apply;
   VerifyOptions verify;
 };
 

@@ -6,6 +6,9 @@
 
 namespace thcm {
 
+/// LLVM would abort at exit over an error that is not taken here.
+Error flushStandardOutput();
+
 /// Where a command's report goes: a stream, or the --report file. The file is opened first, so that
 /// a bad path is an error before anything else is written, and it appears only on `finish`.
 class ReportSink {
@@ -15,6 +18,7 @@ public:
 
   llvm::raw_ostream &stream() { return file ? *file : fallback; }
   bool isFile() const { return file.has_value(); }
+  Error flush();
   Error finish();
 
 private:

@@ -1,86 +1,151 @@
 #include "tool/discover/Discover.h"
 
-#include "tool/support/Files.h"
+#include "matchers/core/Legacy.h"
+#include "tool/discover/Read.h"
+#include "tool/frontend/Python.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
 
+#include <set>
+
 namespace thcm {
 namespace {
 
 namespace fs = llvm::sys::fs;
+using llvm::sys::path::parent_path;
+using Paths = std::set<std::string>;
 
-bool isForeign(StringRef folder) {
-  static constexpr StringRef Names[] = {".git", ".hg", ".svn", "CMakeFiles", "node_modules"};
-  static constexpr StringRef Markers[] = {"pyvenv.cfg", "conda-meta"};
-  return llvm::is_contained(Names, llvm::sys::path::filename(folder)) ||
-         llvm::any_of(Markers, [&](StringRef marker) { return fs::exists(folder + "/" + marker); });
-}
+class Reader {
+public:
+  Reader(std::string root, Listing listing, const FrontendOptions &options)
+      : root(std::move(root)), listing(std::move(listing)), options(options) {}
 
-struct Listing {
-  std::vector<std::string> files;
-  Tree::Links links;
-};
-
-Error list(StringRef root, StringRef folder, Listing &listing) {
-  std::error_code error;
-  std::string absolute = joinPath(root, folder);
-  for (fs::directory_iterator entry(absolute, error, /*follow_symlinks=*/false), end;
-       !error && entry != end; entry.increment(error)) {
-    std::string path = joinPath(folder, llvm::sys::path::filename(entry->path()));
-    llvm::SmallString<128> real;
-    if (entry->type() == fs::file_type::directory_file) {
-      if (Error failure = isForeign(entry->path()) ? Error::success() : list(root, path, listing))
-        return failure;
-    } else if (entry->type() == fs::file_type::regular_file && languageOf(path)) {
-      listing.files.push_back(path);
-    } else if (languageOf(path) && !fs::real_path(entry->path(), real)) {
-      if (StringRef target = real; target.consume_front(root) && target.consume_front("/"))
-        listing.links[path] = target;
-    }
+  Expected<Discovery> run() {
+    if (Error error = read({listing.files.begin(), listing.files.end()}))
+      return error;
+    auto built = ignoredButBuilt();
+    if (Error error = built ? read(*built) : built.takeError())
+      return error;
+    for (Paths more; !(more = asideButIncluded()).empty();)
+      if (Error error = read(more))
+        return error;
+    llvm::sort(listing.omitted, [](auto &a, auto &b) { return a.path < b.path; });
+    return Discovery{treeOf(files), std::move(listing.omitted)};
   }
-  if (error)
-    return fail("cannot list '" + absolute + "': " + error.message() +
-                "; check that you may read it");
-  return Error::success();
-}
+
+private:
+  Error read(const Paths &paths) {
+    std::erase_if(listing.omitted, [&](auto &omission) { return paths.contains(omission.path); });
+    std::vector<std::optional<Expected<ReadFile>>> results(paths.size());
+    {
+      // The pool's threads must be gone before any worker is forked.
+      llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options.jobs));
+      for (auto [path, result] : llvm::zip(paths, results))
+        pool.async([this, &path, &result] { result.emplace(readSource(root, path)); });
+    }
+    for (auto &result : results) {
+      if (!*result)
+        return result->takeError();
+      if (auto *omission = std::get_if<Omission>(&**result))
+        listing.omitted.push_back(*omission);
+      else
+        files.push_back(std::get<0>(**result));
+    }
+    return Error::success();
+  }
+
+  Tree treeOf(Tree::Files sources) const {
+    llvm::StringSet<> paths;
+    for (const auto &file : sources)
+      paths.insert(file->path);
+    Tree::Links links = listing.links;
+    std::erase_if(links, [&](const auto &link) { return !paths.contains(link.second); });
+    return {root, std::move(sources), std::move(links)};
+  }
+
+  /// Empty stand-ins for the code that is set aside, so that names can be resolved to it unread.
+  Tree::Files standIns(ArrayRef<Omission::Kind> kinds, Language last) const {
+    Tree::Files made;
+    for (const Omission &omission : listing.omitted)
+      if (llvm::is_contained(kinds, omission.kind) && *languageOf(omission.path) <= last)
+        made.push_back(std::make_shared<SourceFile>(omission.path, "", *languageOf(omission.path)));
+    return made;
+  }
+
+  Tree treeWith(Tree::Files aside) const {
+    llvm::append_range(aside, files);
+    return treeOf(std::move(aside));
+  }
+
+  Expected<Paths> ignoredButBuilt() const {
+    Paths found;
+    Tree::Files aside = standIns({Omission::Ignored}, Language::C);
+    if (aside.empty())
+      return found;
+    Tree whole = treeWith(aside);
+    auto python = readPython(whole);
+    if (!python)
+      return python.takeError();
+    auto flags = Flags::load(whole, options.flags, *python);
+    if (!flags)
+      return flags.takeError();
+    for (const auto &file : aside)
+      if (flags->isNamed(*file))
+        found.insert(file->path);
+    return found;
+  }
+
+  /// A build folder holds copies of the tree's headers, and may hold PyTorch's. So a file that is
+  /// set aside counts only if it is beside its includer, or if nothing else has that name.
+  Paths asideButIncluded() const {
+    Paths found;
+    Tree::Files aside = standIns({Omission::Ignored, Omission::Excluded}, Language::Header);
+    if (aside.empty())
+      return found;
+    Tree kept = treeOf(files), whole = treeWith(aside);
+    for (const SourceFile &file : kept.files())
+      for (const Include &include : file.includes) {
+        const SourceFile *target = whole.resolve(include);
+        if (!target || kept.find(target->path) == target)
+          continue;
+        bool isLibrarys = isLegacyHeader(include.header) || isTorchHeader(include.header);
+        if (parent_path(target->path) == parent_path(file.path) ||
+            (!kept.resolve(include) && !isLibrarys))
+          found.insert(target->path);
+      }
+    return found;
+  }
+
+  const std::string root;
+  Listing listing;
+  const FrontendOptions &options;
+  Tree::Files files;
+};
 
 } // namespace
 
-Expected<Tree> discover(StringRef folder, unsigned jobs) {
+Expected<std::string> rootOf(StringRef folder) {
   llvm::SmallString<128> root;
   if (std::error_code error = fs::real_path(folder, root))
     return fail("cannot open '" + folder + "': " + error.message() +
                 "; name the folder that holds the sources");
   if (!fs::is_directory(root))
     return fail("'" + folder + "' is not a folder; name the folder that holds it");
-  Listing listing;
-  if (Error error = list(root, "", listing))
-    return error;
-  llvm::sort(listing.files);
-  std::erase_if(listing.links,
-                [&](const auto &link) { return !llvm::binary_search(listing.files, link.second); });
+  return root.str().str();
+}
 
-  Tree::Files files(listing.files.size());
-  std::vector<std::string> failures(files.size());
-  {
-    // The pool's threads must be gone before any worker is forked.
-    llvm::DefaultThreadPool pool(llvm::hardware_concurrency(jobs));
-    for (size_t i = 0; i < files.size(); ++i)
-      pool.async([&, i] {
-        const std::string &path = listing.files[i];
-        if (auto text = readFile(joinPath(root, path)))
-          files[i] = std::make_shared<SourceFile>(path, std::move(*text), *languageOf(path));
-        else
-          failures[i] = toString(text.takeError());
-      });
-  }
-  for (const std::string &failure : failures)
-    if (!failure.empty())
-      return fail(failure);
-  return Tree(root.str().str(), std::move(files), std::move(listing.links));
+Expected<Discovery> discover(StringRef folder, const Excludes &excludes,
+                             const FrontendOptions &options) {
+  auto root = rootOf(folder);
+  if (!root)
+    return root.takeError();
+  auto listing = list(*root, excludes);
+  if (!listing)
+    return listing.takeError();
+  return Reader(std::move(*root), std::move(*listing), options).run();
 }
 
 } // namespace thcm

@@ -64,6 +64,9 @@ void Flags::readBuildFiles(const Tree &tree, const Facts &facts) {
       else if (!flag.starts_with("/"))
         entry->second.push_back("-I" + joinPath(tree.root(), flag));
   };
+  for (const build::Script &script : scripts)
+    for (const build::Target &target : script.targets)
+      named.insert_range(target.sources);
   for (bool guess : {false, true})
     for (const build::Script &script : scripts)
       for (const build::Target &target : script.targets)
@@ -80,6 +83,8 @@ Expected<Flags> Flags::load(const Tree &tree, const FlagOptions &options, const 
     return fail("cannot tell the current folder: " + error.message());
   for (const std::string &folder : options.includeDirs)
     flags.given.push_back("-I" + absolute(folder, here));
+  for (const std::string &folder : options.treeIncludeDirs)
+    flags.given.push_back("-I" + absolute(folder, tree.root()));
   for (const std::string &define : options.defines)
     flags.given.push_back("-D" + define);
 

@@ -5,6 +5,8 @@
 #include "matchers/core/Tree.h"
 #include "tool/support/Error.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace thcm {
 
 struct FlagOptions {
@@ -12,6 +14,8 @@ struct FlagOptions {
   std::string buildDir;
   /// -I and -D.
   std::vector<std::string> includeDirs, defines;
+  /// The configuration's include folders, which start from the tree's root.
+  std::vector<std::string> treeIncludeDirs;
 };
 
 class Flags {
@@ -23,11 +27,16 @@ public:
 
   /// The -I, -isystem, -D and -U flags that the user gave or the build uses, one word each.
   std::vector<std::string> of(const SourceFile &main) const;
+  /// Whether a build file or the compile database names `source`.
+  bool isNamed(const SourceFile &source) const {
+    return named.contains(source.path) || fromDatabase.contains(source.path);
+  }
 
 private:
   void readBuildFiles(const Tree &tree, const Facts &facts);
 
   std::vector<std::string> given;
+  llvm::StringSet<> named;
   llvm::StringMap<std::vector<std::string>> fromDatabase, fromBuildFiles;
 };
 

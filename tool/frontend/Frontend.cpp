@@ -134,7 +134,7 @@ Expected<std::vector<Parsed>> Frontend::parse(StringRef activity, const Tree &tr
   }
   if (Error error = prepare(units))
     return error;
-  auto results = runIsolated(activity, jobs.size(), options.jobs, [&](size_t i) {
+  auto results = runIsolated(activity, jobs.size(), options.jobs, options.seconds, [&](size_t i) {
     return encode(thcm::parse({.tree = tree,
                                .main = *units[i].main,
                                .command = command(tree, units[i], jobs[i]),
@@ -150,7 +150,11 @@ Expected<std::vector<Parsed>> Frontend::parse(StringRef activity, const Tree &tr
     if (result.failure.empty())
       parsed.push_back(decode<Parsed>(result.bytes));
     else
-      parsed.push_back({Facts().pack(), {{"Clang " + result.failure, {{job.main, 0}}, true}}});
+      parsed.push_back({Facts().pack(),
+                        {{.message = "Clang " + result.failure,
+                          .trail = {{job.main, 0}},
+                          .isSyntax = true,
+                          .isCrash = true}}});
   return parsed;
 }
 

@@ -4,6 +4,7 @@
 #include "tool/discover/Toolchain.h"
 #include "tool/frontend/Flags.h"
 #include "tool/frontend/Parse.h"
+#include "tool/support/Limits.h"
 
 namespace thcm {
 
@@ -12,6 +13,8 @@ struct FrontendOptions {
   FlagOptions flags;
   /// --torch.
   std::string torchDir;
+  /// --timeout.
+  unsigned seconds = limits::ParseSeconds;
 };
 
 /// One unit in one preprocessor configuration.

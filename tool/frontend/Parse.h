@@ -18,6 +18,8 @@ struct ParseError {
   std::vector<Location> trail;
   /// Whether the code is malformed, and not just ill-typed.
   bool isSyntax = false;
+  /// Whether Clang crashed or ran into a limit, so that nothing is known of the unit.
+  bool isCrash = false;
 
   void fields(auto &visit) { visit(message, trail, isSyntax); }
 };

@@ -2,6 +2,7 @@
 
 #include "tool/frontend/Overlay.h"
 #include "tool/support/Files.h"
+#include "tool/support/FolderLock.h"
 #include "tool/support/Resources.h"
 #include "tool/support/Workers.h"
 
@@ -19,6 +20,8 @@ namespace thcm {
 namespace {
 
 namespace fs = llvm::sys::fs;
+
+constexpr unsigned BuildSeconds = 1800;
 
 /// In CUDA, Clang lists every function for a last check of host and device calls. With that list in
 /// the preamble, each unit would load all of PyTorch.
@@ -78,7 +81,28 @@ std::string cacheKey(ArrayRef<std::string> command, const Torch &torch) {
   for (StringRef word : command)
     if (fs::file_status status; word.consume_front("-isystem") && !fs::status(word, status))
       key += std::to_string(status.getLastModificationTime().time_since_epoch().count());
-  return llvm::utohexstr(llvm::xxh3_64bits(key), /*LowerCase=*/true);
+  return llvm::utohexstr(llvm::xxh3_64bits(key), /*LowerCase=*/true, /*Width=*/16);
+}
+
+/// Clang trusts a preamble, so a damaged one would crash every parse or, worse, not crash it.
+std::string checksum(StringRef path) {
+  auto bytes = llvm::MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);
+  return bytes ? llvm::utohexstr(llvm::xxh3_64bits((*bytes)->getBuffer())) : "";
+}
+
+bool isIntact(const std::string &path) {
+  auto recorded = llvm::expectedToOptional(readFile(path + ".sum"));
+  return recorded && !recorded->empty() && recorded == checksum(path);
+}
+
+/// Removes a preamble, its checksum, and what a killed run had written of it.
+void discard(StringRef path) {
+  std::error_code error;
+  StringRef stem = path.rsplit('.').first;
+  for (fs::directory_iterator entry(llvm::sys::path::parent_path(path), error), end;
+       !error && entry != end; entry.increment(error))
+    if (StringRef(entry->path()).starts_with(stem) && fs::remove(entry->path()))
+      std::ignore = fs::remove_directories(entry->path());
 }
 
 } // namespace
@@ -86,25 +110,40 @@ std::string cacheKey(ArrayRef<std::string> command, const Torch &torch) {
 Expected<std::map<std::vector<std::string>, std::string>>
 cachedPreambles(const std::set<std::vector<std::string>> &commands, const Torch &torch,
                 unsigned jobs) {
-  llvm::SmallString<128> cache;
-  if (!llvm::sys::path::cache_directory(cache) || fs::create_directories(cache + "/thc-migrate"))
-    return fail("cannot make the cache folder '" + cache + "/thc-migrate'; set XDG_CACHE_HOME");
+  llvm::SmallString<128> home;
+  bool hasHome = llvm::sys::path::cache_directory(home);
+  std::string cache = joinPath(home, "thc-migrate");
+  if (!hasHome || fs::create_directories(cache) || !fs::is_directory(cache))
+    return fail("cannot make the cache folder '" + cache + "'; set XDG_CACHE_HOME");
 
   std::map<std::vector<std::string>, std::string> paths;
+  for (const std::vector<std::string> &command : commands)
+    paths[command] = joinPath(cache, cacheKey(command, torch) + ".pch");
+  if (llvm::all_of(llvm::make_second_range(paths), isIntact))
+    return paths;
+
+  // What another run builds while this one waits is not built again.
+  FolderLock lock(cache, FolderLock::Write);
   std::vector<std::vector<std::string>> missing;
-  for (const std::vector<std::string> &command : commands) {
-    paths[command] = (cache + "/thc-migrate/" + cacheKey(command, torch) + ".pch").str();
-    if (!fs::exists(paths[command]))
+  for (const auto &[command, path] : paths)
+    if (!isIntact(path)) {
+      discard(path);
       missing.push_back(command);
-  }
-  auto results = runIsolated("Precompiling PyTorch's headers", missing.size(), jobs,
+    }
+  auto results = runIsolated("Precompiling PyTorch's headers", missing.size(), jobs, BuildSeconds,
                              [&](size_t i) { return precompile(missing[i], paths[missing[i]]); });
   if (!results)
     return results.takeError();
-  for (const TaskResult &result : *results)
-    if (!result.bytes.empty() || !result.failure.empty())
+  for (auto [command, result] : llvm::zip(missing, *results)) {
+    if (!result.bytes.empty() || !result.failure.empty()) {
+      discard(paths[command]);
       return fail("cannot precompile the headers of the PyTorch in '" + torch.root +
-                  "': " + result.bytes + result.failure + "; it needs PyTorch 2.11 or later");
+                  "': " + result.bytes + result.failure +
+                  "; it needs PyTorch 2.11 or later, g++, and " + "300 MB free in '" + cache + "'");
+    }
+    if (Error error = writeFile(paths[command] + ".sum", checksum(paths[command])))
+      return error;
+  }
   return paths;
 }
 

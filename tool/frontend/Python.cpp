@@ -4,6 +4,7 @@
 #include "matchers/python/Facts.h"
 #include "tool/discover/Toolchain.h"
 #include "tool/support/Files.h"
+#include "tool/support/Limits.h"
 #include "tool/support/Resources.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -163,7 +164,7 @@ Expected<std::vector<Answer>> ask(StringRef folder) {
   if (!python)
     return python.takeError();
   // Isolated and without site-packages, it can import the standard library and the reader alone.
-  auto output = outputOf({*python, "-I", "-S", "-B", folder, folder});
+  auto output = outputOf({*python, "-I", "-S", "-B", folder, folder}, "", limits::ParseSeconds);
   if (!output)
     return output.takeError();
   return json::parse<std::vector<Answer>>(*output);

@@ -2,177 +2,128 @@
 
 #include "tool/support/Files.h"
 
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <filesystem>
-#include <unistd.h>
+#include <set>
 
 namespace thcm {
 namespace {
 
 namespace fs = std::filesystem;
 
-Error cannotWrite(const fs::path &path, std::error_code error) {
-  return fail("cannot write '" + path.string() + "': " + error.message() +
-              "; make it writable, or port into a copy with --out DIR");
-}
-
-fs::path temporaryFor(const fs::path &path, StringRef role) {
-  return path.parent_path() / (".thc-migrate-" + std::to_string(getpid()) + "-" + role.str() + "-" +
-                               path.filename().string());
-}
-
-/// Changes on disk that are undone, last first, unless `commit` is called.
-class Transaction {
-public:
-  Transaction() = default;
-  Transaction(const Transaction &) = delete;
-  ~Transaction() {
-    std::error_code ignored;
-    for (const auto &[path, backup] : llvm::reverse(undo))
-      if (backup.empty())
-        fs::remove_all(path, ignored);
-      else
-        fs::rename(backup, path, ignored);
-  }
-
-  void commit() {
-    std::error_code ignored;
-    for (const auto &[path, backup] : std::exchange(undo, {}))
-      if (!backup.empty())
-        fs::remove(backup, ignored);
-  }
-
-  /// Notes that `path` is about to be made.
-  void creating(const fs::path &path) { undo.emplace_back(path, fs::path()); }
-
-  Error makeFolder(const fs::path &folder) {
-    std::error_code error;
-    if (fs::is_directory(folder, error))
-      return Error::success();
-    if (Error failure = makeFolder(folder.parent_path()))
-      return failure;
-    if (!fs::create_directory(folder, error))
-      return cannotWrite(folder, error);
-    creating(folder);
-    return Error::success();
-  }
-
-  /// Moves `source` to `path` in one step, and keeps a copy of what was there.
-  Error move(const fs::path &source, const fs::path &path) {
-    std::error_code error;
-    fs::path backup;
-    if (fs::is_regular_file(path, error)) {
-      backup = temporaryFor(path, "old");
-      creating(backup);
-      if (!fs::copy_file(path, backup, error))
-        return cannotWrite(backup, error);
-    }
-    fs::rename(source, path, error);
-    if (error)
-      return cannotWrite(path, error);
-    undo.emplace_back(path, backup);
-    return Error::success();
-  }
-
-  Error remove(const fs::path &path) {
-    std::error_code error;
-    fs::rename(path, temporaryFor(path, "old"), error);
-    if (error)
-      return cannotWrite(path, error);
-    undo.emplace_back(path, temporaryFor(path, "old"));
-    return Error::success();
-  }
-
-private:
-  /// A path, and the backup to put back there or else nothing.
-  std::vector<std::pair<fs::path, fs::path>> undo;
+/// What one path holds before and after. A move is two of these.
+struct Swap {
+  std::optional<StringRef> before, after;
+  /// The file whose mode and owner the new one takes.
+  std::string model;
 };
 
-/// Writes the new contents beside the file.
-Error stage(Transaction &transaction, const fs::path &path, const fs::path &target,
-            const FileChange &change) {
-  std::error_code error;
-  if (change.before) {
-    auto current = readFile(path.string());
-    if (!current)
-      return current.takeError();
-    if (*current != change.before->text)
-      return fail("'" + path.string() + "' changed during the port; run again");
+using Swaps = std::map<std::string, Swap>;
+
+Swaps swapsOf(const Plan &plan, StringRef root) {
+  Swaps swaps;
+  for (const auto &[path, change] : plan) {
+    if (change.before)
+      swaps[path].before = change.before->text;
+    if (change.isDeleted)
+      continue;
+    Swap &target = swaps[pathAfter(plan, path).str()];
+    target.after = change.after;
+    target.model = change.before ? joinPath(root, path) : "";
   }
-  if ((!change.before || target != path) && fs::exists(fs::symlink_status(target, error)))
-    return fail("'" + target.string() + "' is in the way of a new file; move it, and run again");
-  if (change.isDeleted)
-    return Error::success();
-  if (Error failure = transaction.makeFolder(target.parent_path()))
-    return failure;
-  fs::path staged = temporaryFor(target, "new");
-  transaction.creating(staged);
-  if (Error failure = writeFile(staged.string(), change.after))
-    return failure;
-  if (!change.before)
-    return Error::success();
-  fs::permissions(staged, fs::status(path, error).permissions(), error);
-  return error ? cannotWrite(path, error) : Error::success();
+  std::erase_if(swaps, [](const auto &swap) { return swap.second.before == swap.second.after; });
+  return swaps;
 }
 
-Error write(const Plan &plan, const fs::path &root) {
-  Transaction transaction;
-  for (const auto &[path, change] : plan)
-    if (Error error = stage(transaction, root / path, root / pathAfter(plan, path).str(), change))
-      return error;
-  for (const auto &[path, change] : plan) {
-    fs::path target = root / pathAfter(plan, path).str();
-    if (!change.isDeleted)
-      if (Error error = transaction.move(temporaryFor(target, "new"), target))
+Journal journalFor(const Swaps &swaps, StringRef root, StringRef commit) {
+  Journal journal{.root = root.str(), .commit = commit.str()};
+  std::set<std::string> folders;
+  std::error_code ignored;
+  for (const auto &[path, swap] : swaps) {
+    journal.steps.push_back({path, swap.before ? Journal::digest(*swap.before) : "",
+                             swap.after ? Journal::digest(*swap.after) : ""});
+    for (StringRef folder = llvm::sys::path::parent_path(path);
+         !fs::exists(joinPath(root, folder), ignored) && !folder.empty();
+         folder = llvm::sys::path::parent_path(folder))
+      folders.insert(folder.str());
+  }
+  journal.folders.assign(folders.begin(), folders.end());
+  return journal;
+}
+
+Error checkUnchanged(const Journal &journal, const Journal::Step &step) {
+  std::string file = journal.fileFor(step);
+  if (!staysInside(journal.root, step.path))
+    return fail("'" + file + "' is reached through a symbolic link, which may lead out of the " +
+                "tree; move the link, and run again");
+  if (journal.current(step) == step.before)
+    return Error::success();
+  return step.before.empty()
+             ? fail("'" + file + "' is in the way of a new file; move it, and run again")
+             : fail("'" + file + "' changed during the port; run again");
+}
+
+Error cannotWrite(StringRef path, std::error_code error) {
+  return fail("cannot write '" + path + "': " + error.message() +
+              "; check the permissions and the free space, or port into a copy with --out DIR");
+}
+
+Error stage(const Journal &journal, const Swaps &swaps) {
+  if (Error error = journal.save())
+    return error;
+  for (const std::string &folder : journal.folders)
+    if (std::error_code error; !fs::create_directory(joinPath(journal.root, folder), error))
+      return cannotWrite(joinPath(journal.root, folder), error);
+  for (const Journal::Step &step : journal.steps) {
+    const Swap &swap = swaps.at(step.path);
+    if (swap.after)
+      if (Error error = createFile(journal.stagedFor(step), *swap.after, swap.model))
         return error;
-    if (change.isDeleted || !change.movedTo.empty())
-      if (Error error = transaction.remove(root / path))
+    if (swap.before)
+      if (Error error = createFile(journal.backupFor(step), *swap.before, journal.fileFor(step)))
         return error;
   }
-  transaction.commit();
+  return Error::success();
+}
+
+Error takeSteps(const Journal &journal) {
+  for (const Journal::Step &step : journal.steps) {
+    // Again, as staging a large port takes long enough for an editor to save.
+    if (Error error = checkUnchanged(journal, step))
+      return error;
+    std::error_code error;
+    if (step.after.empty())
+      fs::remove(journal.fileFor(step), error);
+    else
+      fs::rename(journal.stagedFor(step), journal.fileFor(step), error);
+    if (error)
+      return cannotWrite(journal.fileFor(step), error);
+  }
   return Error::success();
 }
 
 } // namespace
 
-Error writePlan(const Plan &plan, StringRef root) {
-  // A rename would replace a read-only file without complaint.
-  for (const auto &[path, change] : plan)
-    if (std::string file = joinPath(root, path); change.before)
-      if (auto error = llvm::sys::fs::access(file, llvm::sys::fs::AccessMode::Write))
-        return cannotWrite(file, error);
-  return write(plan, root.str());
+Expected<Journal> swapIn(const Plan &plan, StringRef root, StringRef commit) {
+  Swaps swaps = swapsOf(plan, root);
+  Journal journal = journalFor(swaps, root, commit);
+  for (const Journal::Step &step : journal.steps)
+    if (Error error = checkUnchanged(journal, step))
+      return error;
+  Error error = stage(journal, swaps);
+  if (!error)
+    error = takeSteps(journal);
+  if (error)
+    return llvm::joinErrors(std::move(error), journal.rollBack());
+  return journal;
 }
 
-Error writePortedCopy(const Plan &plan, StringRef root, StringRef target) {
-  std::error_code error;
-  fs::path folder = fs::weakly_canonical(fs::absolute(target.str(), error), error);
-  if (error)
-    return fail("cannot use '" + target + "': " + error.message() + "; name another folder");
-  if (!folder.has_filename())
-    folder = folder.parent_path();
-  if ((folder.string() + "/").starts_with(root.str() + "/"))
-    return fail("'" + target + "' is inside the tree; name a folder outside it");
-  if (fs::exists(folder, error) &&
-      !(fs::is_directory(folder, error) && fs::is_empty(folder, error)))
-    return fail("'" + target + "' already exists; name a new or an empty folder");
-
-  Transaction transaction;
-  if (Error failure = transaction.makeFolder(folder.parent_path()))
-    return failure;
-  fs::path copy = temporaryFor(folder, "new");
-  transaction.creating(copy);
-  fs::copy(root.str(), copy, fs::copy_options::recursive | fs::copy_options::copy_symlinks, error);
-  if (error)
-    return fail("cannot copy the tree to '" + target + "': " + error.message() +
-                "; check the permissions and the free space");
-  if (Error failure = write(plan, copy))
-    return failure;
-  if (Error failure = transaction.move(copy, folder))
-    return failure;
-  transaction.commit();
-  return Error::success();
+Error writePlan(const Plan &plan, StringRef root) {
+  if (plan.empty())
+    return Error::success();
+  auto journal = swapIn(plan, root);
+  return journal ? journal->finish() : journal.takeError();
 }
 
 } // namespace thcm

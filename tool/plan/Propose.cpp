@@ -1,6 +1,7 @@
 #include "tool/plan/Propose.h"
 
 #include "matchers/core/PipelineRules.h"
+#include "matchers/core/Place.h"
 
 namespace thcm {
 namespace {
@@ -10,8 +11,9 @@ enum class Fate { Open, Reported, Held, Ported, Removed };
 class Proposer final : public RuleContext {
 public:
   Proposer(const Tree &tree, const Census &census, const RuleSet &rules, const Facts *facts,
-           const Vetoes &vetoes)
-      : theTree(tree), census(census), rules(rules), known(facts), vetoes(vetoes) {}
+           const Vetoes &vetoes, const Suppressions &suppressions)
+      : theTree(tree), census(census), rules(rules), known(facts), vetoes(vetoes),
+        suppressions(suppressions) {}
 
   Expected<std::vector<Finding>> run() {
     for (const Rule *rule : rules) {
@@ -120,6 +122,12 @@ private:
     if (auto veto = vetoes.findings.find({finding.rule, finding.where()});
         veto != vetoes.findings.end())
       return veto->second;
+    // Later rules must see that the code stays, so it is dropped from the report only at the end.
+    if (suppressions.hide(finding) && finding.isPorted())
+      return "suppressed";
+    if (std::optional<Location> kept = suppressions.firstChange(finding))
+      return "its port would change " + placeOf(theTree, *kept) +
+             ", which is suppressed or excluded; port it by hand";
     for (const Edit &edit : finding.edits) {
       if (auto veto = vetoes.files.find(edit.file); veto != vetoes.files.end())
         return veto->second;
@@ -151,6 +159,7 @@ private:
   const Facts *known;
   const Facts noFacts{};
   const Vetoes &vetoes;
+  const Suppressions &suppressions;
 
   const Rule *current = nullptr;
   std::string refusal;
@@ -163,8 +172,9 @@ private:
 } // namespace
 
 Expected<std::vector<Finding>> propose(const Tree &tree, const Census &census, const RuleSet &rules,
-                                       const Facts *facts, const Vetoes &vetoes) {
-  return Proposer(tree, census, rules, facts, vetoes).run();
+                                       const Facts *facts, const Vetoes &vetoes,
+                                       const Suppressions &suppressions) {
+  return Proposer(tree, census, rules, facts, vetoes, suppressions).run();
 }
 
 } // namespace thcm

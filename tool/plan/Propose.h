@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tool/census/Census.h"
+#include "tool/plan/Suppressions.h"
 
 namespace thcm {
 
@@ -14,6 +15,7 @@ struct Vetoes {
 
 /// The edits of the findings do not overlap. `facts` is null under `scan --quick`.
 Expected<std::vector<Finding>> propose(const Tree &tree, const Census &census, const RuleSet &rules,
-                                       const Facts *facts, const Vetoes &vetoes);
+                                       const Facts *facts, const Vetoes &vetoes,
+                                       const Suppressions &suppressions);
 
 } // namespace thcm

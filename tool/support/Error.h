@@ -10,6 +10,9 @@ using llvm::Expected;
 /// An error for the user: one line that gives the cause and the remedy.
 inline Error fail(const llvm::Twine &message) { return llvm::createStringError(message); }
 
+/// Prints "thc-migrate: KIND: MESSAGE" on stderr, as one line.
+void tell(llvm::StringRef kind, const llvm::Twine &message);
+
 enum ExitStatus {
   Success = 0,
   /// Something is left to port, or a difference was found.

@@ -1,12 +1,17 @@
 #include "tool/support/Workers.h"
 
+#include "tool/support/Limits.h"
+
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Signals.h"
 
 #include <csignal>
 #include <cstring>
 #include <map>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,12 +24,28 @@ struct Worker {
   int output;
 };
 
-TaskResult collect(int output, int status) {
+constexpr int OutOfMemory = 75;
+
+void confine(unsigned seconds) {
+  // The parent's handlers would delete its temporary files when a worker crashes.
+  llvm::sys::unregisterHandlers();
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const rlimit none{0, 0}, memory{rlim_t{limits::ParseGibibytes} << 30, RLIM_INFINITY};
+  setrlimit(RLIMIT_CORE, &none);
+  setrlimit(RLIMIT_DATA, &memory);
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { _exit(OutOfMemory); });
+  std::set_new_handler([] { _exit(OutOfMemory); });
+  alarm(seconds);
+}
+
+TaskResult collect(int output, int status, unsigned seconds) {
   llvm::scope_exit closeOutput([&] { close(output); });
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
-    return {.failure = "took more than " + std::to_string(TaskSeconds) + " s"};
+    return {.failure = "took more than " + std::to_string(seconds) + " s"};
   if (WIFSIGNALED(status))
     return {.failure = std::string("crashed (") + strsignal(WTERMSIG(status)) + ")"};
+  if (WEXITSTATUS(status) == OutOfMemory)
+    return {.failure = "needed more than " + std::to_string(limits::ParseGibibytes) + " GiB"};
   auto buffer = llvm::MemoryBuffer::getOpenFile(output, "result", -1);
   if (WEXITSTATUS(status) != 0 || !buffer)
     return {.failure = "stopped with status " + std::to_string(WEXITSTATUS(status))};
@@ -32,7 +53,7 @@ TaskResult collect(int output, int status) {
 }
 
 void showProgress(llvm::StringRef activity, size_t done, size_t count) {
-  if (!llvm::errs().is_displayed())
+  if (!llvm::errs().has_colors())
     return;
   llvm::errs() << "\r\033[K";
   if (done < count)
@@ -42,6 +63,7 @@ void showProgress(llvm::StringRef activity, size_t done, size_t count) {
 } // namespace
 
 Expected<std::vector<TaskResult>> runIsolated(llvm::StringRef activity, size_t count, unsigned jobs,
+                                              unsigned seconds,
                                               llvm::function_ref<std::string(size_t)> task) {
   std::vector<TaskResult> results(count);
   std::map<pid_t, Worker> running;
@@ -54,7 +76,7 @@ Expected<std::vector<TaskResult>> runIsolated(llvm::StringRef activity, size_t c
         return fail("cannot start a worker: " + llvm::errnoAsErrorCode().message() +
                     "; try a smaller -j");
       if (child == 0) {
-        alarm(TaskSeconds);
+        confine(seconds);
         llvm::raw_fd_ostream(output, /*shouldClose=*/true) << task(started);
         _exit(0);
       }
@@ -63,7 +85,7 @@ Expected<std::vector<TaskResult>> runIsolated(llvm::StringRef activity, size_t c
     }
     int status = 0;
     if (auto done = running.extract(wait(&status)))
-      results[done.mapped().task] = collect(done.mapped().output, status);
+      results[done.mapped().task] = collect(done.mapped().output, status, seconds);
   }
   if (count > 0)
     showProgress(activity, count, count);

@@ -12,11 +12,10 @@ struct TaskResult {
   std::string failure;
 };
 
-constexpr unsigned TaskSeconds = 600;
-
-/// Runs task(0) to task(count - 1), `jobs` at a time. On a terminal, a line that starts with
-/// `activity` shows the progress. The caller must have no other threads.
+/// Runs task(0) to task(count - 1), `jobs` at a time and each for at most `seconds`. On a terminal,
+/// a line that starts with `activity` shows the progress. The caller must have no other threads.
 Expected<std::vector<TaskResult>> runIsolated(llvm::StringRef activity, size_t count, unsigned jobs,
+                                              unsigned seconds,
                                               llvm::function_ref<std::string(size_t)> task);
 
 } // namespace thcm

@@ -1,6 +1,5 @@
 #include "tool/verify/Subject.h"
 
-#include "tool/discover/Discover.h"
 #include "tool/support/Files.h"
 
 #include "llvm/Support/Program.h"
@@ -59,7 +58,6 @@ bool isPointwise(const Finding &finding) { return finding.rule.split('/').first 
 
 Expected<Subject> loadSubject(const Options &options) {
   const VerifyOptions &verify = options.verify;
-  const unsigned jobs = options.port.frontend.jobs;
   const bool ownPort = verify.ported.empty() && verify.base.empty();
   if (options.port.quick)
     return fail("verify has to parse the tree; leave out --quick");
@@ -67,7 +65,8 @@ Expected<Subject> loadSubject(const Options &options) {
   std::optional<Tree> given;
   if (!ownPort)
     if (Error error =
-            discover(verify.ported.empty() ? options.subject : verify.ported, jobs).moveInto(given))
+            loadTree(verify.ported.empty() ? options.subject : verify.ported, options.port)
+                .moveInto(given))
       return error;
   std::optional<Scratch> checkout;
   if (!verify.base.empty()) {

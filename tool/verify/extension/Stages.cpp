@@ -1,7 +1,6 @@
 #include "tool/verify/extension/Stages.h"
 
 #include "matchers/build/Script.h"
-#include "tool/discover/Discover.h"
 #include "tool/frontend/Python.h"
 #include "tool/output/Write.h"
 #include "tool/support/Files.h"
@@ -113,8 +112,7 @@ Expected<std::optional<ExitStatus>> verifyExtension(const Options &options,
   // A port that leaves THC's headers in, as that of --rules pointwise does, cannot build this way.
   if (options.port.quick || !options.port.rules.contains(findRule("include/header")))
     return std::nullopt;
-  auto tree =
-      discover(verify.ported.empty() ? options.subject : verify.ported, options.port.frontend.jobs);
+  auto tree = loadTree(verify.ported.empty() ? options.subject : verify.ported, options.port);
   if (!tree)
     return tree.takeError();
   if (tree->holdsThc())

@@ -1,0 +1,20 @@
+// A tree's .thc-migrate.yaml.
+#pragma once
+
+#include "tool/discover/Listing.h"
+
+namespace thcm {
+
+constexpr unsigned FirstEra = 2014, LastEra = 2022;
+
+struct Config {
+  Excludes excludes;
+  /// The folders start from the tree's root.
+  std::vector<std::string> includeDirs, defines, rules, skipRules;
+  std::optional<unsigned> era;
+};
+
+/// All is empty if `folder` has no such file.
+Expected<Config> readConfig(StringRef folder);
+
+} // namespace thcm
