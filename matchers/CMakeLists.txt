@@ -1,3 +1,13 @@
 # A new rule's file is found by itself; Rules.cpp gives it its place in the order.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 thcm_library(thcm_matchers SOURCES ${sources})
+
+# The rules cannot reach the tool's resources, so their templates become string literals.
+foreach(name bindings.cpp build.py)
+  set(template "${CMAKE_CURRENT_SOURCE_DIR}/ffi/templates/${name}.mustache")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${template}")
+  file(READ "${template}" text)
+  file(CONFIGURE OUTPUT "ffi/${name}.inc" CONTENT "R\"template(@text@)template\"\n" @ONLY)
+endforeach()
+set_source_files_properties(ffi/Templates.cpp PROPERTIES
+                            INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")

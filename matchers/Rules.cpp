@@ -7,11 +7,13 @@
 #include "matchers/cwrap/Rules.h"
 #include "matchers/device/Rules.h"
 #include "matchers/error/Rules.h"
+#include "matchers/ffi/Rules.h"
 #include "matchers/hazard/Rules.h"
 #include "matchers/include/Rules.h"
 #include "matchers/memory/Rules.h"
 #include "matchers/modernize/Rules.h"
 #include "matchers/pointwise/Rules.h"
+#include "matchers/python/Rules.h"
 #include "matchers/state/Rules.h"
 
 namespace thcm {
@@ -20,9 +22,9 @@ namespace thcm {
 ArrayRef<Rule> allRules() {
   static const std::vector<Rule> Rules = [] {
     std::vector<Rule> all;
-    for (auto family :
-         {cwrap::rules, pointwise::rules, memory::rules, error::rules, blas::rules, device::rules,
-          aten::rules, modernize::rules, state::rules, include::rules, build::rules, hazard::rules})
+    for (auto family : {cwrap::rules, pointwise::rules, memory::rules, error::rules, blas::rules,
+                        device::rules, aten::rules, modernize::rules, state::rules, include::rules,
+                        ffi::rules, python::rules, build::rules, hazard::rules})
       llvm::append_range(all, family());
     llvm::append_values(all, unportedRule(), parseErrorRule());
     return all;

@@ -234,7 +234,7 @@ void propose(RuleContext &context) {
   const Tree &tree = context.tree();
   if (tree.holdsThc())
     return;
-  for (const Script &script : scriptsOf(tree, context.facts())) {
+  for (const Script &script : scriptsOf(context)) {
     std::map<unsigned, std::vector<Arch>> groups;
     for (const WordList &list : script.lists)
       for (size_t i = 0; i < list.words.size() && list.role != Role::Standard; ++i)

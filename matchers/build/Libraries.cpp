@@ -1,6 +1,7 @@
 // Links the libraries that ported code calls, where THC used to call them for it.
 #include "matchers/build/Edits.h"
 #include "matchers/build/Rules.h"
+#include "matchers/ffi/Module.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -40,6 +41,12 @@ public:
     if (uses.empty() || !context.parsed())
       return;
     scripts = scriptsOf(tree, context.facts());
+    // The script that the ffi rules write links what its module calls.
+    for (const ffi::Module &module : ffi::portableModules(context))
+      if (context.runs("ffi/build-script", *module.script))
+        std::erase_if(uses, [&, files = module.files(tree)](const auto &use) {
+          return files.contains(tree.find(use.first.first));
+        });
     for (const auto &[use, range] : uses) {
       const auto &[path, library] = use;
       if (!link(tree.file(path), library, /*guess=*/false) &&

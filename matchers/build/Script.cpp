@@ -29,6 +29,20 @@ std::vector<Script> scriptsOf(const Tree &tree, const Facts &facts) {
   return scripts;
 }
 
+std::vector<Script> scriptsOf(const RuleContext &context) {
+  std::vector<Script> scripts = scriptsOf(context.tree(), context.facts());
+  for (Script &script : scripts) {
+    auto isReplaced = [&](const Word &word) {
+      return context.isEdited({script.path, word.item.begin}) &&
+             context.isEdited({script.path, word.item.end - 1});
+    };
+    std::erase_if(script.lists, [&](auto &list) { return llvm::all_of(list.words, isReplaced); });
+    for (WordList &list : script.lists)
+      std::erase_if(list.words, isReplaced);
+  }
+  return scripts;
+}
+
 bool isUnder(StringRef file, StringRef folder) {
   return folder.empty() || (file.consume_front(folder) && file.starts_with("/"));
 }

@@ -1,8 +1,7 @@
 // What a build file says, in one shape for setup.py, CMake, make and the shell.
 #pragma once
 
-#include "matchers/core/Facts.h"
-#include "matchers/core/Tree.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::build {
 
@@ -125,6 +124,8 @@ Script readCMake(const Tree &tree, const SourceFile &file);
 Script readShell(const Tree &tree, const SourceFile &file);
 /// Every build file of the tree. The Python ones are those in `facts`.
 std::vector<Script> scriptsOf(const Tree &tree, const Facts &facts);
+/// The same, without the words that earlier findings replace.
+std::vector<Script> scriptsOf(const RuleContext &context);
 
 /// The folder that a script builds in. That of an included .cmake file is its project's.
 StringRef folderOf(const Tree &tree, const Script &script);

@@ -1,7 +1,7 @@
 // What else stops a setup.py or a JIT build on today's PyTorch.
 #include "matchers/build/Edits.h"
 #include "matchers/build/Rules.h"
-#include "matchers/python/Facts.h"
+#include "matchers/python/Rules.h"
 
 namespace thcm::build {
 namespace {
@@ -38,17 +38,10 @@ void reportGates(RuleContext &context, const SourceFile &file, const Script &scr
 }
 
 void reportUnreadable(RuleContext &context) {
-  for (const Location &where : context.facts().places<python::Unreadable>()) {
-    const SourceFile &file = context.tree().file(where.file);
-    if (!context.covers(file) || !StringRef(file.text).contains("cpp_extension"))
-      continue;
-    auto [line, why] = context.facts().at<python::Unreadable>(where).front();
-    Range at = file.lineAt(0);
-    for (; line > 1 && at.end < file.text.size(); --line)
-      at = file.lineAt(at.end);
-    context.report(Finding{.file = file.path, .range = {at.begin, at.begin}}.manual(
-        "this build file was not read (" + why + "); mend that and run again"));
-  }
+  auto builds = [](const SourceFile &file) {
+    return StringRef(file.text).contains("cpp_extension");
+  };
+  python::reportUnreadable(context, builds, "build file");
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 // Reads Makefiles and shell scripts as lines of words, which is all that their flags need.
+#include "matchers/build/Commands.h"
 #include "matchers/build/Variables.h"
 
 #include "llvm/Support/Path.h"
@@ -6,23 +7,6 @@
 
 namespace thcm::build {
 namespace {
-
-/// The lines, joined at their backslashes and without their comments.
-std::vector<Range> logicalLines(StringRef text) {
-  std::vector<Range> lines;
-  for (unsigned begin = 0, at = 0; at < text.size(); begin = ++at) {
-    auto startsComment = [&] {
-      return text[at] == '#' && (at == begin || text[at - 1] == ' ' || text[at - 1] == '\t');
-    };
-    for (; at < text.size() && text[at] != '\n' && !startsComment(); ++at)
-      if (text[at] == '\\')
-        at += text.substr(at + 1).starts_with("\r\n") ? 2 : 1;
-    at = std::min<size_t>(at, text.size());
-    lines.push_back({begin, at});
-    at = std::min(text.find('\n', at), text.size());
-  }
-  return lines;
-}
 
 /// Quotes around one word belong to its item. Those around several belong to none.
 void unquote(Word &word, bool isWholeValue) {
@@ -45,7 +29,7 @@ void unquote(Word &word, bool isWholeValue) {
 class ShellReader {
 public:
   ShellReader(const Tree &tree, const SourceFile &file)
-      : tree(tree), file(file), isMake(!StringRef(file.path).ends_with(".sh")) {}
+      : tree(tree), file(file), isMake(isMakefile(file)) {}
 
   Script read() {
     for (Range line : logicalLines(file.text))

@@ -107,7 +107,7 @@ void liftPins(RuleContext &context, const Files &units, unsigned standard, Strin
   if (units.empty())
     return;
   const Tree &tree = context.tree();
-  std::vector<Script> scripts = scriptsOf(tree, context.facts());
+  std::vector<Script> scripts = scriptsOf(context);
   std::string number = std::to_string(standard), why = (who + " needs C++" + number).str();
   auto needsIt = [&](const SourceFile *source) { return units.contains(source); };
   auto lift = [&](const Script &script, const WordList &list) {

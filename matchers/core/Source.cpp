@@ -27,7 +27,7 @@ std::optional<Language> languageOf(StringRef path) {
              Language::Header)
       .Case(".py", Language::Python)
       .Case(".cmake", Language::CMake)
-      .Cases({".sh", ".mk"}, Language::Shell)
+      .Cases({".sh", ".bash", ".mk"}, Language::Shell)
       .Case(".yaml", Language::Yaml)
       .Case(".cwrap", Language::Cwrap)
       .Default(std::nullopt);

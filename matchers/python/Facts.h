@@ -2,12 +2,45 @@
 // A build script's own fact is build::Script.
 #pragma once
 
-#include "llvm/ADT/StringRef.h"
-
-#include <string>
-#include <vector>
+#include "matchers/core/Source.h"
 
 namespace thcm::python {
+
+/// Whether a file is worth reading for its autograd Functions.
+bool mayDefineFunction(const SourceFile &python);
+
+struct TextEdit {
+  Range range;
+  std::string text;
+
+  void fields(auto &visit) { visit(range, text); }
+};
+
+/// An autograd Function whose `forward` is an instance method.
+struct FunctionPort {
+  static constexpr llvm::StringRef Kind = "python-function-port";
+
+  std::string name;
+  Range range;
+  std::vector<TextEdit> edits;
+  /// What may differ after the edits.
+  std::vector<std::string> notes;
+  /// Why there are no edits.
+  std::string obstacle;
+
+  void fields(auto &visit) { visit(name, range, edits, notes, obstacle); }
+};
+
+/// A call that is given the `.data` of the calling function's own tensors.
+struct DataArguments {
+  static constexpr llvm::StringRef Kind = "python-data-arguments";
+
+  std::string callee;
+  /// Each ".data".
+  std::vector<Range> suffixes;
+
+  void fields(auto &visit) { visit(callee, suffixes); }
+};
 
 /// The file was wanted, and could not be parsed.
 struct Unreadable {

@@ -160,7 +160,8 @@ TEST_P(Fixture, DiffThenGitApplyEqualsApply) {
         expected = expectedChanges();
   // A file that was renamed keeps the way it was saved.
   auto isRenamed = [&](const std::string &name) {
-    return expected.contains(fs::path(name).replace_extension(".c.removed"));
+    return expected.contains(fs::path(name).replace_extension(".c.removed")) ||
+           name.ends_with("_kernel.cu");
   };
   for (const auto &[name, text] : asOnWindows(expected))
     if (legacy().contains(name) || isRenamed(name))
@@ -172,8 +173,10 @@ TEST_P(Fixture, KeepsEveryByteOutsideAnEditAndCompiles) {
   PortOptions options;
   std::string flags = contents(path("options.txt"));
   StringRef only = StringRef(flags).split("--rules").second.trim();
-  options.rules = llvm::cantFail(selectRules(only.empty() ? Words() : Words{only.str()}, {},
-                                             StringRef(flags).contains("--modernize")));
+  llvm::SmallVector<StringRef> names;
+  llvm::SplitString(only, names, ",");
+  options.rules = llvm::cantFail(
+      selectRules(Words(names.begin(), names.end()), {}, StringRef(flags).contains("--modernize")));
   Port port = llvm::cantFail(portTree(path("legacy"), options));
 
   Scratch tree(legacy());

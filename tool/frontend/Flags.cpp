@@ -1,6 +1,7 @@
 #include "tool/frontend/Flags.h"
 
 #include "matchers/build/Script.h"
+#include "matchers/ffi/Module.h"
 #include "tool/support/Files.h"
 
 #include "clang/Tooling/JSONCompilationDatabase.h"
@@ -67,6 +68,10 @@ void Flags::readBuildFiles(const Tree &tree, const Facts &facts) {
   for (const build::Script &script : scripts)
     for (const build::Target &target : script.targets)
       named.insert_range(target.sources);
+  for (const ffi::Module &module : ffi::modulesOf(tree, facts))
+    for (const build::Target target = module.asTarget();
+         const SourceFile *source : build::namedSources(tree, target))
+      add(target, *source);
   for (bool guess : {false, true})
     for (const build::Script &script : scripts)
       for (const build::Target &target : script.targets)

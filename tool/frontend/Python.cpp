@@ -1,7 +1,7 @@
 #include "tool/frontend/Python.h"
 
 #include "matchers/build/Script.h"
-#include "matchers/python/Facts.h"
+#include "matchers/ffi/Facts.h"
 #include "tool/discover/Toolchain.h"
 #include "tool/support/Files.h"
 #include "tool/support/Limits.h"
@@ -99,7 +99,62 @@ static bool fromJSON(const json::Value &value, ExtensionCall &call, json::Path p
          object.map("spreads", call.spreads) && object.map("unchecked", call.unchecked);
 }
 
+static bool fromJSON(const json::Value &value, TextEdit &edit, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("range", edit.range) && object.map("text", edit.text);
+}
+
+static bool fromJSON(const json::Value &value, FunctionPort &port, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("name", port.name) && object.map("range", port.range) &&
+         object.mapOptional("edits", port.edits) && object.mapOptional("notes", port.notes) &&
+         object.mapOptional("obstacle", port.obstacle);
+}
+
+static bool fromJSON(const json::Value &value, DataArguments &call, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("callee", call.callee) && object.map("suffixes", call.suffixes);
+}
+
 } // namespace python
+
+namespace ffi {
+
+static bool fromJSON(const json::Value &value, Macro &macro, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("name", macro.name) && object.map("value", macro.value) &&
+         object.map("onCpu", macro.onCpu);
+}
+
+static bool fromJSON(const json::Value &value, Creation &call, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("name", call.name) && object.map("range", call.range) &&
+         object.map("variable", call.variable) && object.map("folder", call.folder) &&
+         object.map("headers", call.headers) && object.map("sources", call.sources) &&
+         object.map("cpuFiles", call.cpuFiles) && object.map("withCuda", call.withCuda) &&
+         object.map("macros", call.macros) && object.map("includeDirs", call.includeDirs) &&
+         object.map("libraryDirs", call.libraryDirs) && object.map("libraries", call.libraries) &&
+         object.map("objects", call.objects) && object.map("compileArgs", call.compileArgs) &&
+         object.map("linkArgs", call.linkArgs) && object.map("lost", call.lost);
+}
+
+static bool fromJSON(const json::Value &value, Script &script, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("use", script.use) &&
+         object.map("isImportAlone", script.isImportAlone) &&
+         object.map("isWrapper", script.isWrapper) && object.map("callsSetup", script.callsSetup) &&
+         object.map("preambleEnd", script.preambleEnd) &&
+         object.map("creations", script.creations) && object.map("commands", script.commands);
+}
+
+static bool fromJSON(const json::Value &value, Setup &setup, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("range", setup.range) && object.map("edits", setup.edits) &&
+         object.map("obstacle", setup.obstacle) && object.map("requirements", setup.requirements) &&
+         object.map("packageData", setup.packageData);
+}
+
+} // namespace ffi
 
 namespace {
 
@@ -107,14 +162,20 @@ namespace fs = llvm::sys::fs;
 
 struct Answer {
   std::optional<build::Script> build;
+  std::optional<ffi::Script> ffi;
+  std::optional<ffi::Setup> setup;
   std::vector<python::ExtensionCall> calls;
+  std::vector<python::FunctionPort> functions;
+  std::vector<python::DataArguments> data;
   python::Unreadable error{.line = 1};
 };
 
 bool fromJSON(const json::Value &value, Answer &answer, json::Path path) {
   json::ObjectMapper object(value, path);
-  return object && object.map("build", answer.build) && object.mapOptional("calls", answer.calls) &&
-         object.mapOptional("error", answer.error.why) &&
+  return object && object.map("build", answer.build) && object.map("ffi", answer.ffi) &&
+         object.map("setup", answer.setup) && object.mapOptional("calls", answer.calls) &&
+         object.mapOptional("functions", answer.functions) &&
+         object.mapOptional("data", answer.data) && object.mapOptional("error", answer.error.why) &&
          object.mapOptional("line", answer.error.line);
 }
 
@@ -138,17 +199,49 @@ bool mayCall(const SourceFile &file, const std::set<std::string> &names) {
   });
 }
 
+/// A file, and the names of the reader's answers that are wanted of it.
+struct Query {
+  const SourceFile *file;
+  std::vector<StringRef> questions;
+};
+
+std::vector<Query> queriesFor(const Tree &tree, const std::set<std::string> &bound) {
+  auto python = llvm::make_filter_range(
+      tree.files(), [](const SourceFile &file) { return file.language == Language::Python; });
+  bool hasFfi = !tree.holdsThc() && llvm::any_of(python, ffi::mayUseFfi);
+  bool hasFunctions = !tree.holdsThc() && llvm::any_of(python, python::mayDefineFunction);
+  std::vector<Query> queries;
+  for (const SourceFile &file : python) {
+    StringRef text = file.text;
+    Query query{&file};
+    for (auto [question, isWanted] :
+         {std::pair("build", build::mayBuild(file)),
+          {"calls", mayCall(file, bound)},
+          {"ffi", hasFfi && ffi::mayUseFfi(file)},
+          {"setup", hasFfi && text.contains("setup(")},
+          {"data", hasFfi && text.contains(".data")},
+          {"functions", hasFunctions && python::mayDefineFunction(file)}})
+      if (isWanted)
+        query.questions.emplace_back(question);
+    // Any file may use a Function.
+    if (hasFunctions || !query.questions.empty())
+      queries.push_back(std::move(query));
+  }
+  return queries;
+}
+
 /// Puts the reader and its input in `folder`.
-Error writeRequest(StringRef folder, const Tree &tree, ArrayRef<const SourceFile *> files,
+Error writeRequest(StringRef folder, const Tree &tree, ArrayRef<Query> queries,
                    const std::set<std::string> &bound) {
   json::Array listing, wanted;
   for (const SourceFile &file : tree.files())
     listing.push_back(utf8(file.path));
   for (const auto &[link, target] : tree.links())
     listing.push_back(utf8(link));
-  for (auto [index, file] : llvm::enumerate(files)) {
-    wanted.push_back(json::Object{{"path", utf8(file->path)}, {"builds", build::mayBuild(*file)}});
-    if (Error error = writeFile(joinPath(folder, std::to_string(index)), file->text))
+  for (auto [index, query] : llvm::enumerate(queries)) {
+    wanted.push_back(json::Object{{"path", utf8(query.file->path)},
+                                  {"questions", json::Array(query.questions)}});
+    if (Error error = writeFile(joinPath(folder, std::to_string(index)), query.file->text))
       return error;
   }
   for (const Resource &script : resourcesUnder("tool/scripts/reader"))
@@ -175,31 +268,37 @@ Expected<std::vector<Answer>> ask(StringRef folder) {
 Expected<Facts> readPython(const Tree &tree) {
   Facts facts;
   std::set<std::string> bound = boundNames(tree);
-  std::vector<const SourceFile *> files;
-  for (const SourceFile &file : tree.files())
-    if (file.language == Language::Python && (build::mayBuild(file) || mayCall(file, bound)))
-      files.push_back(&file);
-  if (files.empty())
+  std::vector<Query> queries = queriesFor(tree, bound);
+  if (queries.empty())
     return facts;
 
   llvm::SmallString<128> folder;
   if (std::error_code error = fs::createUniqueDirectory("thc-migrate", folder))
     return fail("cannot make a temporary folder: " + error.message() + "; set TMPDIR");
   llvm::scope_exit remover([&] { std::ignore = fs::remove_directories(folder); });
-  if (Error error = writeRequest(folder, tree, files, bound))
+  if (Error error = writeRequest(folder, tree, queries, bound))
     return error;
 
   std::vector<Answer> answers;
   if (Error error = ask(folder).moveInto(answers))
-    answers.assign(files.size(), {.error = {1, llvm::toString(std::move(error))}});
-  for (auto [file, answer] : llvm::zip(files, answers)) {
-    Location start{file->path, 0};
+    answers.assign(queries.size(), {.error = {1, llvm::toString(std::move(error))}});
+  for (auto [query, answer] : llvm::zip(queries, answers)) {
+    Location start{query.file->path, 0};
     if (!answer.error.why.empty())
       facts.add(start, answer.error);
-    for (python::ExtensionCall &call : answer.calls)
-      facts.add(start, std::move(call));
+    auto addAll = [&](auto &all) {
+      for (auto &fact : all)
+        facts.add(start, std::move(fact));
+    };
+    addAll(answer.calls);
+    addAll(answer.functions);
+    addAll(answer.data);
+    if (answer.ffi)
+      facts.add(start, std::move(*answer.ffi));
+    if (answer.setup)
+      facts.add(start, std::move(*answer.setup));
     if (answer.build) {
-      answer.build->path = file->path;
+      answer.build->path = start.file;
       facts.add(start, std::move(*answer.build));
     }
   }

@@ -1,42 +1,63 @@
 """Reads Python files of a user's tree, without running them, and prints what they hold as JSON.
 
 The one argument is a folder. Its request.json lists the tree's paths, the names that its C++ binds
-and the files to read, whose bytes are beside it under the names 0, 1, 2 and so on.
+and the files at hand, whose bytes are beside it under the names 0, 1, 2 and so on. Each of those
+comes with the questions to answer about it; the others are there to be searched.
 """
 
 from __future__ import annotations
 
+import contextlib
 import json
-import os
 import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from build_script import describe
 from extension_calls import extension_calls
+from ffi_script import ffi_script, ffi_setup
+from functions import function_ports
 from source import Source
+from tensors import data_arguments
+
+UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
-def read(file: dict[str, Any], data: bytes, request: dict[str, Any]) -> dict[str, Any]:
-    try:
-        source = Source(file["path"], data)
-        return {
-            "build": describe(source, request["tree"]) if file["builds"] else None,
-            "calls": extension_calls(source, set(request["bound"])),
-        }
-    except SyntaxError as error:
-        return {"error": error.msg, "line": error.lineno or 1}
-    except (ValueError, RecursionError, MemoryError) as error:
-        return {"error": str(error) or "it is nested too deeply", "line": 1}
+def main(folder: Path) -> None:
+    request = json.loads((folder / "request.json").read_bytes())
+    files = request["read"]
+    contents = [(folder / str(index)).read_bytes() for index in range(len(files))]
+
+    @cache
+    def parse(index: int) -> Source:
+        return Source(files[index]["path"], contents[index])
+
+    def search(name: str) -> Iterator[Source]:
+        for index, data in enumerate(contents):
+            if name.encode() in data:
+                with contextlib.suppress(*UNREADABLE):
+                    yield parse(index)
+
+    readers: dict[str, Callable[[Source], Any]] = {
+        "build": lambda source: describe(source, request["tree"]),
+        "calls": lambda source: extension_calls(source, set(request["bound"])),
+        "ffi": lambda source: ffi_script(source, request["tree"]),
+        "setup": ffi_setup,
+        "functions": lambda source: function_ports(source, search),
+        "data": data_arguments,
+    }
+
+    def answer(index: int) -> dict[str, Any]:
+        try:
+            return {name: readers[name](parse(index)) for name in files[index]["questions"]}
+        except SyntaxError as error:
+            return {"error": error.msg, "line": error.lineno or 1}
+        except UNREADABLE as error:
+            return {"error": str(error) or "it is nested too deeply", "line": 1}
+
+    json.dump([answer(index) for index in range(len(files))], sys.stdout)
 
 
-def main(folder: str) -> None:
-    with open(os.path.join(folder, "request.json"), encoding="utf-8") as stream:
-        request = json.load(stream)
-    answers = []
-    for index, file in enumerate(request["read"]):
-        with open(os.path.join(folder, str(index)), "rb") as data:
-            answers.append(read(file, data.read(), request))
-    json.dump(answers, sys.stdout)
-
-
-main(sys.argv[1])
+main(Path(sys.argv[1]))

@@ -8,10 +8,11 @@ import io
 import itertools
 import tokenize
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Union
 
 Span = tuple[int, int]
-Placed = Union[ast.expr, ast.stmt, ast.keyword]
+Placed = Union[ast.expr, ast.stmt, ast.keyword, ast.arg]
 
 
 class Source:
@@ -44,6 +45,36 @@ class Source:
         before = self.data[self._starts[node.lineno - 1] : self.span(node)[0]]
         return None if before.strip() else before.decode()
 
+    def line(self, line: int) -> bytes:
+        return self._lines[line - 1]
+
+    def line_start(self, line: int) -> int:
+        return self._starts[line - 1]
+
+    @cached_property
+    def imports(self) -> dict[str, tuple[str, ast.stmt]]:
+        """What each imported name stands for, and the statement that imports it."""
+        found: dict[str, tuple[str, ast.stmt]] = {}
+        for node in self.nodes:
+            if isinstance(node, ast.Import):
+                for alias in node.names:
+                    name = alias.name if alias.asname else alias.name.split(".")[0]
+                    found.setdefault(alias.asname or name, (name, node))
+            elif isinstance(node, ast.ImportFrom):
+                for alias in node.names:
+                    name = f"{node.module}.{alias.name}"
+                    found.setdefault(alias.asname or alias.name, (name, node))
+        return found
+
+    def resolve(self, node: ast.expr) -> tuple[str, ast.stmt | None]:
+        """The dotted name of something imported, and the statement that imports it."""
+        if isinstance(node, ast.Attribute):
+            owner, statement = self.resolve(node.value)
+            return f"{owner}.{node.attr}", statement
+        name = last_name(node)
+        module, statement = self.imports.get("*", ("*", None))
+        return self.imports.get(name, (module[:-1] + name, statement))
+
     def is_parenthesized(self, element: ast.expr) -> bool:
         """Whether an element of a list has parentheses of its own, which its span leaves out."""
         return self.data[: self.span(element)[0]].rstrip().endswith(b"(")
@@ -64,3 +95,9 @@ def last_name(node: ast.AST) -> str:
     if isinstance(node, ast.Attribute):
         return node.attr
     return node.id if isinstance(node, ast.Name) else ""
+
+
+def first_line(statement: ast.stmt) -> int:
+    """Decorators count."""
+    decorators: list[ast.expr] = getattr(statement, "decorator_list", [])
+    return decorators[0].lineno if decorators else statement.lineno

@@ -1,0 +1,206 @@
+#include "matchers/ffi/Kernels.h"
+
+#include "matchers/build/Script.h"
+
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+namespace thcm::ffi {
+namespace {
+
+using build::isUnder;
+using llvm::sys::path::filename;
+using llvm::sys::path::parent_path;
+
+/// How many commands may stand between a library and its sources.
+constexpr unsigned MaxDepth = 3;
+
+bool isObject(StringRef word) {
+  return llvm::is_contained({".o", ".obj", ".so", ".a"}, llvm::sys::path::extension(word));
+}
+
+bool isSource(StringRef word) {
+  std::optional<Language> language = languageOf(word);
+  return language && *language < Language::Header;
+}
+
+std::vector<StringRef> namesAmong(ArrayRef<std::string> words, bool (*test)(StringRef)) {
+  std::vector<StringRef> names;
+  for (StringRef word : words)
+    if (test(word) && filename(word).find_first_of("$*%") == StringRef::npos)
+      names.push_back(filename(word));
+  return names;
+}
+
+/// "pool" of pool.cu, pool.cu.o and libpool.so.
+StringRef stemOf(StringRef path) {
+  StringRef stem = filename(path).split('.').first;
+  if (!path.ends_with(".o") && isObject(path))
+    stem.consume_front("lib");
+  return stem;
+}
+
+bool areRelated(StringRef a, StringRef b) { return a == b || isUnder(a, b) || isUnder(b, a); }
+
+/// The others say where headers are, which GPU it is for, or how to link.
+void addCodeFlags(ArrayRef<std::string> words, std::vector<std::string> &flags) {
+  static const llvm::Regex Flag("^(-[DU].+|-O[0-3]|--?(use_fast_math|expt-.*|extended-lambda))$"),
+      Option("^(-[DU]$|--?(fmad|ftz|prec-div|prec-sqrt|maxrregcount|default-stream)(=|$))");
+  for (; !words.empty(); words = words.drop_front()) {
+    std::string flag = words[0];
+    if (!Flag.match(flag) && !Option.match(flag))
+      continue;
+    if (!Flag.match(flag) && !StringRef(flag).contains('=') && words.size() > 1)
+      flag += (flag.size() == 2 ? "" : "=") + words[1];
+    if (!StringRef(flag).contains('$') && !llvm::is_contained(flags, flag))
+      flags.push_back(flag);
+  }
+}
+
+} // namespace
+
+bool Step::runsNvcc() const {
+  ArrayRef<std::string> words = command.words;
+  // As in `$(which nvcc)`.
+  while (!words.empty() && (words[0].ends_with("which") || words[0].ends_with("ccache")))
+    words = words.drop_front();
+  return !words.empty() && filename(words[0]).contains_insensitive("nvcc") &&
+         !llvm::is_contained(words, "--version") && !llvm::is_contained(words, "-V");
+}
+
+std::vector<StringRef> Step::sources() const { return namesAmong(command.words, isSource); }
+std::vector<StringRef> Step::objects() const { return namesAmong(command.words, isObject); }
+
+StringRef Step::output() const {
+  ArrayRef<std::string> words = command.words;
+  if (const std::string *flag = llvm::find(words, "-o"); words.end() - flag > 1)
+    return filename(flag[1]);
+  return !objects().empty() && words[0] == "ar" ? objects().front() : "";
+}
+
+bool Step::compiles(const Module &module, const SourceFile &kernel) const {
+  if (!isUnder(kernel.path, folder) && !areRelated(folder, module.call.folder))
+    return false;
+  if (!runsNvcc() && !llvm::is_contained(command.words, "-c"))
+    return false;
+  if (!sources().empty())
+    return llvm::is_contained(sources(), filename(kernel.path));
+  return runsNvcc() && objects().empty() &&
+         (folder == module.call.folder || isUnder(folder, module.call.folder));
+}
+
+KernelFinder::KernelFinder(const Tree &tree, const Facts &facts) : tree(tree) {
+  for (const SourceFile &file : tree.files()) {
+    std::vector<build::Command> commands;
+    if (file.language == Language::Shell && StringRef(file.text).contains_insensitive("nvcc"))
+      commands = build::commandsOf(file);
+    for (const Script &script : facts.at<Script>({file.path, 0}))
+      for (const std::string &line : script.commands)
+        commands.push_back({{}, build::wordsOf(line), build::wordsOf(line)});
+    for (build::Command &command : commands)
+      if (!command.words.empty())
+        allSteps.push_back(
+            {&file, build::folderOf(tree, {.path = file.path}).str(), std::move(command)});
+  }
+}
+
+const SourceFile *KernelFinder::nearest(StringRef object, StringRef folder,
+                                        llvm::function_ref<bool(const SourceFile &)> fits) const {
+  for (StringRef around = parent_path(object);; around = parent_path(around)) {
+    const SourceFile *found = nullptr;
+    auto consider = [&](StringRef path, const SourceFile &file) {
+      if (isUnder(path, around) && fits(file) && (!found || file.language == Language::Cuda))
+        found = &file;
+    };
+    for (const Unit &unit : tree.units())
+      consider(unit.main->path, *unit.main);
+    for (const auto &[link, target] : tree.links())
+      consider(link, tree.file(link));
+    if (found || !isUnder(around, folder) || around.empty())
+      return found;
+  }
+}
+
+KernelFinder::Sources KernelFinder::fromCommands(const Module &module, StringRef object,
+                                                 unsigned depth) const {
+  Sources found;
+  for (const Step &step : allSteps) {
+    if (step.output() != filename(object) || !areRelated(step.folder, module.call.folder))
+      continue;
+    for (StringRef name : step.sources())
+      if (const SourceFile *source = nearest(object, step.folder, [&](const SourceFile &file) {
+            return filename(file.path) == name;
+          }))
+        found.push_back(source);
+    for (StringRef name : step.objects())
+      if (name != step.output() && depth < MaxDepth)
+        llvm::append_range(
+            found, sourcesOf(module, build::resolvePath(parent_path(object), name), depth + 1));
+  }
+  return found;
+}
+
+KernelFinder::Sources KernelFinder::fromCMake(const Module &module, StringRef library) const {
+  for (const SourceFile &file : tree.files())
+    if (file.language == Language::CMake && areRelated(parent_path(file.path), module.call.folder))
+      for (const build::Target &target : build::readCMake(tree, file).targets)
+        if (target.name == library)
+          return build::namedSources(tree, target);
+  return {};
+}
+
+KernelFinder::Sources KernelFinder::sharingHeaders(const Module &module) const {
+  Sources found;
+  llvm::SetVector<const SourceFile *> known = Module{.sources = module.sources}.files(tree);
+  for (const Unit &unit : tree.units())
+    if (unit.language() == Language::Cuda && isUnder(unit.main->path, module.call.folder) &&
+        llvm::any_of(unit.files, [&](const SourceFile *file) { return known.contains(file); }))
+      found.push_back(unit.main);
+  return found;
+}
+
+KernelFinder::Sources KernelFinder::sourcesOf(const Module &module, StringRef object,
+                                              unsigned depth) const {
+  if (Sources found = fromCommands(module, object, depth); !found.empty())
+    return found;
+  if (Sources found = fromCMake(module, stemOf(object)); !found.empty())
+    return found;
+  const SourceFile *namesake = nearest(object, module.call.folder, [&](const SourceFile &file) {
+    return stemOf(file.path) == stemOf(object) && !llvm::is_contained(module.sources, &file);
+  });
+  return namesake ? Sources{namesake} : Sources();
+}
+
+void KernelFinder::complete(Module &module) const {
+  llvm::SetVector<const SourceFile *> kernels;
+  auto take = [&](const Sources &found) {
+    kernels.insert_range(found);
+    return !found.empty();
+  };
+  Creation &call = module.call;
+  auto isInTree = [](StringRef path) { return !path.starts_with("/"); };
+  std::erase_if(call.objects, [&](const std::string &object) {
+    return isInTree(object) && take(sourcesOf(module, object));
+  });
+  std::erase_if(call.libraries, [&](const std::string &name) {
+    auto isBuiltIn = [&](StringRef folder) {
+      return isInTree(folder) && llvm::any_of(ArrayRef<StringRef>{".so", ".a"}, [&](StringRef end) {
+               return take(
+                   sourcesOf(module, build::resolvePath(folder, ("lib" + name + end).str())));
+             });
+    };
+    return llvm::is_contained({"TH", "THC", "ATen", "caffe2", "caffe2_gpu", "cudart"}, name) ||
+           llvm::any_of(call.libraryDirs, isBuiltIn);
+  });
+  if (kernels.empty() && llvm::any_of(call.objects, isInTree) && take(sharingHeaders(module)))
+    std::erase_if(call.objects, isInTree);
+
+  kernels.remove_if([&](auto *kernel) { return llvm::is_contained(module.sources, kernel); });
+  module.kernels.assign(kernels.begin(), kernels.end());
+  for (const Step &step : allSteps)
+    if (step.runsNvcc() &&
+        llvm::any_of(kernels, [&](auto *kernel) { return step.compiles(module, *kernel); }))
+      addCodeFlags(step.command.sureWords, module.nvccFlags);
+}
+
+} // namespace thcm::ffi

@@ -1,0 +1,136 @@
+#include "matchers/ffi/Module.h"
+
+#include "matchers/ffi/Kernels.h"
+
+#include "clang/Basic/CharInfo.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+#include <filesystem>
+
+namespace thcm::ffi {
+namespace {
+
+std::string obstacleOf(const Tree &tree, const Script &script, const Creation &call) {
+  for (StringRef argument : {"name", "headers", "sources", "relative_to"})
+    if (llvm::is_contained(call.lost, argument))
+      return ("only running the script could tell the argument '" + argument + "'").str();
+  if (!llvm::all_of(llvm::split(call.name, '.'),
+                    [](StringRef part) { return clang::isValidAsciiIdentifier(part); }))
+    return "'" + call.name + "' cannot be the name of a module";
+  if (call.headers.empty() || call.sources.empty())
+    return "it lists no header or no source";
+  for (const std::string &path : llvm::concat<const std::string>(call.headers, call.sources))
+    if (!tree.find(path))
+      return path + " is not in the tree";
+  if (call.folder != script.creations.front().folder || call.folder.starts_with("/"))
+    return "its modules are not built in one folder of the tree";
+  if (script.callsSetup && !script.isImportAlone)
+    return "it calls setup, and does not import create_extension once and by itself";
+  return "";
+}
+
+std::string freePath(const Tree &tree, ArrayRef<Module> others, const Module &module) {
+  std::string stem = build::resolvePath(llvm::sys::path::parent_path(module.headers[0]->path),
+                                        (module.leaf() + "_bindings").str());
+  for (unsigned number = 1;; ++number) {
+    std::string path = stem + (number > 1 ? std::to_string(number) : "") + ".cpp";
+    if (!tree.find(path) && !tree.find(StringRef(path).drop_back(2)) &&
+        llvm::none_of(others, [&](const Module &other) { return other.bindings == path; }))
+      return path;
+  }
+}
+
+} // namespace
+
+std::string Module::package() const {
+  std::string path = call.name;
+  std::ranges::replace(path, '.', '/');
+  return build::resolvePath(call.folder, path);
+}
+
+bool Module::usesCuda() const {
+  return call.withCuda ||
+         llvm::any_of(kernels, [](auto *kernel) { return kernel->language == Language::Cuda; });
+}
+
+bool Module::isCudaOptional() const {
+  auto isOnCpu = [&](StringRef path) { return llvm::is_contained(call.cpuFiles, path); };
+  auto isOnGpu = [&](StringRef path) {
+    return llvm::is_contained(call.headers, path) || llvm::is_contained(call.sources, path);
+  };
+  return usesCuda() && llvm::any_of(call.sources, isOnCpu) &&
+         !llvm::all_of(call.sources, isOnCpu) && llvm::all_of(call.cpuFiles, isOnGpu);
+}
+
+bool Module::isOptional(const SourceFile &file) const {
+  if (!isCudaOptional())
+    return false;
+  for (auto [paths, found] : {std::pair(&call.headers, &headers), {&call.sources, &sources}})
+    for (auto [path, one] : llvm::zip(*paths, *found))
+      if (one == &file)
+        return !llvm::is_contained(call.cpuFiles, path);
+  return file.language == Language::Cuda;
+}
+
+build::Target Module::asTarget() const {
+  build::Target target{.kind = build::Target::Kind::Commands, .name = call.name};
+  for (const SourceFile *main : llvm::concat<const SourceFile *const>(sources, kernels))
+    target.sources.push_back(main->path);
+  for (const Macro &macro : call.macros)
+    target.hostFlags.push_back("-D" + macro.name + macro.value);
+  for (const std::string &folder : call.includeDirs)
+    target.hostFlags.push_back("-I" + folder);
+  auto isMacro = [](StringRef flag) { return flag.starts_with("-D") || flag.starts_with("-U"); };
+  llvm::copy_if(call.compileArgs, std::back_inserter(target.hostFlags), isMacro);
+  llvm::copy_if(nvccFlags, std::back_inserter(target.deviceFlags), isMacro);
+  return target;
+}
+
+llvm::SetVector<const SourceFile *> Module::files(const Tree &tree) const {
+  llvm::SetVector<const SourceFile *> all;
+  for (const SourceFile *main : llvm::concat<const SourceFile *const>(sources, kernels))
+    all.insert_range(tree.unitFor(*main).files);
+  return all;
+}
+
+std::vector<Module> modulesOf(const Tree &tree, const Facts &facts) {
+  std::vector<Module> modules;
+  std::optional<KernelFinder> finder;
+  for (const Location &where : facts.places<Script>()) {
+    Script script = facts.at<Script>(where).front();
+    std::string obstacle;
+    for (const Creation &call : script.creations)
+      if (obstacle.empty())
+        obstacle = obstacleOf(tree, script, call);
+    for (const Creation &call : script.creations) {
+      Module module{.script = tree.find(where.file), .call = call, .obstacle = obstacle};
+      if (obstacle.empty()) {
+        for (const std::string &path : call.headers)
+          module.headers.push_back(tree.find(path));
+        for (const std::string &path : call.sources)
+          module.sources.push_back(tree.find(path));
+        if (!finder)
+          finder.emplace(tree, facts);
+        finder->complete(module);
+        module.bindings = freePath(tree, modules, module);
+      }
+      modules.push_back(std::move(module));
+    }
+  }
+  return modules;
+}
+
+std::vector<Module> portableModules(const RuleContext &context) {
+  std::vector<Module> modules = modulesOf(context.tree(), context.facts());
+  std::erase_if(modules, [](const Module &module) { return !module.obstacle.empty(); });
+  return modules;
+}
+
+std::string relativePath(StringRef path, StringRef folder) {
+  if (path.starts_with("/"))
+    return path.str();
+  return std::filesystem::path(("/" + path).str()).lexically_relative(("/" + folder).str());
+}
+
+} // namespace thcm::ffi

@@ -1,0 +1,116 @@
+#include "matchers/ffi/Exports.h"
+#include "tests/support/InMemory.h"
+
+#include <gmock/gmock.h>
+
+namespace thcm::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+const std::string Import = "from torch.utils.ffi import create_extension\n";
+
+std::string creation(const std::string &arguments) {
+  return Import + "ffi = create_extension('_ext.m', ['src/m.h'], ['src/m.cpp'], " + arguments +
+         ")\n";
+}
+
+Ported ported(Files files) {
+  files.insert({{"build.py", creation("with_cuda=True, extra_objects=['src/k.o']")},
+                {"src/m.h", "int f(int);\n"},
+                {"src/m.cpp", ""},
+                {"src/k.cu", ""}});
+  return portOf(files, {"ffi"});
+}
+
+std::string shell(const std::string &text, const std::string &name = "make.sh") {
+  return ported({{name, text}}).text(name);
+}
+
+const std::string Gone = "# The Python build script now compiles the kernels.";
+
+TEST(Exports, AreWhatCffiGave) {
+  SourceFile header("m.h",
+                    "#define A -1\n#define B(x) 2\n#define GUARD\nstruct s;\nenum { C = 1, D };\n"
+                    "typedef int (*callback)(int);\nstruct s *f(void);\nunsigned long g(int *);\n"
+                    "int v;\nvoid say(const char *, ...);\nvoid each(void (*visit)(int));\n",
+                    Language::Header);
+  ffi::Exports exports = ffi::exportsOf(header);
+  EXPECT_THAT(exports.functions, ElementsAre("f", "g"));
+  EXPECT_THAT(exports.constants, ElementsAre("A", "C", "D"));
+  EXPECT_THAT(exports.unbindable, ElementsAre("v", "say", "each"));
+}
+
+TEST(NvccCommands, GoAndLeaveTheScriptWellFormed) {
+  EXPECT_EQ(shell("cd src && nvcc -c k.cu && cd ..\n"), "cd src && true && cd ..\n");
+  EXPECT_EQ(shell("if x; then\n  nvcc -c k.cu\nfi\n"), "if x; then\n  true\nfi\n");
+  EXPECT_EQ(shell("$(which nvcc) -c \"$D/k.cu\" \\\n -g \\\n\nls\n"), Gone + "\n\nls\n");
+  EXPECT_EQ(shell("CC=/opt/bin/nvcc\nfor f in *.cu; do $CC -c $f; done"),
+            "CC=/opt/bin/nvcc\nfor f in *.cu; do true; done");
+  EXPECT_EQ(shell("nvcc -c -o k.o k.cu\nmv k.o src\necho k.o\n"),
+            Gone + "\n" + Gone + "\necho k.o\n");
+  EXPECT_EQ(shell("GPU := nvcc -c\n%.o: %.cu\n\t$(GPU) $< -o $@\n", "Makefile"),
+            "GPU := nvcc -c\n%.o: %.cu\n\t@" + Gone + "\n");
+}
+
+TEST(NvccCommands, OfOtherProgramsStay) {
+  for (const char *text : {"nvcc --version\n", "nvcc demo.cu -o demo\n", "echo nvcc k.cu\n"})
+    EXPECT_EQ(shell(text), text);
+}
+
+TEST(NvccCommands, HandOnTheFlagsThatAlwaysChangeResults) {
+  Ported port =
+      ported({{"Makefile", "FLAGS = --fmad false -arch=sm_30\nifdef DEBUG\nFLAGS += -DSLOW\n"
+                           "endif\nall:\n\tnvcc $(FLAGS) -D N=2 -c src/k.cu\n"}});
+  EXPECT_THAT(port.text("build.py"), HasSubstr(R"("nvcc": ["--fmad=false", "-DN=2"])"));
+}
+
+TEST(Kernels, AreFoundFromTheirObjects) {
+  auto script = [](const std::string &arguments, Files files) {
+    files.insert({{"build.py", creation(arguments)}, {"src/dead.cu", ""}});
+    return ported(files).text("build.py");
+  };
+  auto buildsKernel = AllOf(HasSubstr("src/k.cu"), Not(HasSubstr("dead")), Not(HasSubstr("gpu")));
+  EXPECT_THAT(script("extra_objects=['obj/k.cu.o']", {}), buildsKernel);
+  EXPECT_THAT(script("libraries=['gpu'], library_dirs=['lib']",
+                     {{"make.sh", "nvcc -c src/k.cu -o a.o\nar rc lib/libgpu.a a.o\n"}}),
+              buildsKernel);
+  EXPECT_THAT(script("extra_link_args=['lib/libgpu.so']",
+                     {{"CMakeLists.txt", "cuda_add_library(gpu SHARED src/k.cu)\n"}}),
+              buildsKernel);
+  EXPECT_THAT(script("extra_objects=['gpu.o']",
+                     {{"src/m.cpp", "#include \"m.h\"\n"}, {"src/k.cu", "#include \"m.h\"\n"}}),
+              buildsKernel);
+}
+
+TEST(BuildScript, LinksTheLibrariesThatPyTorchUsedToLoad) {
+  EXPECT_THAT(ported({{"src/k.cu", "void k() { cublasSgemm(); curand_init(); }"}}).text("build.py"),
+              HasSubstr(R"(libraries=["cublas"],)"));
+}
+
+TEST(BuildScript, SaysWhatItCannotCarryOver) {
+  auto findings = [](const std::string &text) { return ported({{"build.py", text}}).findings(); };
+  EXPECT_THAT(
+      findings(creation("include_dirs=[find()], extra_objects=['vendor.a']")),
+      AllOf(HasSubstr("check include_dirs"), HasSubstr("no source was found for vendor.a")));
+  EXPECT_THAT(findings(Import + "create_extension('m', ['src/m.h'], find())"),
+              AllOf(HasSubstr("manual ffi/build-script"), HasSubstr("'sources'"),
+                    Not(HasSubstr("ffi/bindings"))));
+  EXPECT_THAT(findings(Import + "create_extension('m', ['src/m.h'], ['gone.c'])"),
+              HasSubstr("gone.c is not in the tree"));
+}
+
+TEST(BuildScript, ThatCallsSetupKeepsThatCall) {
+  Ported port =
+      ported({{"build.py", "from setuptools import setup\n" + creation("") +
+                               "setup(name='m', ext_modules=[ffi.distutils_extension()])\n"}});
+  EXPECT_THAT(port.text("build.py"),
+              testing::EndsWith("ffi = m_extension()\nsetup(name='m', cmdclass={\"build_ext\": "
+                                "BuildExtension}, ext_modules=[ffi])\n"));
+}
+
+} // namespace
+} // namespace thcm::test

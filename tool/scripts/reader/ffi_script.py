@@ -1,0 +1,245 @@
+"""What a script asks of torch.utils.ffi, and how a setup.py leans on such a script.
+
+The answers have the shapes of ffi::Script and ffi::Setup, in matchers/ffi/Facts.h.
+"""
+
+from __future__ import annotations
+
+import ast
+import posixpath
+from typing import Any
+
+from build_script import as_list, in_tree, strings
+from edits import Edits
+from evaluate import Call, Evaluator
+from source import Source, first_line, last_name
+from values import is_known
+from world import ROOT, World
+
+POSITIONAL = ("name", "headers", "sources", "verbose", "with_cuda", "package", "relative_to")
+#: The arguments that the new build takes over, and those that it has no use for.
+KEPT = {
+    *("name", "headers", "sources", "relative_to", "define_macros", "include_dirs", "libraries"),
+    *("library_dirs", "extra_objects", "extra_compile_args", "extra_link_args"),
+}
+IGNORED = {"verbose", "with_cuda", "package", "language", "depends"}
+#: Where PyTorch and CUDA are, whose folders cpp_extension adds by itself.
+TOOLCHAIN = ("/torch", "/cuda", "/usr/local/cuda")
+IMPORT = "from torch.utils.cpp_extension import BuildExtension"
+
+
+def creations(source: Source, world: World) -> tuple[Evaluator, list[Call]]:
+    evaluator = Evaluator(world)
+    evaluator.run(source.module)
+    calls = [call for call in evaluator.calls if call.name.endswith("create_extension")]
+    # Of the calls in the branches of an `if`, the one that is taken comes last.
+    return evaluator, list({str(arguments_of(call).get("name")): call for call in calls}.values())
+
+
+def arguments_of(call: Call) -> dict[str, Any]:
+    return {**dict(zip(POSITIONAL, call.args)), **call.keywords}
+
+
+def base_of(world: World, arguments: dict[str, Any]) -> str:
+    relative_to = arguments.get("relative_to")
+    return world.absolute(posixpath.dirname(relative_to if isinstance(relative_to, str) else ""))
+
+
+def files_of(world: World, arguments: dict[str, Any], key: str) -> list[str]:
+    base = base_of(world, arguments)
+    return [in_tree(world, posixpath.join(base, path)) for path in strings(arguments.get(key))]
+
+
+def build_options(world: World, arguments: dict[str, Any]) -> dict[str, list[str]]:
+    """The folders, files and libraries among the flags join their own lists."""
+    compiling = strings(arguments.get("extra_compile_args"))
+    linking = strings(arguments.get("extra_link_args"))
+
+    def listed(key: str, flags: list[str], prefix: str) -> list[str]:
+        return strings(arguments.get(key)) + [f[2:] for f in flags if f.startswith(prefix)]
+
+    def own(paths: list[str]) -> list[str]:
+        return [in_tree(world, path) for path in paths if not path.startswith(TOOLCHAIN)]
+
+    def others(flags: list[str], *prefixes: str) -> list[str]:
+        return [
+            flag
+            for flag in flags
+            if not flag.startswith(prefixes) and not any(p in flag for p in (ROOT, *TOOLCHAIN))
+        ]
+
+    objects = [word for word in linking if word.endswith((".o", ".a", ".so")) and word[0] != "-"]
+    return {
+        "includeDirs": own(listed("include_dirs", compiling, "-I")),
+        "libraryDirs": own(listed("library_dirs", linking, "-L")),
+        "libraries": listed("libraries", linking, "-l"),
+        "objects": own(strings(arguments.get("extra_objects")) + objects),
+        "compileArgs": others(compiling, "-I", "-std=", "--std=", "-fPIC"),
+        "linkArgs": others(linking, "-L", "-l", *objects),
+    }
+
+
+def creation(source: Source, world: World, call: Call, without_gpu: list[Call]) -> dict[str, Any]:
+    arguments = arguments_of(call)
+    name = arguments.get("name")
+    on_cpu = next((a for a in map(arguments_of, without_gpu) if a.get("name") == name), {})
+    macros = [macro for macro in as_list(arguments.get("define_macros")) if is_known(macro)]
+    holder = source.parents[call.stack[-1]]
+    lost = [
+        key
+        for key, value in arguments.items()
+        if key not in IGNORED and not (key in KEPT and is_known(value))
+    ]
+    lost += [key for key in POSITIONAL[:3] if key not in arguments]
+    return {
+        "name": name.lstrip(".") if isinstance(name, str) else "",
+        "range": source.span(call.stack[0]),
+        "variable": last_name(holder.targets[0]) if isinstance(holder, ast.Assign) else "",
+        "folder": in_tree(world, base_of(world, arguments)),
+        "headers": files_of(world, arguments, "headers"),
+        "sources": files_of(world, arguments, "sources"),
+        "cpuFiles": files_of(world, on_cpu, "headers") + files_of(world, on_cpu, "sources"),
+        "withCuda": arguments.get("with_cuda", False) is not False,
+        "macros": [
+            {
+                "name": str(macro[0]),
+                "value": "" if macro[1] is None else f"={macro[1]}",
+                "onCpu": macro in as_list(on_cpu.get("define_macros")),
+            }
+            for macro in macros
+            if isinstance(macro, (list, tuple)) and len(macro) == 2
+        ],
+        **build_options(world, arguments),
+        "lost": lost,
+    }
+
+
+def end_of_preamble(source: Source) -> int:
+    """After the comments and the docstring that the file starts with."""
+    first = source.module.body[ast.get_docstring(source.module) is not None]
+    return source.line_start(first_line(first))
+
+
+def setup_call(source: Source) -> ast.Call | None:
+    calls = (node for node in source.nodes if isinstance(node, ast.Call))
+    return next((call for call in calls if last_name(call.func) == "setup" and call.keywords), None)
+
+
+def ffi_script(source: Source, listing: list[str]) -> dict[str, Any] | None:
+    imports = [s for name, s in source.imports.values() if name.startswith("torch.utils.ffi")]
+    imports += [
+        node
+        for node in source.nodes
+        if isinstance(node, ast.Import) and any(a.name == "torch.utils.ffi" for a in node.names)
+    ]
+    world = World(source.path, listing, has_gpu=True)
+    evaluator, calls = creations(source, world)
+    if not imports and not calls:
+        return None
+    _, without_gpu = creations(source, World(source.path, listing, has_gpu=False))
+    commands = [
+        " ".join(strings(call.args[0])) or "a command"
+        for call in evaluator.calls
+        if call.args and call.name.startswith(("subprocess.", "os.system", "os.popen"))
+    ]
+    first = imports[0] if imports else calls[0].stack[0]
+    is_replaceable = first in source.module.body and len(getattr(first, "names", ())) == 1
+    return {
+        "use": source.span(first),
+        "isWrapper": "_wrap_function" in source.imports and not calls,
+        "callsSetup": setup_call(source) is not None,
+        "isImportAlone": is_replaceable and len(set(imports)) == 1,
+        "preambleEnd": end_of_preamble(source),
+        "creations": [creation(source, world, call, without_gpu) for call in calls],
+        "commands": list(dict.fromkeys(commands)),
+    }
+
+
+def string_literals(node: ast.AST) -> list[ast.Constant]:
+    constants = (part for part in ast.walk(node) if isinstance(part, ast.Constant))
+    return [constant for constant in constants if isinstance(constant.value, str)]
+
+
+def load_modules(edits: Edits, keyword: ast.keyword) -> None:
+    """`cffi_modules=["build.py:ffi"]` becomes `ext_modules=[run_path("build.py")["ffi"]]`."""
+    source = edits.source
+    if not isinstance(keyword.value, (ast.List, ast.Tuple)):
+        raise ValueError("cffi_modules is not a plain list")
+    begin = source.span(keyword)[0]
+    edits.splice(begin, begin + len("cffi"), "ext")
+    for element in keyword.value.elts:
+        named = [part for part in string_literals(element) if ".py:" in str(part.value)]
+        if len(named) != 1:
+            raise ValueError("an item of cffi_modules does not spell its script")
+        variable = str(named[0].value).rpartition(":")[2]
+        end = source.span(named[0])[1]
+        colon, quote = source.data.rindex(b":", 0, end), chr(source.data[end - 1])
+        edits.before(element, "run_path(")
+        edits.splice(colon, colon + 1 + len(variable), "")
+        edits.after(element, f")[{quote}{variable}{quote}]")
+
+
+def use_build_extension(edits: Edits, call: ast.Call) -> None:
+    last = call.keywords[-1]
+    commands = next((k.value for k in call.keywords if k.arg == "cmdclass"), None)
+    entry = '"build_ext": BuildExtension'
+    if commands is None:
+        indent = edits.source.indent(last)
+        edits.before(last, f"cmdclass={{{entry}}}," + (" " if indent is None else "\n" + indent))
+    elif any(part.value == "build_ext" for part in string_literals(commands)):
+        raise ValueError("it has a build_ext command of its own")
+    elif isinstance(commands, ast.Dict) and commands.keys and (first := commands.keys[0]):
+        indent = edits.source.indent(first)
+        edits.before(first, entry + (", " if indent is None else ",\n" + indent))
+    else:
+        edits.before(commands, "dict(")
+        edits.after(commands, ", build_ext=BuildExtension)")
+
+
+def ffi_setup(source: Source) -> dict[str, Any] | None:
+    call = setup_call(source)
+    if call is None:
+        return None
+    keywords = {keyword.arg: keyword for keyword in call.keywords}
+    conversions = [
+        node
+        for node in source.nodes
+        if isinstance(node, ast.Call) and last_name(node.func) == "distutils_extension"
+    ]
+    edits, obstacle = Edits(source), ""
+    _, statement = source.resolve(call.func)
+    try:
+        if "cffi_modules" in keywords:
+            if "ext_modules" in keywords:
+                raise ValueError("it has ext_modules as well as cffi_modules")
+            load_modules(edits, keywords["cffi_modules"])
+        for conversion in conversions:
+            begin = source.data.rindex(b".", *source.span(conversion.func))
+            edits.splice(begin, source.span(conversion)[1], "")
+        if edits.all:
+            if statement is None:
+                raise ValueError("it does not import setup")
+            use_build_extension(edits, call)
+            if "cffi_modules" in keywords:
+                edits.add_import(statement, "from runpy import run_path")
+            if b"create_extension" not in source.data:
+                edits.add_import(statement, IMPORT)
+    except ValueError as error:
+        obstacle = str(error)
+
+    def words(*keys: str) -> list[dict[str, Any]]:
+        return [
+            {"range": source.span(literal), "text": literal.value}
+            for key in keys
+            if key in keywords
+            for literal in string_literals(keywords[key])
+            if isinstance(source.parents[literal], ast.List)
+        ]
+
+    return {
+        "range": source.span(call.func),
+        "edits": edits.all,
+        "obstacle": obstacle,
+        "requirements": words("install_requires", "setup_requires"),
+        "packageData": words("package_data"),
+    }
