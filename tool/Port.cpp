@@ -3,6 +3,7 @@
 #include "matchers/core/PipelineRules.h"
 #include "tool/discover/Discover.h"
 #include "tool/frontend/Python.h"
+#include "tool/plan/Ignored.h"
 #include "tool/plan/Recheck.h"
 
 namespace thcm {
@@ -61,6 +62,7 @@ Error parseAndPlan(Port &port, const Census &census, const Suppressions &suppres
       return error;
   }
   llvm::append_range(port.findings, recheck.remainingErrors(port.findings));
+  llvm::append_range(port.findings, ignoredNewFiles(port.tree, port.plan, port.findings));
   reportCrashes(*seen, port.findings);
   port.facts = std::move(seen->facts);
   return Error::success();

@@ -112,5 +112,20 @@ TEST(BuildScript, ThatCallsSetupKeepsThatCall) {
                                 "BuildExtension}, ext_modules=[ffi])\n"));
 }
 
+TEST(NewFiles, ThatGitIgnoresAreReported) {
+  auto report = [](const std::string &patterns) {
+    Scratch repository({{".gitignore", patterns}});
+    repository.write(readTree(THCM_SOURCE_DIR "/fixtures/rules/ffi_build/legacy"), "tree");
+    EXPECT_EQ(run({"git", "init"}, repository.path()).status, 0);
+    return runTool({"scan", "tree", "--rules", "ffi"}, repository.path()).out;
+  };
+  EXPECT_THAT(report("*_bindings.cpp\naten_compat/\n*_kernel.cu\n"),
+              AllOf(HasSubstr("git ignores dice/src/aten_compat/bindings.h, "
+                              "dice/src/core_bindings.cpp, which the port adds"),
+                    HasSubstr("git ignores dice/src/roll_kernel.cu,")));
+  for (const char *patterns : {"*.o\n", "tree/\n"})
+    EXPECT_THAT(report(patterns), AllOf(HasSubstr("ffi/bindings"), Not(HasSubstr("git ignores"))));
+}
+
 } // namespace
 } // namespace thcm::test
