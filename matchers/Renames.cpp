@@ -8,11 +8,34 @@ constexpr StringRef Check = "c10/util/Exception.h", CudaCheck = "c10/cuda/CUDAEx
                     LibraryCheck = "ATen/cuda/Exceptions.h", Context = "ATen/cuda/CUDAContext.h",
                     Logging = "c10/util/Logging.h", CeilDiv = "ATen/ceil_div.h",
                     Cublas = "aten_compat/cuda_blas.h", CpuBlas = "aten_compat/cpu_blas.h",
-                    AllLanes = "0xffffffff,";
+                    Apply = "aten_compat/tensor_apply.h", Utility = "aten_compat/utility.h",
+                    Tensor = "aten_compat/tensor.h", AllLanes = "0xffffffff,";
 constexpr bool DropsState = true;
 
 // clang-format off
 constexpr Rename Table[] = {
+    {"tensor/apply", "TH_TENSOR_APPLY", "ATEN_COMPAT_APPLY", Apply},
+    {"tensor/apply", "TH_TENSOR_APPLY2", "ATEN_COMPAT_APPLY2", Apply},
+    {"tensor/apply", "TH_TENSOR_APPLY3", "ATEN_COMPAT_APPLY3", Apply},
+    {"tensor/apply", "TH_TENSOR_DIM_APPLY2", "ATEN_COMPAT_DIM_APPLY2", Apply},
+    {"tensor/apply", "TH_TENSOR_DIM_APPLY3", "ATEN_COMPAT_DIM_APPLY3", Apply},
+    {"tensor/apply", "TH_TENSOR_APPLY_hasFinished", "apply_finished"},
+    {"tensor/apply", "TH_TENSOR_DIM_APPLY_hasFinished", "apply_finished"},
+    {"tensor/apply", "TH_TENSOR_DIM_APPLY_counter", "apply_counter"},
+    {"tensor/apply", "TH_TENSOR_DIM_APPLY_i", "apply_dim"},
+    {"tensor/utility", "TH_API", ""},
+    {"tensor/utility", "THC_API", ""},
+    {"tensor/utility", "THAlloc", "aten_compat::allocate", Utility},
+    {"tensor/utility", "THRealloc", "aten_compat::reallocate", Utility},
+    {"tensor/utility", "THFree", "std::free", "cstdlib"},
+    {"tensor/utility", "THMin", "aten_compat::min", Utility},
+    {"tensor/utility", "THMax", "aten_compat::max", Utility},
+    {"tensor/utility", "THInf", "DBL_MAX", "cfloat"},
+    {"tensor/utility", "THLog1p", "std::log1p", "cmath"},
+    {"tensor/utility", "TH_sigmoid", "aten_compat::sigmoid", Utility},
+    {"tensor/utility", "THDescBuff", "aten_compat::SizeText", Tensor},
+    {"tensor/utility", "THCDescBuff", "aten_compat::SizeText", Tensor},
+
     {"error/status", "THCudaCheck", "C10_CUDA_CHECK", CudaCheck},
     {"error/status", "THCudaCheckWarn", "C10_CUDA_CHECK_WARN", CudaCheck},
     {"error/status", "THCublasCheck", "TORCH_CUDABLAS_CHECK", LibraryCheck},

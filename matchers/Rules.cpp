@@ -5,6 +5,7 @@
 #include "matchers/build/Rules.h"
 #include "matchers/core/PipelineRules.h"
 #include "matchers/cwrap/Rules.h"
+#include "matchers/cxx/Rules.h"
 #include "matchers/device/Rules.h"
 #include "matchers/error/Rules.h"
 #include "matchers/ffi/Rules.h"
@@ -15,6 +16,7 @@
 #include "matchers/pointwise/Rules.h"
 #include "matchers/python/Rules.h"
 #include "matchers/state/Rules.h"
+#include "matchers/tensor/Rules.h"
 
 namespace thcm {
 
@@ -22,9 +24,10 @@ namespace thcm {
 ArrayRef<Rule> allRules() {
   static const std::vector<Rule> Rules = [] {
     std::vector<Rule> all;
-    for (auto family : {cwrap::rules, pointwise::rules, memory::rules, error::rules, blas::rules,
-                        device::rules, aten::rules, modernize::rules, state::rules, include::rules,
-                        ffi::rules, python::rules, build::rules, hazard::rules})
+    for (auto family :
+         {cwrap::rules, tensor::rules, pointwise::rules, memory::rules, error::rules, blas::rules,
+          device::rules, aten::rules, modernize::rules, state::rules, cxx::rules, include::rules,
+          ffi::rules, python::rules, build::rules, hazard::rules})
       llvm::append_range(all, family());
     llvm::append_values(all, unportedRule(), parseErrorRule());
     return all;

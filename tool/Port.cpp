@@ -79,7 +79,7 @@ Expected<Port> portTree(Tree tree, const PortOptions &options, std::vector<Omiss
   auto suppressions = Suppressions::read(port.tree, options.excludes);
   if (!suppressions)
     return suppressions.takeError();
-  Census census(port.tree, options.frontend.jobs);
+  Census census(port.tree, options.rules, options.frontend.jobs);
   if (Error error = options.quick
                         ? propose(port.tree, census, options.rules, nullptr, {}, *suppressions)
                               .moveInto(port.findings)

@@ -15,6 +15,9 @@ bool provides(StringRef included, StringRef header) {
       {"torch/script.h", "torch/types.h"},
       {"torch/types.h", "ATen/ATen.h"},
       {"ATen/ATen.h", "ATen/Context.h"},
+      {"ATen/ATen.h", "ATen/core/Tensor.h"},
+      {"aten_compat/tensor.h", "ATen/core/Tensor.h"},
+      {"ATen/core/Tensor.h", "c10/util/Exception.h"},
       {"ATen/ATen.h", "ATen/TensorUtils.h"},
       {"ATen/Context.h", "c10/util/Exception.h"},
       {"ATen/Context.h", "cmath"},
@@ -43,6 +46,8 @@ bool provides(StringRef included, StringRef header) {
       {"cublas_v2.h", "cuda_fp16.h"},
       {"cuda_runtime.h", "cuda_runtime_api.h"},
   };
+  if (included == "ATen/ATen.h" && header.starts_with("ATen/ops/"))
+    return true;
   // <stdio.h> does for <cstdio>.
   if (included.ends_with(".h") && header == "c" + included.drop_back(2).str())
     return true;

@@ -30,6 +30,15 @@ long sharedFolders(StringRef a, StringRef b) {
   return std::count(a.begin(), common, '/');
 }
 
+bool hasTemplate(const SourceFile *file) {
+  for (size_t i = 0; i < file->tokens.size(); ++i)
+    if (file->is(i + 1, tok::less) && file->spelling(i) == "template" &&
+        llvm::none_of(file->conditionsAt(file->tokens[i].begin),
+                      [](auto &test) { return StringRef(test.first).contains("__"); }))
+      return true;
+  return false;
+}
+
 void addOnce(std::vector<std::string> &folders, StringRef folder) {
   if (!llvm::is_contained(folders, folder))
     folders.push_back(folder.str());
@@ -52,8 +61,9 @@ bool isTorchHeader(StringRef header) {
 Language Unit::language() const {
   if (main->language == Language::Header)
     return Language::Cuda;
-  // PyTorch's builders give a .c file to the C++ compiler.
-  return main->language == Language::C && usesTorch ? Language::Cxx : main->language;
+  // PyTorch's builders give a .c file to the C++ compiler, and so did an ffi build with CC=g++.
+  bool isCxx = main->language == Language::C && (usesTorch || llvm::any_of(files, hasTemplate));
+  return isCxx ? Language::Cxx : main->language;
 }
 
 Tree::Tree(std::string root, Files files, Links links)

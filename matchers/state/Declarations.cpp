@@ -72,6 +72,19 @@ void observeStates(const ParsedUnit &unit, Facts &facts) {
     if (std::optional<Location> name = unit.spelled(variable.getLocation()))
       facts.add(*name, StateVariable{variable.isFileVarDecl()});
   });
+  auto taker = functionDecl(hasAnyParameter(state));
+  auto addFunction = [&](SourceLocation close, const FunctionDecl &function) {
+    if (std::optional<Location> where = unit.spelled(close))
+      facts.add(*where, StateFunction{function.getNameAsString()});
+  };
+  forEachMatch<FunctionDecl>(unit, taker, [&](const FunctionDecl &function) {
+    if (FunctionTypeLoc type = function.getFunctionTypeLoc())
+      addFunction(type.getRParenLoc(), function);
+  });
+  forEachMatch<CallExpr>(unit, callExpr(callee(taker)), [&](const CallExpr &call) {
+    if (unit.expanded(call.getDirectCallee()->getLocation()))
+      addFunction(call.getRParenLoc(), *call.getDirectCallee());
+  });
   forEachMatch<DeclRefExpr>(unit, declRefExpr(to(state)), [&](const DeclRefExpr &use) {
     const auto &variable = *cast<VarDecl>(use.getDecl());
     auto where = unit.spelled(use.getLocation()), declared = unit.spelled(variable.getLocation());
@@ -86,7 +99,26 @@ void observeStates(const ParsedUnit &unit, Facts &facts) {
   });
 }
 
-std::vector<Location> usesOf(const RuleContext &context, const Declaration &declaration) {
+Uses::Uses(const RuleContext &context) : context(context) {
+  for (const Location &place : context.facts().places<StateUse>())
+    for (const StateUse &use : context.facts().at<StateUse>(place))
+      if (use.global.empty())
+        ofLocals.emplace(use.local, place);
+      else
+        ofGlobals.emplace(use.global, place);
+}
+
+std::vector<Location> Uses::all() const {
+  std::vector<Location> places = context.facts().places<StateUse>();
+  for (const SourceFile &file : context.tree().files())
+    for (size_t i = 0; context.covers(file) && i < file.tokens.size(); ++i)
+      if (file.spelling(i) == "state" && file.is(i - 1, tok::l_paren) &&
+          file.spelling(i - 2).starts_with("TH"))
+        places.push_back(file.at(i));
+  return places;
+}
+
+std::vector<Location> Uses::of(const Declaration &declaration) const {
   std::vector<Location> uses;
   if (!declaration.name)
     return uses;
@@ -99,13 +131,14 @@ std::vector<Location> usesOf(const RuleContext &context, const Declaration &decl
   // A definition serves the whole program, and any other declaration only the files that see it.
   bool isDefinition =
       file.spelling(declaration.first) != "extern" && file.spelling(declaration.first) != "static";
-  auto companions = context.tree().companions(file);
-  for (const Location &place : facts.places<StateUse>())
-    for (const StateUse &use : facts.at<StateUse>(place))
-      if (isGlobal ? use.global == name &&
-                         (isDefinition || companions.contains(context.tree().find(place.file)))
-                   : use.local == declared)
+  llvm::append_range(uses,
+                     llvm::make_second_range(llvm::make_range(ofLocals.equal_range(declared))));
+  if (isGlobal) {
+    auto companions = context.tree().companions(file);
+    for (const auto &[global, place] : llvm::make_range(ofGlobals.equal_range(name.str())))
+      if (isDefinition || companions.contains(context.tree().find(place.file)))
         uses.push_back(place);
+  }
 
   for (auto [i, end] = scopeOf(declaration); i < end; ++i)
     if (file.spelling(i) == name &&

@@ -16,6 +16,9 @@ struct Declaration {
   std::optional<size_t> list;
 
   const SourceFile &file() const { return *type.file; }
+  bool isInVariadicList() const {
+    return list && file().is(closing(file(), *list).value_or(0) - 1, tok::ellipsis);
+  }
 };
 
 std::optional<Declaration> declarationAt(const Mention &type);
@@ -27,15 +30,35 @@ struct StateVariable {
   void fields(auto &visit) { visit(isGlobal); }
 };
 
+/// At the parenthesis that ends a declaration or a call of a function that takes a THCState.
+struct StateFunction {
+  static constexpr StringRef Kind = "state/function";
+  /// With macros expanded.
+  std::string name;
+  void fields(auto &visit) { visit(name); }
+};
+
 void observeStates(const ParsedUnit &unit, Facts &facts);
 
-/// Every use of what `declaration` declares, and what may be one in code that was never parsed.
-std::vector<Location> usesOf(const RuleContext &context, const Declaration &declaration);
+class Uses {
+public:
+  explicit Uses(const RuleContext &context);
+
+  /// Every use of what `declaration` declares, and what may be one in code that was never parsed.
+  std::vector<Location> of(const Declaration &declaration) const;
+  /// Those, and the arguments of macros that look like one and that no expansion uses.
+  std::vector<Location> all() const;
+
+private:
+  const RuleContext &context;
+  std::multimap<Location, Location> ofLocals;
+  std::multimap<std::string, Location> ofGlobals;
+};
 
 /// Whether `value` gets the global state, as `at::globalContext().lazyInitCUDA()` does.
 bool getsState(const SourceFile &file, Range value);
 
 /// Removes the THCState parameters that nothing needs, with the arguments for them.
-void portParameters(RuleContext &context, ArrayRef<Declaration> declarations);
+void portParameters(RuleContext &context, const Uses &uses, ArrayRef<Declaration> declarations);
 
 } // namespace thcm::state

@@ -36,7 +36,7 @@ bool removeAssignment(Finding &finding, const SourceFile &file, size_t name) {
          removeStatement(finding, file, name, name, end, /*inFunction=*/true);
 }
 
-Finding portVariable(const RuleContext &context, const Declaration &declaration) {
+Finding portVariable(const RuleContext &context, const Uses &uses, const Declaration &declaration) {
   Finding finding = declaration.type.finding();
   const SourceFile &file = declaration.file();
   std::vector<StateVariable> kinds = context.facts().at<StateVariable>(file.at(*declaration.name));
@@ -44,7 +44,7 @@ Finding portVariable(const RuleContext &context, const Declaration &declaration)
     return finding.manual("this is a field, or was never compiled; remove it with its uses");
   bool isGlobal = !kinds.empty() && kinds.front().isGlobal;
 
-  for (const Location &use : usesOf(context, declaration)) {
+  for (const Location &use : uses.of(declaration)) {
     const SourceFile &user = context.tree().file(use.file);
     if (!context.isEdited(use) && !removeAssignment(finding, user, user.tokenAt(use.offset)))
       return finding.manual("this state stays, as " + placeOf(context.tree(), use) +
@@ -71,9 +71,12 @@ void propose(RuleContext &context) {
              found && name.name == "THCState")
       (found->list ? parameters : variables).push_back(*found);
   }
-  portParameters(context, parameters);
+  if (parameters.empty() && variables.empty())
+    return;
+  Uses uses(context);
+  portParameters(context, uses, parameters);
   for (const Declaration &variable : variables)
-    context.report(portVariable(context, variable));
+    context.report(portVariable(context, uses, variable));
 }
 
 } // namespace

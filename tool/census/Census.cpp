@@ -1,6 +1,7 @@
 #include "tool/census/Census.h"
 
 #include "matchers/core/Legacy.h"
+#include "tool/census/Scope.h"
 
 #include <atomic>
 #include <thread>
@@ -95,7 +96,7 @@ void Census::readAll(const Tree &tree, unsigned jobs) {
     });
 }
 
-Census::Census(const Tree &tree, unsigned jobs) {
+Census::Census(const Tree &tree, const RuleSet &rules, unsigned jobs) {
   readAll(tree, jobs);
   llvm::StringMap<llvm::SetVector<const SourceFile *>> definers;
   for (const auto &[file, found] : sightings)
@@ -120,7 +121,7 @@ Census::Census(const Tree &tree, unsigned jobs) {
     });
   }
 
-  findExtensionFiles(tree);
+  extensionFiles = findExtensionFiles(tree, *this, rules.contains(findRule("tensor/type")));
   for (auto &[file, found] : sightings) {
     for (Sighting &sighting : found)
       if (sighting.rule && !covers(*sighting.rule, *file))
@@ -129,37 +130,6 @@ Census::Census(const Tree &tree, unsigned jobs) {
       return !sighting.rule && !isLegacy(sighting.mention.name);
     });
   }
-}
-
-// Code on TH's tensor structs cannot move to ATen piece by piece, and plain CUDA has no reason to.
-void Census::findExtensionFiles(const Tree &tree) {
-  auto mentions = [&](const SourceFile *file, bool (*test)(StringRef)) {
-    return llvm::any_of(in(*file), [&](const Sighting &seen) { return test(seen.mention.name); });
-  };
-  auto usesTensors = [&](const SourceFile *file) { return mentions(file, isLegacyTensorName); };
-  bool usesTorch = false, usesThc = false, anyTensors = false;
-  for (const SourceFile &file : tree.files()) {
-    for (const Include &include : file.includes) {
-      usesTorch |= !tree.resolve(include) && isTorchHeader(include.header);
-      usesThc |= !tree.resolve(include) && isLegacyHeader(include.header);
-    }
-    anyTensors |= usesTensors(&file);
-  }
-  bool isExtension = usesTorch || (usesThc && !anyTensors);
-  if (tree.holdsThc() || !isExtension)
-    return;
-
-  llvm::DenseSet<const SourceFile *> compiled;
-  auto consider = [&](const Unit &unit) {
-    compiled.insert_range(unit.files);
-    if (unit.usesTorch ||
-        (unit.language() != Language::C && llvm::none_of(unit.files, usesTensors)))
-      extensionFiles.insert_range(unit.files);
-  };
-  llvm::for_each(tree.units(), consider);
-  for (const SourceFile &file : tree.files())
-    if (!compiled.contains(&file) && !Tree::isBundled(file))
-      consider(tree.unitFor(file));
 }
 
 ArrayRef<Sighting> Census::in(const SourceFile &file) const {

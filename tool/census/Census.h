@@ -15,7 +15,7 @@ struct Sighting {
 
 class Census {
 public:
-  Census(const Tree &tree, unsigned jobs);
+  Census(const Tree &tree, const RuleSet &rules, unsigned jobs);
 
   /// In order. A name that the tree defines for itself is left out, unless its rule asks for it.
   ArrayRef<Sighting> in(const SourceFile &file) const;
@@ -23,7 +23,6 @@ public:
 
 private:
   void readAll(const Tree &tree, unsigned jobs);
-  void findExtensionFiles(const Tree &tree);
 
   llvm::DenseMap<const SourceFile *, std::vector<Sighting>> sightings;
   llvm::DenseSet<const SourceFile *> extensionFiles;

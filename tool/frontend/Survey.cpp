@@ -45,7 +45,7 @@ private:
   bool matters(const Unit &unit) const {
     return hasSightings(unit) || llvm::any_of(rules, [&](const Rule *rule) {
              return rule->observe && !rule->handles && census.covers(*rule, *unit.main) &&
-                    (unit.usesTorch || unit.language() == Language::Cuda);
+                    (unit.usesTorch || unit.language() != Language::Cxx);
            });
   }
 

@@ -5,16 +5,24 @@
 namespace thcm {
 namespace {
 
+/// In a unit whose edits cannot be withdrawn, each error is a place to mend. Later ones tend to
+/// follow from these.
+constexpr size_t MaxLinkedErrors = 10;
+
 llvm::hash_code contentsOf(const Tree &tree, const Job &job) {
-  llvm::hash_code hash(0);
+  llvm::hash_code hash = llvm::hash_value(job.main);
   for (const SourceFile *file : tree.unitFor(tree.file(job.main)).files)
     hash = llvm::hash_combine(hash, file->text);
   return hash;
 }
 
-void mapBack(ParseError &error, const Plan &plan, const Job &job) {
+/// `origins` has the old path of each file that moves.
+void mapBack(ParseError &error, const Plan &plan, const llvm::StringMap<std::string> &origins,
+             const Job &job) {
   std::vector<Location> trail;
-  for (const Location &place : error.trail) {
+  for (Location &place : error.trail) {
+    if (auto origin = origins.find(place.file); origin != origins.end())
+      place.file = origin->second;
     auto change = plan.find(place.file);
     if (change == plan.end())
       trail.push_back(place);
@@ -50,21 +58,38 @@ Recheck::Recheck(const Tree &tree, const Survey &survey, Frontend &frontend)
 
 Expected<bool> Recheck::accepts(const Plan &plan, ArrayRef<Finding> findings) {
   Tree ported = applied(tree, plan);
-  std::vector<Job> stale;
-  for (auto &[job, outcome] : latest)
-    if (llvm::hash_code now = contentsOf(ported, job); std::exchange(outcome.contents, now) != now)
+  llvm::StringMap<std::string> origins;
+  for (const auto &[path, change] : plan)
+    if (!change.movedTo.empty())
+      origins[change.movedTo] = path;
+  std::vector<Job> stale, moved;
+  for (auto &[job, outcome] : latest) {
+    Job after = job;
+    after.main = pathAfter(plan, job.main);
+    if (!ported.find(after.main))
+      outcome.errors.clear();
+    else if (auto now = contentsOf(ported, after); std::exchange(outcome.contents, now) != now) {
       stale.push_back(job);
-  auto parsed = frontend.parse("Checking the port", ported, stale);
+      moved.push_back(std::move(after));
+    }
+  }
+  auto parsed = frontend.parse("Checking the port", ported, moved);
   if (!parsed)
     return parsed.takeError();
   for (auto [job, one] : llvm::zip(stale, *parsed)) {
     for (ParseError &error : one.errors)
-      mapBack(error, plan, job);
+      mapBack(error, plan, origins, job);
     latest[job].errors = std::move(one.errors);
   }
 
+  linked.clear();
+  for (const Finding &finding : findings)
+    if (finding.isLinked && finding.isPorted())
+      linked.insert(tree.find(finding.file));
   bool blamed = false;
   for (const auto &[job, outcome] : latest) {
+    if (isLinked(job))
+      continue;
     std::map<std::pair<std::string, std::string>, int> known;
     for (const ParseError &error : survey.errors.at(job))
       ++known[{error.trail[0].file, error.message}];
@@ -73,6 +98,11 @@ Expected<bool> Recheck::accepts(const Plan &plan, ArrayRef<Finding> findings) {
         blamed |= blame(job, error, findings);
   }
   return !blamed;
+}
+
+bool Recheck::isLinked(const Job &job) const {
+  return llvm::any_of(tree.unitFor(tree.file(job.main)).files,
+                      [&](const SourceFile *file) { return linked.contains(file); });
 }
 
 // The suspects are those on the error's lines, or else those in its file, or else those in its
@@ -113,15 +143,19 @@ std::vector<Finding> Recheck::remainingErrors(ArrayRef<Finding> ports) const {
     return llvm::any_of(tree.unitFor(tree.file(job.main)).files,
                         [&](const SourceFile *file) { return legacy.contains(file); });
   };
-  std::map<Location, std::string> firstErrors;
+  std::map<Location, std::pair<std::string, bool>> firstErrors;
   for (const auto &[job, outcome] : latest)
     if (job.isReal && !outcome.errors.empty() && hasLegacyCode(job))
-      firstErrors.emplace(outcome.errors[0].trail[0], outcome.errors[0].message);
+      for (const ParseError &error :
+           ArrayRef(outcome.errors).take_front(isLinked(job) ? MaxLinkedErrors : 1))
+        firstErrors.try_emplace(error.trail[0], error.message, isLinked(job));
   std::vector<Finding> findings;
-  for (const auto &[place, message] : firstErrors) {
+  for (const auto &[place, error] : firstErrors) {
+    const auto &[message, isPorted] = error;
     Finding finding{ParseErrorRule, place.file, {place.offset, place.offset}};
-    findings.push_back(finding.manual("Clang cannot compile this file: " + message +
-                                      "; mend it, or give the -I or -D that it needs"));
+    findings.push_back(finding.manual((isPorted ? "Clang cannot compile the port of this file: "
+                                                : "Clang cannot compile this file: ") +
+                                      message + "; mend it, or give the -I or -D that it needs"));
   }
   return findings;
 }

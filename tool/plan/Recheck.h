@@ -28,12 +28,16 @@ private:
     std::vector<ParseError> errors;
   };
 
+  /// Whether the unit has part of a change that spans the tree. Nothing in it is then withdrawn.
+  bool isLinked(const Job &job) const;
   bool blame(const Job &job, const ParseError &error, ArrayRef<Finding> findings);
 
   const Tree &tree;
   const Survey &survey;
   Frontend &frontend;
   Vetoes vetoed;
+  /// The files that the last plan has linked findings in.
+  llvm::DenseSet<const SourceFile *> linked;
   std::map<Job, Outcome> latest;
 };
 

@@ -4,6 +4,7 @@
 #include "THRandom.h"
 #include "THStorage.h"
 #include "THTensorApply.h"
+#include "THTensorDimApply.h"
 
 #define THTensor TH_CONCAT_3(TH, Real, Tensor)
 #define THTensor_(NAME) TH_CONCAT_4(TH, Real, Tensor_, NAME)

@@ -1,0 +1,105 @@
+#include "matchers/cxx/Rules.h"
+
+#include "matchers/core/Outline.h"
+#include "matchers/core/ParsedUnit.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+
+#include <set>
+
+namespace thcm::cxx {
+namespace {
+
+using namespace clang;
+
+/// At a call of a function that nothing had declared.
+struct Undeclared {
+  static constexpr StringRef Kind = "cxx/undeclared";
+  std::string function;
+  void fields(auto &visit) { visit(function); }
+};
+
+void observe(const ParsedUnit &unit, Facts &facts) {
+  struct Finder final : ConstDynamicRecursiveASTVisitor {
+    Finder(const ParsedUnit &unit, Facts &facts) : unit(unit), facts(facts) {}
+    bool VisitDeclRefExpr(const DeclRefExpr *use) override {
+      const auto *function = dyn_cast<FunctionDecl>(use->getDecl());
+      if (function && function->isImplicit() && function->getBuiltinID() == 0)
+        if (std::optional<Location> where = unit.expanded(use->getLocation()))
+          facts.add(*where, Undeclared{function->getName().str()});
+      return true;
+    }
+    const ParsedUnit &unit;
+    Facts &facts;
+  };
+  if (!unit.ast().getLangOpts().CPlusPlus)
+    Finder(unit, facts).TraverseAST(unit.ast());
+}
+
+/// The head of `function` as the port leaves it.
+std::string portedHead(const RuleContext &context, const Declared &function) {
+  const SourceFile &file = *function.file;
+  Range head = function.head();
+  if (file.spelling(function.first + 1) == "\"C\"")
+    head.begin = file.tokens[function.first + 2].begin;
+  std::vector<const Edit *> edits;
+  for (const Finding &finding : context.findings())
+    for (const Edit &edit : finding.edits)
+      if (edit.file == file.path && head.contains(edit.range))
+        edits.push_back(&edit);
+  llvm::sort(edits, [](auto *a, auto *b) {
+    return a->range.begin + a->range.end < b->range.begin + b->range.end;
+  });
+  std::string text;
+  for (const Edit *edit : edits)
+    text += file.slice({std::exchange(head.begin, edit->range.end), edit->range.begin}).str() +
+            edit->text;
+  return text + file.slice(head).str();
+}
+
+void propose(RuleContext &context) {
+  std::vector<Location> calls = context.facts().places<Undeclared>();
+  if (calls.empty())
+    return;
+  llvm::StringMap<Declared> definitions;
+  for (const SourceFile &file : context.tree().files())
+    for (Declared &declared : outlineOf(file))
+      if (declared.body && !declared.headHas("template"))
+        definitions.try_emplace(declared.names.front(), declared);
+
+  auto files = filesLeavingC(context);
+  std::set<std::pair<std::string, std::string>> done;
+  for (const Location &call : calls) {
+    const SourceFile &file = context.tree().file(call.file);
+    std::string name = context.facts().at<Undeclared>(call).front().function;
+    auto definition = definitions.find(name);
+    if (!files.contains(&file) || definition == definitions.end() ||
+        !done.emplace(call.file, name).second)
+      continue;
+    unsigned caller = 0;
+    for (const Declared &declared : outlineOf(file))
+      if (declared.range().begin <= call.offset)
+        caller = declared.range().begin;
+    Finding finding{.file = file.path, .range = {call.offset, call.offset}, .isLinked = true};
+    finding.insert(caller, portedHead(context, definition->second) + ";\n\n");
+    context.report(finding.review("declares " + name +
+                                  ", which C called undeclared; its arguments are now converted to "
+                                  "the types that it takes"));
+  }
+}
+
+} // namespace
+
+Rule prototypeRule() {
+  return {.name = "cxx/prototype",
+          .summary = "Declares the functions that C called with no prototype.",
+          .why = "C++ needs one. It is copied from the function's definition in the tree.",
+          .before = "int forward(int n) { return launch(n); }",
+          .after = "int launch(int n);\n\nint forward(int n) { return launch(n); }",
+          .limits = "A function that the tree does not define is reported as an error.",
+          .observe = observe,
+          .propose = propose};
+}
+
+} // namespace thcm::cxx

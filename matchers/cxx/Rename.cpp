@@ -1,0 +1,57 @@
+#include "matchers/cxx/Rules.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace thcm::cxx {
+namespace {
+
+void propose(RuleContext &context) {
+  const Tree &tree = context.tree();
+  llvm::DenseSet<const SourceFile *> ported, held;
+  for (const Finding &finding : context.findings())
+    if (finding.isPorted())
+      ported.insert(tree.find(finding.file));
+    else if (finding.rule == "tensor/host" || finding.rule == "tensor/ownership")
+      held.insert(tree.find(finding.file));
+
+  for (const Unit &unit : tree.units()) {
+    const SourceFile &source = *unit.main;
+    // A source that only a held function needs TH in stays C.
+    bool changes = llvm::any_of(unit.files, [&](auto *file) { return ported.contains(file); });
+    if (source.language != Language::C || unit.usesTorch || !context.covers(source) ||
+        (!changes && held.contains(&source)))
+      continue;
+    Finding finding{.file = source.path, .isLinked = true};
+    std::string target = source.path + "pp";
+    if (tree.find(target)) {
+      context.report(
+          finding.manual("this file is C++ now, but " + target + " is taken; rename it"));
+      continue;
+    }
+    finding.moves.push_back({source.path, target});
+    context.report(finding.exact("renamed to " + target + ", as ATen is C++"));
+  }
+}
+
+} // namespace
+
+llvm::SetVector<const SourceFile *> filesLeavingC(const RuleContext &context) {
+  llvm::SetVector<const SourceFile *> files;
+  for (const Finding &finding : context.findings())
+    if (finding.rule == "cxx/rename" && finding.isPorted())
+      files.insert_range(context.tree().unitFor(context.tree().file(finding.file)).files);
+  return files;
+}
+
+Rule renameRule() {
+  return {.name = "cxx/rename",
+          .summary = "Renames the C sources of a ported module to .cpp.",
+          .why = "ATen is C++, and PyTorch's builders give every source to the C++ compiler.",
+          .before = "src/roi_pooling.c",
+          .after = "src/roi_pooling.cpp",
+          .limits = "A C file that shares no header with TH code, such as one that Cython wrote, "
+                    "stays. So does one that is only included.",
+          .propose = propose};
+}
+
+} // namespace thcm::cxx

@@ -1,0 +1,21 @@
+// Recognises TH's tensors in the AST, for the family's observers.
+#pragma once
+
+#include "matchers/core/ParsedUnit.h"
+
+#include "clang/AST/Expr.h"
+
+namespace thcm::tensor {
+
+/// The name of the tensor or storage struct that `type` points to, or else nothing.
+StringRef tensorTypeOf(clang::QualType type);
+
+/// "newContiguous" for a call of THCudaTensor_newContiguous, or else nothing.
+StringRef operationOf(const clang::Expr *expression);
+/// The first tensor that `call` is given.
+const clang::Expr *subjectOf(const clang::CallExpr &call);
+
+/// Adds an `Escape` for each pointer in `function` that would outlive the tensor that it is into.
+void findDanglingData(const ParsedUnit &unit, const clang::FunctionDecl &function, Facts &facts);
+
+} // namespace thcm::tensor

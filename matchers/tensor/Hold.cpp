@@ -1,0 +1,167 @@
+// Functions that cannot be ported stay whole, and so does all that shares a tensor with them.
+#include "matchers/tensor/Rules.h"
+
+#include "matchers/core/Outline.h"
+#include "matchers/core/Place.h"
+#include "matchers/tensor/Names.h"
+#include "matchers/tensor/Uses.h"
+
+#include <deque>
+
+namespace thcm::tensor {
+namespace {
+
+struct Node : Declared {
+  bool usesTensors = false;
+  /// Whether a port would change what the code that names it sees.
+  bool showsTensors = false;
+  std::set<std::string> mentions;
+  /// Why it stays. Empty while it can be ported.
+  std::string reason;
+
+  std::string title() const { return names.empty() ? "this" : names.front(); }
+};
+
+/// The tree's declarations, and the tensors that pass between them.
+class Graph {
+public:
+  explicit Graph(RuleContext &context) : context(context) {
+    for (const SourceFile &file : context.tree().files())
+      if (context.covers(file))
+        for (Declared &declared : outlineOf(file))
+          add(std::move(declared));
+    for (const Name &name : namesIn(context))
+      if (Node *node = nodeAt(name.where())) {
+        node->usesTensors = true;
+        node->showsTensors |= node->head().contains(name.range());
+      }
+    // What has a struct of tensors in its signature shows them too.
+    for (Node &node : nodes)
+      if (node.showsTensors && !node.parameters)
+        for (const std::string &name : node.names)
+          for (Node *user : users[name])
+            user->showsTensors |= user->headHas(name);
+  }
+
+  std::deque<Node> nodes;
+
+  Node *nodeAt(const Location &where) {
+    auto next = byStart.upper_bound(where);
+    Node *node = next == byStart.begin() ? nullptr : std::prev(next)->second;
+    return node && node->file->path == where.file && node->range().contains(where.offset) ? node
+                                                                                          : nullptr;
+  }
+
+  /// Holds each node that has a reason, and then those that exchange tensors with it.
+  void hold() {
+    std::deque<Node *> pending;
+    for (Node &node : nodes)
+      if (!node.reason.empty())
+        pending.push_back(&node);
+    for (; !pending.empty(); pending.pop_front()) {
+      Node &held = *pending.front();
+      auto spread = [&](Node &other) {
+        if (!other.reason.empty())
+          return;
+        other.reason = "it shares tensors with " + held.title() + " (" +
+                       placeOf(*held.file, held.range().begin) + "); port them together";
+        pending.push_back(&other);
+      };
+      for (const std::string &name : held.mentions)
+        for (Node *declarer : declarers[name])
+          if (declarer->showsTensors)
+            spread(*declarer);
+      for (const std::string &name : held.names)
+        for (Node *user : users[name])
+          if (held.showsTensors)
+            spread(*user);
+      Finding finding{.file = held.file->path, .range = held.range()};
+      context.hold(finding.manual(held.title() + " stays as it is: " + held.reason));
+    }
+  }
+
+private:
+  void add(Declared declared) {
+    Node &node = nodes.emplace_back(Node{std::move(declared)});
+    byStart[node.file->at(node.first)] = &node;
+    for (const std::string &name : node.names)
+      declarers[name].push_back(&node);
+    for (size_t i = node.first; i <= node.last; ++i)
+      if (node.file->is(i, tok::raw_identifier))
+        node.mentions.insert(pastedNameAt(*node.file, i).name);
+    for (const std::string &name : node.mentions)
+      users[name].push_back(&node);
+  }
+
+  RuleContext &context;
+  std::map<Location, Node *> byStart;
+  llvm::StringMap<std::vector<Node *>> declarers, users;
+};
+
+constexpr std::pair<StringRef, StringRef> Hosts[] = {
+    {"lua_State", "Lua"}, {"JNIEnv", "Java"}, {"mxArray", "MATLAB"}};
+
+void holdHosted(RuleContext &context) {
+  if (context.tree().holdsThc() || context.mentions().empty())
+    return;
+  Graph graph(context);
+  for (Node &node : graph.nodes)
+    for (auto [type, host] : Hosts)
+      if (node.usesTensors && node.body && node.mentions.contains(type.str()))
+        node.reason = ("it gets its tensors from " + host + " through a " + type +
+                       ", and those are not PyTorch's; write a function that takes at::Tensor "
+                       "arguments, and bind that")
+                          .str();
+  graph.hold();
+  for (const Mention &name : context.mentions())
+    context.dismiss(*name.file, name.range());
+}
+
+void holdEscapes(RuleContext &context) {
+  std::vector<Location> escapes = context.facts().places<Escape>();
+  if (escapes.empty())
+    return;
+  Graph graph(context);
+  for (const Location &where : escapes)
+    if (Node *node = graph.nodeAt(where);
+        node && node->reason.empty() && !context.isEdited(where) && !context.isHeld(where))
+      node->reason = "at " + placeOf(context.tree(), where) + ", " +
+                     context.facts().at<Escape>(where).front().why +
+                     "; keep it in an at::Tensor for as long as it is needed";
+  graph.hold();
+}
+
+} // namespace
+
+Rule hostRule() {
+  return {
+      .name = "tensor/host",
+      .summary = "Reports a function that gets its tensors from Lua, Java or MATLAB.",
+      .why = "Such a tensor is the host's own struct, and no at::Tensor can stand for it. The "
+             "function is left whole, with the functions that it passes tensors to.",
+      .before = "THCudaTensor *input = luaT_checkudata(L, 2, \"torch.CudaTensor\");",
+      .after = "// One manual finding for the whole function.",
+      .limits = "--rules pointwise still ports the apply calls in it.",
+      .scope = Scope::Everywhere,
+      .handles =
+          [](StringRef name) { return llvm::is_contained(llvm::make_first_range(Hosts), name); },
+      .propose = holdHosted};
+}
+
+Rule ownershipRule() {
+  return {.name = "tensor/ownership",
+          .summary = "Leaves a function as it is where a value could not keep its tensor alive.",
+          .why =
+              "An at::Tensor counts its holders in its constructor and destructor. Those do not "
+              "run for one that goes through a void pointer, or that lies in memory from "
+              "malloc. And a tensor that the old code leaked is now freed, so a pointer to its "
+              "data must not outlive it. A signature changes with all its callers or not at all, "
+              "so what shares tensors with such a function stays too.",
+          .before = "float *p = THFloatTensor_data(THFloatTensor_newContiguous(input));",
+          .after = "// By hand:\nat::Tensor dense = input.contiguous();\n"
+                   "float *p = dense.data_ptr<float>();",
+          .limits = "A data pointer is followed through one assignment or return, and no further.",
+          .propose = holdEscapes};
+}
+
+} // namespace thcm::tensor

@@ -1,0 +1,26 @@
+// The table of TH's tensor functions and what each becomes.
+#pragma once
+
+#include "matchers/tensor/Names.h"
+
+namespace thcm::tensor {
+
+struct Operation {
+  /// As `rewrite` takes it, with `$T`, `$A` and `$D` for the element, accumulator and device.
+  std::string pattern;
+  /// What may differ. Empty if nothing does.
+  StringRef caveat;
+};
+
+/// What the call's text shows about its arguments, the state apart.
+struct Shape {
+  size_t count;
+  /// Whether the second is the first, or is null and so means the first.
+  bool isInPlace;
+  /// Whether the second is a tensor, which tells addmm's two orders apart.
+  bool secondIsTensor;
+};
+
+std::optional<Operation> findOperation(const Name &name, Shape shape);
+
+} // namespace thcm::tensor

@@ -1,0 +1,73 @@
+#include "matchers/tensor/Rules.h"
+
+#include "matchers/core/Outline.h"
+#include "matchers/tensor/Names.h"
+
+#include "clang/Basic/CharInfo.h"
+
+namespace thcm::tensor {
+namespace {
+
+/// In `THCudaTensor *a, *b;` every name has a star of its own.
+void removeLaterStars(Finding &finding, const SourceFile &file, size_t star) {
+  int directive = file.tokens[star].directive;
+  for (size_t i = star; i < file.tokens.size() && file.tokens[i].directive == directive; ++i) {
+    StringRef word = file.spelling(i);
+    if (word == ";" || word == ")" || word == ">" || (word == "{" && !file.is(i - 1, tok::equal)))
+      return;
+    if (word == "(" || word == "[" || word == "{")
+      i = closing(file, i).value_or(file.tokens.size());
+    else if (word == "," && file.is(i + 1, tok::star))
+      finding.remove({file.tokens[i + 1].begin, file.tokens[i + 2].begin});
+  }
+}
+
+Finding port(const Name &type, size_t star) {
+  Finding finding = type.linkedFinding();
+  const SourceFile &file = *type.file;
+  // A const tensor could still be pointed elsewhere, which a const at::Tensor cannot.
+  size_t first = type.first;
+  while (file.spelling(first - 1) == "const" || file.spelling(first - 1) == "struct")
+    --first;
+  Range old = file.span(first, star);
+  char next = file.text[old.end];
+  finding.replace(old, clang::isAsciiIdentifierContinue(next) || next == '*' ? "at::Tensor "
+                                                                             : "at::Tensor");
+  removeLaterStars(finding, file, star);
+  finding.need("ATen/core/Tensor.h");
+  return finding.exact(type.kind.isStorage ? "now a flat at::Tensor" : "now at::Tensor");
+}
+
+void propose(RuleContext &context) {
+  for (const Mention &alias : aliasDefinitions(context)) {
+    Finding finding = alias.finding();
+    finding.isLinked = true;
+    finding.remove(withOwnLines(*alias.file, alias.range()));
+    // Code that stays still needs it.
+    if (llvm::none_of(context.findings(), [](const Finding &earlier) {
+          return earlier.rule == "tensor/host" || earlier.rule == "tensor/ownership";
+        }))
+      context.report(finding.exact("removed; every tensor type is now at::Tensor"));
+  }
+  for (const Name &name : namesIn(context)) {
+    size_t star = name.last + 1 + (name.file->spelling(name.last + 1) == "const");
+    if (name.operation.empty() && name.file->is(star, tok::star))
+      context.report(port(name, star));
+  }
+}
+
+} // namespace
+
+Rule typeRule() {
+  return {.name = "tensor/type",
+          .summary = "Ports pointers to TH's tensors and storages to at::Tensor values.",
+          .why = "Definitions, prototypes, locals and fields change together. A storage becomes a "
+                 "flat tensor over the same memory. The tree's own aliases of these types go.",
+          .before = "int scale(THCudaTensor *input, THCudaIntTensor *count);",
+          .after = "int scale(at::Tensor input, at::Tensor count);",
+          .limits = "A type that is named without its star, as in sizeof, is reported.",
+          .handles = [](StringRef name) { return kindOf(name).has_value(); },
+          .propose = propose};
+}
+
+} // namespace thcm::tensor

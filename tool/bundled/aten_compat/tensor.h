@@ -1,0 +1,215 @@
+// What TH's tensors did and ATen has no exact call for.
+#pragma once
+
+#include <ATen/core/Tensor.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/from_blob.h>
+#include <c10/core/impl/DeviceGuardImplInterface.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <initializer_list>
+#include <string>
+#include <tuple>
+#include <type_traits>
+
+/// Checks that each tensor is undefined, or has this element type and lies on that kind of device.
+#define ATEN_COMPAT_CHECK_CUDA(TYPE, ...)                                                          \
+  aten_compat::check_tensors<TYPE>(at::kCUDA, #__VA_ARGS__, __VA_ARGS__)
+#define ATEN_COMPAT_CHECK_CPU(TYPE, ...)                                                           \
+  aten_compat::check_tensors<TYPE>(at::kCPU, #__VA_ARGS__, __VA_ARGS__)
+
+namespace aten_compat {
+
+template <typename T>
+constexpr at::ScalarType dtype_of = c10::CppTypeToScalarType<T>::value;
+
+/// `names` is the tensors' names, with ", " between them.
+template <typename T, typename... Tensors>
+void check_tensors(at::DeviceType device, const char *names, const Tensors &...tensors) {
+  for (const at::Tensor *tensor : {&tensors...}) {
+    const char *end = names;
+    while (*end && *end != ',')
+      ++end;
+    TORCH_CHECK_TYPE(!tensor->defined() || (tensor->device().type() == device &&
+                                            tensor->scalar_type() == dtype_of<T>),
+                     std::string(names, end), " must be a ", device, " tensor of ", dtype_of<T>,
+                     ", but is a ", tensor->device().type(), " tensor of ", tensor->scalar_type());
+    names = *end ? end + 2 : end;
+  }
+}
+
+/// The index of the tensor's GPU, or -1 if it has no memory yet.
+inline int gpu_of(const at::Tensor &tensor) {
+  return tensor.defined() && tensor.storage().nbytes() > 0 ? static_cast<int>(tensor.get_device())
+                                                           : -1;
+}
+
+template <typename... Tensors>
+bool on_current_device(const Tensors &...tensors) {
+  const int current = c10::impl::getDeviceGuardImpl(at::kCUDA)->getDevice().index();
+  return ((gpu_of(tensors) == -1 || gpu_of(tensors) == current) && ...);
+}
+
+/// The number of dimensions: none for a tensor that was never given a size, and one for a scalar.
+inline int dims(const at::Tensor &tensor) {
+  if (tensor.dim() <= 1)
+    return tensor.numel() > 0;
+  return static_cast<int>(tensor.dim());
+}
+
+struct SizeText {
+  char str[64];
+};
+
+/// "[2 x 3]".
+inline SizeText describe_sizes(const at::Tensor &tensor) {
+  std::string sizes;
+  for (int d = 0; d < dims(tensor); ++d)
+    sizes.append(d ? " x " : "").append(std::to_string(tensor.dim() ? tensor.size(d) : 1));
+  SizeText text;
+  std::snprintf(text.str, sizeof text.str, "[%.61s]", sizes.c_str());
+  return text;
+}
+
+// Shapes. One ends at its first size of 0 or less, and a negative stride means a dense one.
+
+inline const at::Tensor &resize_nd(const at::Tensor &tensor, int64_t count, const int64_t *sizes,
+                                   const int64_t *strides = nullptr) {
+  at::DimVector shape;
+  for (int64_t d = 0; d < count && sizes[d] > 0; ++d)
+    shape.push_back(sizes[d]);
+  if (shape.empty())
+    return tensor.resize_({0});
+  at::DimVector steps(shape.size());
+  bool changes = !tensor.sizes().equals(shape);
+  int64_t dense = 1, extent = 1;
+  for (auto d = static_cast<int64_t>(shape.size()); d-- > 0; dense = shape[d] * steps[d]) {
+    const bool given = strides && strides[d] >= 0;
+    steps[d] = given ? strides[d] : dense;
+    changes = changes || (given && steps[d] != tensor.stride(d));
+    extent += (shape[d] - 1) * steps[d];
+  }
+  if (!changes)
+    return tensor;
+  return strides ? tensor.resize_({extent}).as_strided_(shape, steps) : tensor.resize_(shape);
+}
+
+template <typename... Sizes>
+const at::Tensor &resize(const at::Tensor &tensor, Sizes... sizes) {
+  const int64_t shape[] = {static_cast<int64_t>(sizes)..., 0};
+  return resize_nd(tensor, sizeof...(sizes), shape);
+}
+
+/// Returns `out`, as the `_out` functions want it.
+inline at::Tensor &resize_as(at::Tensor &out, const at::Tensor &like) {
+  out.resize_as_(like);
+  return out;
+}
+
+template <typename T, typename... Sizes>
+at::Tensor empty(at::DeviceType device, Sizes... sizes) {
+  return aten_compat::resize(at::empty({0}, at::TensorOptions(device).dtype(dtype_of<T>)),
+                             sizes...);
+}
+
+// Storages. One is a flat tensor over all its memory, and one of int64_t may be a list of sizes.
+
+inline at::Tensor storage_of(const at::Tensor &tensor) {
+  return at::empty({0}, tensor.options()).set_(tensor.storage());
+}
+
+/// A tensor over `storage`. After the offset come a size and a stride for each dimension.
+template <typename... Pairs>
+at::Tensor view(const at::Tensor &storage, int64_t offset, Pairs... pairs) {
+  const int64_t values[] = {static_cast<int64_t>(pairs)..., 0};
+  at::DimVector sizes, strides;
+  for (size_t i = 0; i + 1 < sizeof...(pairs); i += 2) {
+    sizes.push_back(values[i]);
+    strides.push_back(values[i + 1]);
+  }
+  return resize_nd(at::empty({0}, storage.options()).set_(storage.storage(), offset, {0}, {1}),
+                   static_cast<int64_t>(sizes.size()), sizes.data(), strides.data());
+}
+
+/// The start of a storage, for a macro that is used with several element types.
+struct AnyPointer {
+  at::Tensor storage;
+  int64_t offset;
+
+  AnyPointer operator+(int64_t elements) const { return {storage, offset + elements}; }
+  template <typename T>
+  operator T *() const {
+    return storage.data_ptr<std::remove_const_t<T>>() + offset;
+  }
+};
+
+inline AnyPointer data_of(const at::Tensor &storage) { return {storage, 0}; }
+
+template <typename T>
+void copy_from(const at::Tensor &storage, const T *values) {
+  storage.copy_(at::from_blob(const_cast<T *>(values), storage.sizes(), dtype_of<T>));
+}
+
+template <typename T, typename... Values>
+at::Tensor list(at::DeviceType device, Values... values) {
+  const T all[] = {static_cast<T>(values)...};
+  at::Tensor storage = empty<T>(device, sizeof...(values));
+  copy_from(storage, all);
+  return storage;
+}
+
+inline at::Tensor as_list(at::IntArrayRef sizes) {
+  at::Tensor storage = empty<int64_t>(at::kCPU, sizes.size());
+  copy_from(storage, sizes.data());
+  return storage;
+}
+
+inline at::IntArrayRef as_sizes(const at::Tensor &storage) {
+  return {storage.data_ptr<int64_t>(), static_cast<size_t>(storage.numel())};
+}
+
+inline at::Tensor resize_to(const at::Tensor &tensor, const at::Tensor &sizes,
+                            const at::Tensor &strides = {}) {
+  TORCH_CHECK(!strides.defined() || strides.numel() == sizes.numel(), "invalid stride");
+  return resize_nd(tensor, sizes.numel(), sizes.data_ptr<int64_t>(),
+                   strides.defined() ? strides.data_ptr<int64_t>() : nullptr);
+}
+
+// Values.
+
+/// Pairs the elements in row-major order, whatever the two shapes are.
+inline void copy(const at::Tensor &to, const at::Tensor &from) {
+  if (!to.is_same(from))
+    to.copy_(from.reshape_as(to));
+}
+
+/// Resizes `out` and gives it these values, for every holder of it.
+inline void assign(const at::Tensor &out, const at::Tensor &values) {
+  const at::Tensor source = values.dim() == 0 ? values.unsqueeze(0) : values;
+  out.resize_as_(source).copy_(source);
+}
+
+inline void assign(const at::Tensor &values, const at::Tensor &indices,
+                   const std::tuple<at::Tensor, at::Tensor> &results) {
+  assign(values, std::get<0>(results));
+  assign(indices, std::get<1>(results));
+}
+
+/// A NaN is unequal even to itself, which at::equal does not keep.
+inline bool equal(const at::Tensor &a, const at::Tensor &b) {
+  return a.is_same_size(b) && a.eq(b).all().item<bool>();
+}
+
+/// Integers divide as in C.
+template <typename Divisor>
+at::Tensor divide(const at::Tensor &a, const Divisor &b) {
+  return a.is_floating_point() ? a.div(b) : a.div(b, "trunc");
+}
+
+template <typename Accumulator>
+Accumulator sum(const at::Tensor &tensor) {
+  return tensor.sum(dtype_of<Accumulator>).template item<Accumulator>();
+}
+
+} // namespace aten_compat

@@ -1,0 +1,39 @@
+// The small utilities of TH's headers.
+#pragma once
+
+#include <c10/util/Exception.h>
+
+#include <cmath>
+#include <cstddef>
+#include <cstdlib>
+
+namespace aten_compat {
+
+/// As realloc, but it throws when memory runs out. std::free takes the block back.
+inline void *reallocate(void *block, std::ptrdiff_t bytes) {
+  TORCH_CHECK(bytes >= 0, "invalid memory size ", bytes);
+  if (bytes == 0) {
+    std::free(block);
+    return nullptr;
+  }
+  block = std::realloc(block, bytes);
+  TORCH_CHECK(block, "not enough memory for ", bytes, " bytes");
+  return block;
+}
+
+inline void *allocate(std::ptrdiff_t bytes) { return reallocate(nullptr, bytes); }
+
+/// Unlike the standard ones, these take two different types, and give `b` if either is a NaN.
+template <typename A, typename B>
+C10_HOST_DEVICE constexpr auto min(A a, B b) {
+  return a < b ? a : b;
+}
+
+template <typename A, typename B>
+C10_HOST_DEVICE constexpr auto max(A a, B b) {
+  return a > b ? a : b;
+}
+
+inline double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
+
+} // namespace aten_compat
