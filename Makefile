@@ -3,6 +3,7 @@
 # The PyTorch that the tests use: a version, or `newest`.
 TORCH ?= 2.11.0
 JOBS ?= $(shell nproc)
+FUZZ_SECONDS ?= 600
 
 VENV := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/thc-migrate-dev/torch-$(TORCH)
 export PATH := $(VENV)/bin:$(PATH):/usr/local/cuda/bin
@@ -12,7 +13,7 @@ export CCACHE_NOHASHDIR := 1
 
 TOOL := build/bin/thc-migrate
 
-.PHONY: all demo test lint configure-tests
+.PHONY: all demo wheel test lint fuzz configure-tests
 
 all:
 	scripts/install-packages.sh
@@ -22,6 +23,15 @@ all:
 demo: all
 	scripts/demo.sh $(TOOL) fixtures/demo build/demo
 
+# With the preset's flags, in a folder beside build/, so that ccache has the objects.
+wheel:
+	scripts/install-packages.sh
+	rm -rf dist build-wheel
+	python3 -m venv build-wheel/env
+	build-wheel/env/bin/pip wheel --quiet --wheel-dir dist . --config-settings build-dir=build-wheel \
+	  --config-settings cmake.define.CMAKE_CXX_COMPILER_LAUNCHER=ccache \
+	  --config-settings cmake.define.CMAKE_COMPILE_WARNING_AS_ERROR=ON
+
 configure-tests:
 	scripts/install-packages.sh --tests
 	scripts/install-python.sh "$(VENV)" $(TORCH)
@@ -30,6 +40,13 @@ configure-tests:
 test: configure-tests
 	cmake --build --preset default -j $(JOBS)
 	ctest --preset default -j $(JOBS)
+	$(MAKE) wheel
+	scripts/test-wheel.sh dist/*.whl fixtures/demo
+
+fuzz: configure-tests
+	cmake --build --preset default -j $(JOBS) --target fuzz_cwrap fuzz_census
+	scripts/fuzz.sh cwrap $(FUZZ_SECONDS)
+	scripts/fuzz.sh census $(FUZZ_SECONDS)
 
 lint: configure-tests
 	cmake --build --preset default --target thcm_resources

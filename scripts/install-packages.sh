@@ -8,9 +8,9 @@ if ! command -v nvcc >/dev/null; then
 fi
 
 packages=(binutils ccache clang-22 cmake g++ git googletest libclang-22-dev libdlpack-dev
-  libgmock-dev libgtest-dev libzstd-dev lld-22 llvm-22-dev make ninja-build python3 zlib1g-dev)
+  libgmock-dev libgtest-dev libzstd-dev lld-22 llvm-22-dev make ninja-build python3-venv zlib1g-dev)
 if [[ ${1-} == --tests ]]; then
-  packages+=(clang-format-22 clang-tidy-22 python3-dev python3-venv strace)
+  packages+=(clang-format-22 clang-tidy-22 libclang-rt-22-dev python3-dev strace)
 fi
 
 missing=()

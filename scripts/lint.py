@@ -33,13 +33,13 @@ def tracked(*patterns: str) -> list[str]:
 
 def build_flags() -> dict[str, list[str]]:
     """The flags that CMake compiles each file with, as far as they change what it means."""
-    flags = {}
+    flags: dict[str, list[str]] = {}
     for entry in json.loads(Path("build/compile_commands.json").read_text()):
         command = entry["command"].replace("-isystem ", "-isystem").replace("-isystem=", "-isystem")
         kept = ("-D", "-I", "-U", "-isystem", "-std=")
-        flags[os.path.relpath(entry["file"])] = [
-            word for word in shlex.split(command) if word.startswith(kept)
-        ]
+        words = [word for word in shlex.split(command) if word.startswith(kept)]
+        # The fuzzers compile some sources a second time.
+        flags.setdefault(os.path.relpath(entry["file"]), words)
     return flags
 
 

@@ -1,4 +1,5 @@
-thcm_library(thcm_test_support SOURCES support/Cli.cpp support/InMemory.cpp support/Scratch.cpp
+thcm_library(thcm_test_support SOURCES support/Cli.cpp support/InMemory.cpp support/Saved.cpp
+             support/Scratch.cpp
              LINK thcm_tool GTest::gmock GTest::gtest_main)
 target_compile_definitions(thcm_test_support PUBLIC
   "THCM_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"" "THCM_PROGRAM=\"$<TARGET_FILE:thc-migrate>\"")

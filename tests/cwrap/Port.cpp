@@ -1,6 +1,7 @@
 // The port of the fixture framework as a whole. To record what the tool does now, run this with
 // THCM_UPDATE_FIXTURES=1 and review the diff.
 #include "tests/cwrap/Framework.h"
+#include "tests/support/Saved.h"
 #include "tool/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -58,15 +59,20 @@ TEST(Framework, OneAtATimeInEitherOrderGivesTheSameTree) {
   }
 }
 
-TEST(Framework, ThePatchGivesTheSameTreeAndKeepsWindowsLines) {
-  Files legacy = framework();
-  for (auto &[name, text] : legacy)
-    text = llvm::join(llvm::split(text, '\n'), "\r\n");
-  const Files applied = afterPort(legacy);
-  for (const auto &[name, text] : withoutRuntime(afterPort(framework())))
-    EXPECT_EQ(applied.at(name),
-              legacy.contains(name) ? llvm::join(llvm::split(text, '\n'), "\r\n") : text);
+TEST(Framework, PortsAlikeHoweverItIsSaved) {
+  const Files legacy = framework(), ported = withoutRuntime(afterPort(legacy));
+  for (Saver save : {savedOnWindows, withForeignComments}) {
+    Files expected = ported;
+    for (auto &[name, text] : expected)
+      if (legacy.contains(name))
+        text = save(name, text);
+    EXPECT_EQ(withoutFinalNewlines(withoutRuntime(afterPort(saved(save, legacy)))),
+              withoutFinalNewlines(expected));
+  }
+}
 
+TEST(Framework, ThePatchGivesTheSameTree) {
+  const Files legacy = saved(savedOnWindows, framework()), applied = afterPort(legacy);
   Scratch tree(legacy);
   Scratch patch({{"port.diff", runTool({"diff", ".", "--rules", "cwrap"}, tree.path()).out}});
   Outcome git = run({"git", "apply", patch.path("port.diff")}, tree.path());

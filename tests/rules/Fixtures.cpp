@@ -5,6 +5,7 @@
 // and optionally options.txt. To record what the tool does now, run this with
 // THCM_UPDATE_FIXTURES=1 and review the diff.
 #include "tests/support/InMemory.h"
+#include "tests/support/Saved.h"
 #include "tool/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -22,6 +23,7 @@ namespace fs = std::filesystem;
 using testing::IsEmpty;
 
 const std::string FixtureRoot = THCM_SOURCE_DIR "/fixtures/rules";
+const std::string OddFolder = "caf\xC3\xA9 $(x) \"tree\"";
 
 std::string contents(const std::string &path) {
   return llvm::expectedToOptional(readFile(path)).value_or("");
@@ -50,7 +52,9 @@ Files changes(const Files &before, Files after) {
 }
 
 std::string listFindings(const std::string &report) {
-  llvm::json::Value parsed = llvm::cantFail(llvm::json::parse(report));
+  // On stderr, notes may stand around it.
+  StringRef json = StringRef(report).slice(report.find('{'), report.rfind('}') + 1);
+  llvm::json::Value parsed = llvm::cantFail(llvm::json::parse(json));
   std::string lines;
   for (const llvm::json::Value &value : *parsed.getAsObject()->getArray("findings")) {
     const llvm::json::Object &finding = *value.getAsObject();
@@ -59,6 +63,15 @@ std::string listFindings(const std::string &report) {
                            finding.getString("rule"), finding.getString("message"));
   }
   return lines;
+}
+
+/// The findings' files, statuses and rules. Their lines move with a comment.
+Words verdicts(StringRef findings) {
+  Words found;
+  for (StringRef line : llvm::split(findings, '\n'))
+    found.push_back((line.split(':').first + " " + line.split(": ").second.split(':').first).str());
+  llvm::sort(found);
+  return found;
 }
 
 class Fixture : public testing::TestWithParam<std::string> {
@@ -76,6 +89,18 @@ protected:
     llvm::SplitString(options, words);
     args.insert(args.end(), words.begin(), words.end());
     return runTool(args, tree);
+  }
+
+  /// A file of the tree's keeps the way it was saved, under its old name or a new one.
+  void expectPortedAlike(Saver save, const std::string &report, const Files &after) const {
+    EXPECT_EQ(verdicts(listFindings(report)), verdicts(contents(path("findings.txt"))));
+    const Files before = legacy();
+    Files expected = expectedChanges();
+    for (auto &[name, text] : expected)
+      if (before.contains(name) || (after.contains(name) && after.at(name) != text))
+        text = save(name, text);
+    EXPECT_EQ(withoutFinalNewlines(changes(saved(save, before), after)),
+              withoutFinalNewlines(expected));
   }
 
   /// A port that still needs THC is built over the reference, and any other over PyTorch alone.
@@ -130,43 +155,25 @@ TEST_P(Fixture, PortsAsExpectedAndConverges) {
   EXPECT_TRUE(tree.read() == ported) << "the second run changed the tree: " << again;
 }
 
-// The tree is also saved as Windows tools save it, and is a subfolder of a repository.
-TEST_P(Fixture, DiffThenGitApplyEqualsApply) {
-  auto asOnWindows = [](Files files) {
-    for (auto &[name, text] : files) {
-      bool isCode = languageOf(name) && *languageOf(name) <= Language::Header;
-      text = llvm::join(llvm::split(StringRef(text).rtrim('\n'), '\n'), "\r\n");
-      if (isCode)
-        text.insert(0, "\xEF\xBB\xBF").append(" // \xE9\xD6\xD0");
-    }
-    return files;
-  };
-  const std::string folder = "caf\xC3\xA9 $(x) \"tree\"";
-  Scratch applied, patched;
-  for (const Scratch *scratch : {&applied, &patched})
-    scratch->write(asOnWindows(legacy()), folder);
-  ASSERT_LE(tool("apply", applied.path(folder)).status, 1);
+TEST_P(Fixture, PortsAlikeWhenSavedOnWindows) {
+  Scratch tree;
+  tree.write(saved(savedOnWindows, legacy()), OddFolder);
+  expectPortedAlike(savedOnWindows, tool("apply", tree.path(OddFolder)).out, tree.read(OddFolder));
+}
 
-  Outcome diff = tool("diff", patched.path(folder));
-  ASSERT_TRUE(patched.read(folder) == asOnWindows(legacy())) << "diff wrote to the tree";
-  Scratch patch({{"port.diff", diff.out}});
-  ASSERT_EQ(run({"git", "init"}, patched.path()).status, 0);
+// The tree is also a subfolder of a repository.
+TEST_P(Fixture, DiffThenGitApplyPortsAlikeWithForeignComments) {
+  const Files before = saved(withForeignComments, legacy());
+  Scratch repository, outputs;
+  repository.write(before, OddFolder);
+  ASSERT_EQ(run({"git", "init"}, repository.path()).status, 0);
+  Outcome diff = tool("diff", repository.path(OddFolder));
+  ASSERT_TRUE(repository.read(OddFolder) == before) << "diff wrote to the tree";
+  outputs.write({{"port.diff", diff.out}});
   Outcome git =
-      run({"git", "apply", "--allow-empty", patch.path("port.diff")}, patched.path(folder));
+      run({"git", "apply", "--allow-empty", outputs.path("port.diff")}, repository.path(OddFolder));
   ASSERT_EQ(git.status, 0) << git;
-  EXPECT_TRUE(patched.read(folder) == applied.read(folder));
-
-  Files changed = changes(asOnWindows(legacy()), applied.read(folder)),
-        expected = expectedChanges();
-  // A file that was renamed keeps the way it was saved.
-  auto isRenamed = [&](const std::string &name) {
-    return expected.contains(fs::path(name).replace_extension(".c.removed")) ||
-           name.ends_with("_kernel.cu");
-  };
-  for (const auto &[name, text] : asOnWindows(expected))
-    if (legacy().contains(name) || isRenamed(name))
-      expected[name] = text;
-  EXPECT_EQ(changed, expected);
+  expectPortedAlike(withForeignComments, diff.err, repository.read(OddFolder));
 }
 
 TEST_P(Fixture, KeepsEveryByteOutsideAnEditAndCompiles) {
