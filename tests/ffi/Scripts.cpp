@@ -86,6 +86,14 @@ TEST(Kernels, AreFoundFromTheirObjects) {
               buildsKernel);
 }
 
+TEST(Kernels, WithSpacedLaunchBracketsParse) {
+  const std::string kernel = "#include <THC/THC.h>\ntemplate <int> __global__ void k() {}\n"
+                             "void f() { k<1> << <1, 1 >> >(); k<2> < < <1, 1> > >(); "
+                             "THCudaCheck(cudaGetLastError()); }\n";
+  EXPECT_THAT(portOf({{"k.cu", kernel}}).findings(),
+              AllOf(HasSubstr("exact"), Not(HasSubstr("manual"))));
+}
+
 TEST(BuildScript, LinksTheLibrariesThatPyTorchUsedToLoad) {
   EXPECT_THAT(ported({{"src/k.cu", "void k() { cublasSgemm(); curand_init(); }"}}).text("build.py"),
               HasSubstr(R"(libraries=["cublas"],)"));

@@ -16,8 +16,29 @@ void overwrite(std::string &text, Range range, StringRef with) {
   text.replace(range.begin, with.size(), with);
 }
 
+/// The last token of three `angle`s that start at `first`, however they are spaced.
+std::optional<size_t> endOfAngles(const SourceFile &file, size_t first, StringRef angle) {
+  size_t count = 0, next = first;
+  for (; count < 3 && next < file.tokens.size() && file.spelling(next).trim(angle).empty(); ++next)
+    count += file.spelling(next).size();
+  return count == 3 ? std::optional(next - 1) : std::nullopt;
+}
+
+/// Formatters turn a launch into `kernel << <grid, block >> >()`, which only nvcc takes.
+void joinLaunchBrackets(std::string &text, const SourceFile &file) {
+  bool isOpen = false;
+  for (size_t i = 0; i < file.tokens.size(); ++i) {
+    std::optional<size_t> last = endOfAngles(file, i, isOpen ? ">" : "<");
+    if (!last || (isOpen ? !file.is(*last + 1, tok::l_paren) : file.spelling(i - 1) == "operator"))
+      continue;
+    overwrite(text, file.span(i, *last), isOpen ? ">>>" : "<<<");
+    isOpen = !isOpen;
+  }
+}
+
 std::string configure(const SourceFile &file, const Conditions &forced) {
   std::string text = file.text;
+  joinLaunchBrackets(text, file);
   for (const Branch &branch : file.branches) {
     auto test = file.test(branch);
     auto outcome = test ? forced.find(test->first) : forced.end();
