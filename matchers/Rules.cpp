@@ -9,6 +9,7 @@
 #include "matchers/device/Rules.h"
 #include "matchers/error/Rules.h"
 #include "matchers/ffi/Rules.h"
+#include "matchers/generic/Rules.h"
 #include "matchers/hazard/Rules.h"
 #include "matchers/include/Rules.h"
 #include "matchers/memory/Rules.h"
@@ -25,8 +26,8 @@ ArrayRef<Rule> allRules() {
   static const std::vector<Rule> Rules = [] {
     std::vector<Rule> all;
     for (auto family :
-         {cwrap::rules, tensor::rules, pointwise::rules, memory::rules, error::rules, blas::rules,
-          device::rules, aten::rules, modernize::rules, state::rules, cxx::rules, include::rules,
+         {cwrap::rules, tensor::holdingRules, generic::earlyRules, device::earlyRules, tensor::rules, pointwise::rules, memory::rules, error::rules, blas::rules,
+          device::rules, aten::rules, modernize::rules, state::rules, cxx::rules, generic::rules, include::rules,
           ffi::rules, python::rules, build::rules, hazard::rules})
       llvm::append_range(all, family());
     llvm::append_values(all, unportedRule(), parseErrorRule());

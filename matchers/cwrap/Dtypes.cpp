@@ -9,7 +9,7 @@ namespace {
 class Test {
 public:
   Test(const SourceFile &file, const Directive &directive, const Dtype &dtype)
-      : file(file), directive(directive), macro(dtype.macro()), next(directive.first + 2) {}
+      : file(file), directive(directive), macro(dtype.name.upper()), next(directive.first + 2) {}
 
   std::optional<bool> evaluate() {
     if (directive.name == "else")
@@ -50,7 +50,7 @@ private:
       return value;
     }
     StringRef name = file.spelling(next++);
-    understood &= name.starts_with("THC_REAL_IS_");
+    understood &= name.consume_front("THC_REAL_IS_") || name.consume_front("TH_REAL_IS_");
     return name == macro;
   }
 

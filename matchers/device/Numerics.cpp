@@ -2,6 +2,7 @@
 
 #include "matchers/core/Calls.h"
 #include "matchers/core/Match.h"
+#include "matchers/generic/Half.h"
 
 namespace thcm::device {
 namespace {
@@ -90,18 +91,21 @@ void toOperator(Finding &finding, const Call &call, StringRef symbol, StringRef 
     finding.remove(file.tokens[call.close]);
 }
 
-Finding port(const RuleContext &context, const Mention &name, const Call &call) {
+Finding port(const RuleContext &context, const Mention &name, const Call &call, bool retypesHalf) {
   Finding finding = name.finding();
   const SourceFile &file = *call.file;
   NumericsFact fact = join(context.facts().at<NumericsFact>(call.key()));
   if (call.templateArgs.empty())
     return finding.manual("a macro hides the type; write the operator or the cast");
-  if (fact.usesCudaHalf)
+  if (fact.usesCudaHalf && !retypesHalf)
     return finding.manual(
         "CUDA's half has no operators or casts here; use at::Half, and run again");
 
   // ScalarConvert's source type comes first.
-  auto castTo = [&](Range type) { return ("static_cast<" + file.slice(type) + ">").str(); };
+  auto typeAt = [&](Range type) {
+    return retypesHalf && generic::isCudaHalf(file.slice(type)) ? "at::Half" : file.slice(type);
+  };
+  auto castTo = [&](Range type) { return ("static_cast<" + typeAt(type) + ">").str(); };
   std::string cast = castTo(call.templateArgs.back());
   bool isPredicate = Comparisons.contains(call.member) || call.member.starts_with("is");
   std::string narrowing = fact.promotes && !isPredicate ? cast : "";
@@ -121,7 +125,7 @@ Finding port(const RuleContext &context, const Mention &name, const Call &call) 
     return finding.exact("now the operator");
   }
   if (Limits.contains(call.member)) {
-    finding.replace(call.callee, "at::numeric_limits<" + file.slice(call.templateArgs[0]) +
+    finding.replace(call.callee, "at::numeric_limits<" + typeAt(call.templateArgs[0]) +
                                      ">::" + Limits.lookup(call.member));
     finding.need("ATen/cuda/NumericLimits.cuh");
     return finding.exact("now at::numeric_limits");
@@ -138,6 +142,13 @@ Finding port(const RuleContext &context, const Mention &name, const Call &call) 
   return finding.exact("now " + function);
 }
 
+void propose(RuleContext &context) {
+  llvm::DenseSet<const SourceFile *> onThcHalf = generic::filesOnThcHalf(context);
+  forEachCall([&](const RuleContext &, const Mention &name, const Call &call) {
+    return port(context, name, call, onThcHalf.contains(name.file));
+  })(context);
+}
+
 } // namespace
 
 Rule numericsRule() {
@@ -150,10 +161,11 @@ Rule numericsRule() {
                     "  y = ScalarConvert<float, T>::to(sum);",
           .after = "if (x > at::numeric_limits<T>::lowest())\n"
                    "  y = static_cast<T>(sum);",
-          .limits = "Code on CUDA's half is reported, as is a member that is named but not called.",
+          .limits = "Code that stays on CUDA's half is reported, as is a member that is named but "
+                    "not called.",
           .handles = isNumericsClass,
           .observe = observe,
-          .propose = forEachCall(port)};
+          .propose = propose};
 }
 
 } // namespace thcm::device

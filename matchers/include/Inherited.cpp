@@ -26,6 +26,8 @@ constexpr Inheritance Inheritances[] = {
      "getCurrentCUDAStream getCurrentCUDABlasHandle getCurrentCUDASparseHandle "
      "getCurrentDeviceProperties getDefaultCUDAStream getDeviceProperties CUDAStream",
      "ATen/cuda/CUDAContext.h"},
+    {"THCTensorSort", "sort_by_key stable_sort_by_key", "thrust/sort.h"},
+    {"THCTensorSort", "device_ptr", "thrust/device_ptr.h"},
     {"THC", "CUDACachingAllocator", "c10/cuda/CUDACachingAllocator.h"},
     {"THC", "AT_CUDA_CHECK", "ATen/cuda/Exceptions.h"},
     {"THC", "C10_CUDA_CHECK", "c10/cuda/CUDAException.h"},

@@ -1,6 +1,7 @@
 #include "matchers/pointwise/Rules.h"
 
 #include "matchers/core/Calls.h"
+#include "matchers/generic/Tensors.h"
 #include "matchers/pointwise/ApplyFacts.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -43,6 +44,9 @@ ApplyFact join(const Facts &facts, ArrayRef<ApplyFact> instances, size_t operand
   FunctorAccess &access = all.access;
   access.operands.resize(operands);
   for (const ApplyFact &one : instances) {
+    for (auto [joined, element] : llvm::zip(all.elements, one.elements))
+      if (joined != element)
+        joined.clear();
     all.step = std::max(all.step, one.step);
     for (auto [joined, operand] : llvm::zip(access.operands, one.access.operands))
       joined.join(operand);
@@ -101,24 +105,41 @@ void breakLongLines(Finding &finding, const Site &site) {
   llvm::append_range(finding.edits, breaks);
 }
 
+/// The element type to write for an operand that becomes an at::Tensor. Only a generic file's dtype
+/// differs between the instantiations of a call.
+StringRef elementOnAten(const Site &site, const ApplyFact &fact, size_t index) {
+  static const llvm::StringMap<StringRef> Types = {{"unsigned char", "uint8_t"},
+                                                   {"char", "int8_t"},
+                                                   {"long", "int64_t"},
+                                                   {"__half", "at::Half"}};
+  if (index >= fact.elements.size())
+    return site.call.file->isGeneric() ? "real" : "float";
+  StringRef element = fact.elements[index];
+  return element.empty() ? "real" : Types.contains(element) ? Types.lookup(element) : element;
+}
+
 void rewrite(const RuleContext &context, Finding &finding, const Site &site,
              const ApplyFact &fact) {
   const Call &call = site.call;
+  bool isOnAten = site.form.isAten || generic::portsTensors(context, *call.file);
+  finding.isLinked = isOnAten && !site.form.isAten;
   finding.replace(call.callee, fact.access.needsAddresses.empty() ? "tensoriter::apply"
                                                                   : "tensoriter::apply_by_address");
   if (site.form.isAten)
     finding.insert(call.args[0].begin, "at::cuda::getCurrentCUDAStream(), ");
-  else if (context.runs("state/stream", *call.file))
+  else if (isOnAten || context.runs("state/stream", *call.file))
     finding.replace(call.args[0], "at::cuda::getCurrentCUDAStream()");
   else
     finding.wrap(call.args[0], "THCState_getCurrentStream(", ")");
-  if (site.form.isAten || context.runs("state/stream", *call.file))
+  if (isOnAten || context.runs("state/stream", *call.file))
     finding.need("ATen/cuda/CUDAContext.h");
 
   for (size_t i = 0; i < site.form.operands; ++i) {
     std::string type;
     if (fact.namesElements)
       type = ("<" + call.file->slice(call.templateArgs[i]) + ">").str();
+    else if (isOnAten)
+      type = ("<" + elementOnAten(site, fact, i) + ">").str();
     finding.wrap(call.args[site.firstTensor() + i],
                  "tensoriter::" + markFor(site, fact.access, i) + type + "(", ")");
   }
@@ -127,7 +148,7 @@ void rewrite(const RuleContext &context, Finding &finding, const Site &site,
   if (call.args.size() > site.functor() + 1)
     finding.remove(call.argsWithSeparators(site.functor() + 1, call.args.size()));
   breakLongLines(finding, site);
-  finding.need(site.form.isAten ? "tensoriter/aten.cuh" : "tensoriter/thc.cuh");
+  finding.need(isOnAten ? "tensoriter/aten.cuh" : "tensoriter/thc.cuh");
 }
 
 /// A call that nothing compiles has no functor to read. Real addresses suit any functor.

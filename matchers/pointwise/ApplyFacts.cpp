@@ -109,6 +109,8 @@ ApplyFact describe(const ParsedUnit &unit, const CallExpr &call) {
                                           : fieldPointee(fieldPointee(tensor, "storage"), "data"));
     if (elements.back().isNull())
       return fact;
+    fact.elements.push_back(
+        elements.back().getCanonicalType().getAsString(unit.ast().getPrintingPolicy()));
   }
 
   QualType functor =

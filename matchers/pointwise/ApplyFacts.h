@@ -21,6 +21,8 @@ struct ApplyFact {
   size_t writtenArgs = 0;
   /// Whether the call's template arguments are the element types, and not the tensor types.
   bool namesElements = false;
+  /// Each operand's element type, as the compiler prints it.
+  std::vector<std::string> elements;
   /// How many elements of each operand the functor takes at once.
   long step = 1;
   /// Empty if no call operator fits the operands.
@@ -28,7 +30,9 @@ struct ApplyFact {
   /// Inactive branches that could change what the functor does.
   std::vector<Location> hiddenBranches;
 
-  void fields(auto &visit) { visit(writtenArgs, namesElements, step, access, hiddenBranches); }
+  void fields(auto &visit) {
+    visit(writtenArgs, namesElements, elements, step, access, hiddenBranches);
+  }
 };
 
 void observeApplyCalls(const ParsedUnit &unit, Facts &facts);

@@ -2,6 +2,7 @@
 #include "matchers/pointwise/Rules.h"
 
 #include "matchers/core/Calls.h"
+#include "matchers/generic/Tensors.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -63,13 +64,32 @@ bool resizeFirst(Finding &finding, const Mention &name, const Call &call) {
   return true;
 }
 
+/// An at::Tensor has no dtype in its type, and needs no state.
+Finding portOnAten(const Mention &name, const Call &call, const Operation &operation) {
+  Finding finding = name.finding();
+  auto typeOf = [&](StringRef dtype) {
+    return dtype.empty() ? "real" : elementType(*call.file, dtype);
+  };
+  std::string function = ("tensoriter::aten::" + operation.name).str();
+  std::string types = typeOf(operation.dtype);
+  if (operation.sourceDtype != operation.dtype)
+    types += ", " + typeOf(operation.sourceDtype);
+  finding.replace(call.callee, function + "<" + types + ">");
+  finding.remove(call.argsWithSeparators(0, 1));
+  finding.need("tensoriter/aten_ops.cuh");
+  finding.isLinked = true;
+  return finding.exact("now " + function);
+}
+
 Finding port(const RuleContext &context, const Mention &name, const Call &call) {
   Finding finding = name.finding();
   const SourceFile &file = *call.file;
   Operation operation = *operationOf(name.name);
   std::string replacement = ("tensoriter::thc::" + operation.name).str();
   std::vector<CallFact> instances = context.facts().at<CallFact>(call.key());
-  if (auto error = errorAround(context.facts(), name.where()); error && instances.empty())
+  bool isAten = generic::portsTensors(context, file);
+  if (auto error = errorAround(context.facts(), name.where());
+      error && instances.empty() && !isAten)
     return finding.manual("this call does not compile (" + *error + "); mend that and run again");
   bool hostOnly = file.language == Language::C || file.language == Language::Cxx;
   if (instances.empty() ? hostOnly : !llvm::all_of(instances, std::mem_fn(&CallFact::isCuda)))
@@ -77,6 +97,8 @@ Finding port(const RuleContext &context, const Mention &name, const Call &call) 
                           " needs nvcc; move the call to a .cu file");
   if (call.args.size() != 3)
     return finding.manual("a macro hides the arguments; write them out, and run again");
+  if (isAten)
+    return portOnAten(name, call, operation);
   if (operation.name == "neg" && !resizeFirst(finding, name, call))
     return finding.manual("an argument has side effects, and the resize before " + replacement +
                           " would repeat them; give it a variable, and run again");

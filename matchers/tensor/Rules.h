@@ -23,9 +23,12 @@ Rule nullRule();
 Rule applyRule();
 Rule utilityRule();
 
-// The first two hold code back. The entry checks read the old types, so they precede the new ones.
+/// These hold code back, so they precede every rule that would edit it.
+inline std::vector<Rule> holdingRules() { return {hostRule(), ownershipRule()}; }
+
+// The entry checks read the old types, so they precede the new ones.
 inline std::vector<Rule> rules() {
-  return {hostRule(), ownershipRule(), eraRule(),  entryRule(), typeRule(),   releaseRule(),
+  return {eraRule(),  entryRule(), typeRule(),   releaseRule(),
           callRule(), fieldRule(),     nullRule(), applyRule(), utilityRule()};
 }
 

@@ -1,6 +1,7 @@
 #include "tool/census/Census.h"
 
 #include "matchers/core/Legacy.h"
+#include "matchers/device/Copies.h"
 #include "tool/census/Scope.h"
 
 #include <atomic>
@@ -82,7 +83,7 @@ bool isDefinition(const Mention &name) {
 void Census::readAll(const Tree &tree, unsigned jobs) {
   std::vector<const SourceFile *> files;
   for (const SourceFile &file : tree.files())
-    if (file.isCode() && !Tree::isBundled(file)) {
+    if (file.isCode() && !Tree::isBundled(file) && !copies.contains(&file)) {
       files.push_back(&file);
       sightings.try_emplace(&file);
     }
@@ -96,7 +97,7 @@ void Census::readAll(const Tree &tree, unsigned jobs) {
     });
 }
 
-Census::Census(const Tree &tree, const RuleSet &rules, unsigned jobs) {
+Census::Census(const Tree &tree, const RuleSet &rules, unsigned jobs) : copies(device::copiesOfThc(tree)) {
   readAll(tree, jobs);
   llvm::StringMap<llvm::SetVector<const SourceFile *>> definers;
   for (const auto &[file, found] : sightings)
@@ -138,7 +139,7 @@ ArrayRef<Sighting> Census::in(const SourceFile &file) const {
 }
 
 bool Census::covers(const Rule &rule, const SourceFile &file) const {
-  return !Tree::isBundled(file) &&
+  return !Tree::isBundled(file) && !copies.contains(&file) &&
          (rule.scope == Scope::Everywhere || extensionFiles.contains(&file));
 }
 

@@ -24,6 +24,7 @@ public:
 private:
   void readAll(const Tree &tree, unsigned jobs);
 
+  const llvm::DenseSet<const SourceFile *> copies;
   llvm::DenseMap<const SourceFile *, std::vector<Sighting>> sightings;
   llvm::DenseSet<const SourceFile *> extensionFiles;
 };

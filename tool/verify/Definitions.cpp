@@ -99,7 +99,7 @@ public:
       return true;
 
     const auto &named = *cast<NamedDecl>(decl);
-    Definition definition{named.getQualifiedNameAsString(), symbolOf(named), main};
+    Definition definition{named.getQualifiedNameAsString(), symbolOf(named), main, *where};
     definition.uncallable = function ? readSignature(*function, definition) : "is a variable";
     current = &definition;
     DynamicRecursiveASTVisitor::TraverseDecl(decl);

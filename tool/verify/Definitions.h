@@ -31,6 +31,8 @@ struct Definition {
   /// The linker's name. That of a definition which only its unit can see starts with the unit.
   std::string symbol;
   std::string unit;
+  /// Where its name is written.
+  Location where;
   std::vector<std::string> uses;
   std::vector<LegacyCall> calls;
 
@@ -40,7 +42,7 @@ struct Definition {
   std::vector<Parameter> parameters;
 
   void fields(auto &visit) {
-    visit(name, symbol, unit, uses, calls, uncallable, result, parameters);
+    visit(name, symbol, unit, where, uses, calls, uncallable, result, parameters);
   }
 };
 

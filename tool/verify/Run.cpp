@@ -94,7 +94,11 @@ Expected<ExitStatus> buildAndRun(const Harness &harness, const Options &options,
   const std::string home = "CUDA_HOME=" + *cuda,
                     jobs = "JOBS=" + std::to_string(options.port.frontend.jobs),
                     script = joinPath(folder, "run.sh");
-  const int status = llvm::sys::ExecuteAndWait("/usr/bin/env", {"env", home, jobs, "sh", script},
+  // Only a port on at::Tensor needs it, and for that one the front end has found it already.
+  const std::string torch =
+      "TORCH=" +
+      llvm::expectedToOptional(findTorch(options.port.frontend.torchDir)).value_or(Torch()).root;
+  const int status = llvm::sys::ExecuteAndWait("/usr/bin/env", {"env", home, torch, jobs, "sh", script},
                                                std::nullopt, {"", log, log});
   auto verdict = llvm::expectedToOptional(
       readFile(joinPath(folder, options.format == Format::Json ? "verdict.json" : "verdict.txt")));

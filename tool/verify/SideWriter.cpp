@@ -1,6 +1,7 @@
 #include "tool/verify/SideWriter.h"
 
 #include "tool/support/Files.h"
+#include "tool/verify/Bridge.h"
 #include "tool/verify/Instrument.h"
 #include "tool/verify/Templates.h"
 
@@ -68,7 +69,12 @@ private:
       edits = kernelStubsFor(file);
     if (isLegacy)
       llvm::append_range(edits, probesFor(file, harness.targets.sites));
-    return changeOf(&file, std::move(edits)).after;
+    else if (harness.device == Device::Cpu)
+      llvm::append_range(edits, hostDeviceFor(file));
+    std::string text = changeOf(&file, std::move(edits)).after;
+    if (!isLegacy && harness.targets.units.contains(file.path) && isBridged(subject, file.path))
+      text += bridgesFor(subject, harness.targets, file.path);
+    return text;
   }
 
   /// A plain name for a folder, which is absolute or relative to the tree.
@@ -112,6 +118,7 @@ private:
     return json::Object{{"side", name},
                         {"number", number},
                         {"language", nameOf(unit.language())},
+                        {"onAten", unit.usesTorch},
                         {"source", sourceOf(*unit.main, number)},
                         {"given", std::move(given)},
                         {"quoted", json::Array(llvm::map_range(unit.quoteDirs, linked))},

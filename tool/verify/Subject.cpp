@@ -35,20 +35,38 @@ PortOptions pointwiseOnly(PortOptions options) {
   return options;
 }
 
-/// The harness builds the pointwise edits alone. The other rules' edits are added to the findings,
-/// so that they are reported as not exercised.
-Error addOtherEdits(Port &port, const PortOptions &options) {
+std::map<Location, std::string> templateNamesIn(ArrayRef<Finding> findings) {
+  std::map<Location, std::string> names;
+  for (const Finding &finding : findings)
+    for (const Edit &edit : finding.edits)
+      if (finding.rule == "generic/template" && edit.range == finding.range)
+        names[finding.where()] = edit.text;
+  return names;
+}
+
+/// Where the other rules move the tensors to ATen, the harness builds the whole port. Otherwise it
+/// builds the pointwise edits alone, and the others are reported as not exercised.
+Error addOtherRules(Subject &subject, const PortOptions &options) {
   if (llvm::none_of(options.rules, [](const Rule *rule) {
         return rule->propose && rule->family() != Family && rule->selection != Selection::Always;
       }))
     return Error::success();
-  auto whole = portTree(port.tree.with({}), options);
+  auto whole = portTree(subject.legacy.with({}), options);
   if (!whole)
     return whole.takeError();
+  subject.templateNames = templateNamesIn(whole->findings);
+  if (!subject.ownPort)
+    return Error::success();
+  if (llvm::any_of(whole->findings, [](const Finding &finding) {
+        return finding.isPorted() && finding.rule == "tensor/type";
+      })) {
+    subject.ported = applied(whole->tree, whole->plan);
+    return Error::success();
+  }
   for (const Finding &finding : whole->findings)
     if (finding.isPorted() && !isPointwise(finding) &&
         findRule(finding.rule)->selection != Selection::Always)
-      port.findings.push_back(finding);
+      subject.findings.push_back(finding);
   return Error::success();
 }
 
@@ -87,15 +105,12 @@ Expected<Subject> loadSubject(const Options &options) {
   Tree ported = ownPort ? applied(port->tree, port->plan) : std::move(*given);
   if (!ofOperators)
     std::erase_if(port->findings, std::not_fn(isPointwise));
-  if (ownPort && !ofOperators)
-    if (Error error = addOtherEdits(*port, options.port))
+  Subject subject{std::move(checkout),       std::move(port->tree), std::move(ported),
+                  std::move(port->findings), ownPort,               std::move(*flags)};
+  if (!ofOperators && (ownPort || llvm::any_of(subject.ported.units(), std::mem_fn(&Unit::usesTorch))))
+    if (Error error = addOtherRules(subject, options.port))
       return error;
-  return Subject{std::move(checkout),
-                 std::move(port->tree),
-                 std::move(ported),
-                 std::move(port->findings),
-                 ownPort,
-                 std::move(*flags)};
+  return subject;
 }
 
 } // namespace thcm::verification

@@ -16,6 +16,8 @@ struct Subject {
   bool ownPort;
   /// The user's -I and -D.
   Flags flags;
+  /// What the tool's port calls each generic function, by where its legacy name is written.
+  std::map<Location, std::string> templateNames;
 };
 
 Expected<Subject> loadSubject(const Options &options);

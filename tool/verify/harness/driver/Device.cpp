@@ -70,9 +70,34 @@ std::vector<Value> Device::materialize(const Case &call) {
   return values;
 }
 
-Value Device::invoke(const Entry &entry, void *function, const std::vector<Value> &arguments) {
+bridge::Call Device::describe(const Entry &entry, const std::vector<Value> &arguments,
+                              Value result) {
+  const auto described = [](const Type &type, const Value &value) {
+    const DType *dtype = type.kind == Kind::Tensor ? type.dtype : nullptr;
+    return bridge::Value{dtype, dtype && value.pointer ? dtype->stateOf(value.pointer) : TensorState(),
+                         value.pointer, value.number};
+  };
+  bridge::Call call{{}, described(entry.signature.result, result), state->currentStream,
+                    [this](size_t bytes) {
+                      void *block = nullptr;
+                      THCudaCheck(THCudaMalloc(state, &block, bytes));
+                      return block;
+                    }};
+  for (size_t i = 0; i < arguments.size(); ++i)
+    call.arguments.push_back(described(entry.signature.parameters[i], arguments[i]));
+  return call;
+}
+
+/// Returns the arguments and the result as the call leaves them.
+bridge::Call Device::invoke(const Entry &entry, Function function,
+                            const std::vector<Value> &arguments) {
+  bridge::Call bridged = describe(entry, arguments, {});
+  Value result;
   try {
-    return entry.signature.call(function, arguments.data());
+    if (function.isBridged)
+      reinterpret_cast<bridge::Function *>(function.address)(bridged);
+    else
+      result = entry.signature.call(function.address, arguments.data());
   } catch (const thc_reference::Unsupported &lack) {
     outcome.ending = Outcome::Unsupported;
     outcome.message = lack.what();
@@ -86,11 +111,12 @@ Value Device::invoke(const Entry &entry, void *function, const std::vector<Value
   } catch (const Stray &) {
     outcome.ending = Outcome::Strayed;
   }
-  return {};
+  return function.isBridged ? bridged : describe(entry, arguments, result);
 }
 
-void Device::snapshot(const char *name, const DType &dtype, const void *tensor) {
-  Snapshot taken{dtype.stateOf(tensor), name, &dtype, {}, name};
+void Device::snapshot(const char *name, const bridge::Value &value) {
+  const DType &dtype = *value.dtype;
+  Snapshot taken{value.tensor, name, &dtype, {}, name};
   if (taken.storage) {
     const char *bytes = arena.fetched(taken.storage);
     taken.bytes.assign(bytes, bytes + taken.storageSize * dtype.size);
@@ -102,7 +128,7 @@ void Device::snapshot(const char *name, const DType &dtype, const void *tensor) 
   outcome.tensors.push_back(std::move(taken));
 }
 
-Outcome Device::run(const Case &call, void *function, thc_reference::Order applyOrder) {
+Outcome Device::run(const Case &call, Function function, thc_reference::Order applyOrder) {
   const Entry &entry = entries()[call.entry];
   order = applyOrder;
   outcome = {};
@@ -111,8 +137,9 @@ Outcome Device::run(const Case &call, void *function, thc_reference::Order apply
   state->currentStream = call.onDefaultStream ? nullptr : sideStream;
 
   const std::vector<Value> arguments = materialize(call);
-  const Value result = invoke(entry, function, arguments);
-  outcome.result = result.number;
+  const bridge::Call after = invoke(entry, function, arguments);
+  outcome.isOnAten = function.isBridged;
+  outcome.result = after.result.number;
   outcome.pendingError = cudaGetLastError();
   THCudaCheck(arena.fetch());
   if (outcome.ending == Outcome::Strayed || arena.overrun()) {
@@ -123,11 +150,11 @@ Outcome Device::run(const Case &call, void *function, thc_reference::Order apply
   std::map<void *, const DType *> made;
   for (size_t i = 0; i < arguments.size(); ++i)
     if (const Type &type = entry.signature.parameters[i]; type.kind == Kind::Tensor) {
-      snapshot(entry.parameters[i], *type.dtype, arguments[i].pointer);
+      snapshot(entry.parameters[i], after.arguments[i]);
       made[arguments[i].pointer] = type.dtype;
     }
-  if (result.pointer)
-    snapshot("the result", *entry.signature.result.dtype, result.pointer);
+  if (after.result.pointer)
+    snapshot("the result", after.result);
   for (const auto &[tensor, dtype] : made)
     dtype->destroy(state, tensor);
   return std::move(outcome);

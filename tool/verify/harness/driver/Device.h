@@ -1,11 +1,19 @@
 // Runs calls on the device, over the reference THC. A process has at most one.
 #pragma once
 
+#include "../bridge/Call.h"
 #include "Arena.h"
 #include "Outcome.h"
 #include "Reference.h"
 
 namespace harness {
+
+/// An entry, as one side has it.
+struct Function {
+  void *address = nullptr;
+  /// Whether it is a `bridge::Function`, because the side takes at::Tensor.
+  bool isBridged = false;
+};
 
 class Device final : thc_reference::Observer {
 public:
@@ -14,7 +22,7 @@ public:
 
   std::string name() const { return state->deviceProperties->name; }
   /// Throws if the call leaves the device unusable.
-  Outcome run(const Case &call, void *function,
+  Outcome run(const Case &call, Function function,
               thc_reference::Order applyOrder = thc_reference::Order::Parallel);
 
   /// The code under test reports to these, through Hooks.cpp.
@@ -28,8 +36,9 @@ private:
   void accessing(const void *first, size_t bytes) override;
 
   std::vector<Value> materialize(const Case &call);
-  Value invoke(const Entry &entry, void *function, const std::vector<Value> &arguments);
-  void snapshot(const char *name, const DType &dtype, const void *tensor);
+  bridge::Call describe(const Entry &entry, const std::vector<Value> &arguments, Value result);
+  bridge::Call invoke(const Entry &entry, Function function, const std::vector<Value> &arguments);
+  void snapshot(const char *name, const bridge::Value &value);
 
   Arena arena;
   THCState *state;

@@ -47,7 +47,7 @@ std::optional<Mismatch> compareElements(const Snapshot &a, const Snapshot &b) {
   return std::nullopt;
 }
 
-std::optional<Mismatch> compareTensors(const Snapshot &a, const Snapshot &b) {
+std::optional<Mismatch> compareTensors(const Snapshot &a, const Snapshot &b, bool isOnAten) {
   const auto of = [&](const char *part) { return std::string(part) + " of " + a.name; };
   const auto numbers = [&](const char *part, long legacy, long ported) {
     return Mismatch{of(part), "", std::to_string(legacy), std::to_string(ported)};
@@ -63,7 +63,7 @@ std::optional<Mismatch> compareTensors(const Snapshot &a, const Snapshot &b) {
     return numbers("the storage offset", a.offset, b.offset);
   if (a.storageSize != b.storageSize)
     return numbers("the storage size", a.storageSize, b.storageSize);
-  if (a.refcount != b.refcount)
+  if (a.refcount != b.refcount && !isOnAten)
     return numbers("the reference count", a.refcount, b.refcount);
   return a.bytes == b.bytes ? std::nullopt : compareElements(a, b);
 }
@@ -71,7 +71,7 @@ std::optional<Mismatch> compareTensors(const Snapshot &a, const Snapshot &b) {
 } // namespace
 
 std::optional<Mismatch> compare(const Outcome &legacy, const Outcome &ported) {
-  if (legacy.ending != ported.ending || legacy.message != ported.message)
+  if (legacy.ending != ported.ending || (legacy.message != ported.message && !ported.isOnAten))
     return Mismatch{"the outcome", "", endingOf(legacy), endingOf(ported)};
   if (ported.offStream > legacy.offStream)
     return Mismatch{"the number of launches off the current stream", "",
@@ -87,7 +87,7 @@ std::optional<Mismatch> compare(const Outcome &legacy, const Outcome &ported) {
                     legacyHasOne ? "null" : "a tensor"};
   }
   for (size_t i = 0; i < legacy.tensors.size(); ++i)
-    if (auto mismatch = compareTensors(legacy.tensors[i], ported.tensors[i]))
+    if (auto mismatch = compareTensors(legacy.tensors[i], ported.tensors[i], ported.isOnAten))
       return mismatch;
   return std::nullopt;
 }

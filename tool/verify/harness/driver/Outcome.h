@@ -34,6 +34,8 @@ struct Outcome {
   /// Tells the places that raise errors apart.
   size_t raisedAt = 0;
 
+  /// ATen words its errors in its own way, and counts references by itself.
+  bool isOnAten = false;
   long double result = 0;
   std::vector<Snapshot> tensors;
   /// What cudaGetLastError() gave afterwards.

@@ -56,9 +56,13 @@ std::string Side::failedLog(const Entry &entry) const {
   return failed ? unit + ".log" : "";
 }
 
-void *Side::find(const Entry &entry) const {
+Function Side::find(const Entry &entry) const {
   // A function of a unit that did not build may still have a stub.
-  return library && failedLog(entry).empty() ? dlsym(library, entry.symbol) : nullptr;
+  if (!library || !failedLog(entry).empty())
+    return {};
+  if (void *bridged = dlsym(library, (std::string(bridge::Prefix) + entry.symbol).c_str()))
+    return {bridged, true};
+  return {dlsym(library, entry.symbol)};
 }
 
 std::string Side::whyNot(const Entry &entry) const {
@@ -73,10 +77,9 @@ Sides::Sides() : legacy("legacy", "the legacy code"), ported("ported", "the port
 
 Trial Sides::run(const Case &call, const std::function<void(const Trial &)> &beforePort) {
   const Entry &entry = entries()[call.entry];
-  void *oldFunction = legacy.find(entry);
-  void *newFunction = ported.find(entry);
-  if (!oldFunction || !newFunction)
-    return ended({}, Trial::Impossible, (oldFunction ? ported : legacy).whyNot(entry));
+  const Function oldFunction = legacy.find(entry), newFunction = ported.find(entry);
+  if (!oldFunction.address || !newFunction.address)
+    return ended({}, Trial::Impossible, (oldFunction.address ? ported : legacy).whyNot(entry));
 
   const Outcome expected = device.run(call, oldFunction);
   Trial trial = summarize(expected);

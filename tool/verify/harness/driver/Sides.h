@@ -13,8 +13,8 @@ class Side {
 public:
   Side(const char *folder, const char *title);
 
-  /// Null if the side lacks it, and then `whyNot` says why.
-  void *find(const Entry &entry) const;
+  /// Its address is null if the side lacks it, and then `whyNot` says why.
+  Function find(const Entry &entry) const;
   std::string whyNot(const Entry &entry) const;
 
 private:

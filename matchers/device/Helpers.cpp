@@ -1,0 +1,110 @@
+// The plain renames of what THC's kernel headers offered.
+#include "matchers/device/Rules.h"
+
+#include "matchers/core/Calls.h"
+#include "matchers/core/Legacy.h"
+#include "matchers/core/Rename.h"
+#include "matchers/generic/Tensors.h"
+
+#include "llvm/Support/Path.h"
+
+namespace thcm::device {
+namespace {
+
+bool isKernelHeader(const Include &include) {
+  static constexpr StringRef Prefixes[] = {"THCApply",      "THCDeviceTensor", "THCReduce",
+                                           "THCTensorInfo", "THCTensorSort",   "THCTensorType"};
+  return llvm::any_of(Prefixes, [&](StringRef prefix) {
+    return llvm::sys::path::filename(include.header).starts_with(prefix);
+  });
+}
+
+/// A name without THC's prefix, such as TensorInfo, may be ATen's or anyone's.
+bool refine(const RuleContext &context, const Mention &name, Finding &finding) {
+  const SourceFile &file = *name.file;
+  if (!isLegacyName(name.name) &&
+      (llvm::is_contained({"::", ".", "->"}, file.spelling(name.first - 1)) ||
+       llvm::none_of(context.tree().companions(file), [](const SourceFile *companion) {
+         return llvm::any_of(companion->includes, isKernelHeader);
+       })))
+    return false;
+  if (!generic::portsTensors(context, file))
+    finding.manual("this goes together with the tensors; run the tensor rules too");
+  finding.isLinked = finding.isPorted();
+  return true;
+}
+
+void portIndexBase(RuleContext &context) {
+  std::vector<Mention> names = context.mentions();
+  if (names.empty())
+    return;
+  bool isZero = llvm::any_of(context.tree().units(), std::mem_fn(&Unit::usesTorch)) ||
+                llvm::any_of(context.tree().files(), [](const SourceFile &file) {
+                  return StringRef(file.text).contains("TH_INDEX_BASE=0");
+                });
+  for (const Mention &name : names) {
+    Finding finding = name.finding();
+    finding.replace(name.range(), isZero ? "0" : "aten_compat::kIndexBase");
+    if (!isZero)
+      finding.need("aten_compat/index_base.h");
+    context.report(finding.exact(isZero ? "now 0" : "now aten_compat::kIndexBase, which is 1"));
+  }
+}
+
+} // namespace
+
+Rule tensorRule() {
+  return withRenames(
+      {.name = "device/tensor",
+       .summary = "Ports THCDeviceTensor and toDeviceTensor to a small bundled header.",
+       .why = "ATen's PackedTensorAccessor has no views, and its elements have no ldg() or data(). "
+              "aten_compat/device_tensor.cuh keeps THC's methods, so kernels stay as they are.",
+       .before = "THCDeviceTensor<real, 4> in = toDeviceTensor<real, 4>(state, input);",
+       .after = "aten_compat::DeviceTensor<real, 4> in = "
+                "aten_compat::to_device_tensor<real, 4>(input);",
+       .limits = "toDeviceTensorCast is reported."},
+      refine);
+}
+
+Rule helpersRule() {
+  return withRenames(
+      {.name = "device/helpers",
+       .summary = "Ports TensorInfo, reduceBlock and THC's other kernel helpers.",
+       .why = "ATen has no public equivalent of most, so small bundled headers keep their "
+              "behaviour. reduce_block adds in THC's order.",
+       .before = "sum = reduceBlock(shared, blockDim.x, sum, thrust::plus<float>(), 0.f);",
+       .after = "sum = aten_compat::reduce_block(shared, blockDim.x, sum, thrust::plus<float>(), "
+                "0.f);",
+       .limits = "A name that the tree defines for itself is left alone."},
+      refine);
+}
+
+Rule indexBaseRule() {
+  return {.name = "device/index-base",
+          .summary = "Ports TH_INDEX_BASE to the number that it stood for.",
+          .why = "It is 1, as in Lua, unless the build defines it as 0 or the code includes ATen.",
+          .before = "int label = target[i] - TH_INDEX_BASE;",
+          .after = "int label = target[i] - aten_compat::kIndexBase;",
+          .limits = "Tensors of indices keep counting from 1 until you change that constant.",
+          .handles = anyOf({"TH_INDEX_BASE"}),
+          .propose = portIndexBase};
+}
+
+Rule randomRule() {
+  return withRenames(
+      {.name = "device/random",
+       .summary = "Gives a kernel cuRAND's MTGP32 states, seeded from PyTorch's generator.",
+       .why = "THC kept these states for its own random numbers, and PyTorch has only Philox.",
+       .before = "curandStateMtgp32 *states = THCRandom_generatorStates(state);",
+       .after = "curandStateMtgp32 *states = aten_compat::mtgp32_states();",
+       .limits = "The numbers differ from THC's, and torch.cuda.get_rng_state does not hold the "
+                 "states."},
+      [](const RuleContext &, const Mention &, Finding &finding) {
+        if (finding.isPorted())
+          finding.review(finding.message + "; the numbers differ from THC's, and seeding the "
+                                           "states after other random work waits for the stream");
+        return true;
+      });
+}
+
+} // namespace thcm::device

@@ -1,0 +1,32 @@
+#include "matchers/generic/Rules.h"
+
+#include "matchers/core/Calls.h"
+
+namespace thcm::generic {
+namespace {
+
+Finding port(const RuleContext &, const Mention &name, const Call &call) {
+  Finding finding = name.finding();
+  if (llvm::any_of(call.args, [&](Range arg) { return call.file->slice(arg).ends_with("Real"); }))
+    return finding.manual("a file that stays generic pastes its dtype into names with this; port "
+                          "that file, and run again");
+  finding.replace(name.range(), "C10_CONCATENATE");
+  for (size_t i = 1; i + 1 < call.args.size(); ++i)
+    finding.wrap({call.args[i].begin, call.args.back().end}, "C10_CONCATENATE(", ")");
+  finding.need("c10/macros/Macros.h");
+  return finding.exact("now C10_CONCATENATE");
+}
+
+} // namespace
+
+Rule concatRule() {
+  return {.name = "generic/concat",
+          .summary = "Ports TH_CONCAT_N, where it pastes no dtype, to C10_CONCATENATE.",
+          .why = "Both expand their arguments before they paste them.",
+          .before = "struct TH_CONCAT_3(Atomic, NAME, Impl);",
+          .after = "struct C10_CONCATENATE(Atomic, C10_CONCATENATE(NAME, Impl));",
+          .handles = anyOf({"TH_CONCAT_2", "TH_CONCAT_3", "TH_CONCAT_4"}),
+          .propose = forEachCall(port)};
+}
+
+} // namespace thcm::generic
