@@ -26,9 +26,11 @@ ArrayRef<Rule> allRules() {
   static const std::vector<Rule> Rules = [] {
     std::vector<Rule> all;
     for (auto family :
-         {cwrap::rules, tensor::holdingRules, generic::earlyRules, device::earlyRules, tensor::rules, pointwise::rules, memory::rules, error::rules, blas::rules,
-          device::rules, aten::rules, modernize::rules, state::rules, cxx::rules, generic::rules, include::rules,
-          ffi::rules, python::rules, build::rules, hazard::rules})
+         {cwrap::rules,  tensor::holdingRules, generic::earlyRules, device::earlyRules,
+          tensor::rules, pointwise::rules,     memory::rules,       error::rules,
+          blas::rules,   device::rules,        aten::rules,         modernize::rules,
+          state::rules,  cxx::rules,           generic::rules,      include::rules,
+          ffi::rules,    python::rules,        build::rules,        hazard::rules})
       llvm::append_range(all, family());
     llvm::append_values(all, unportedRule(), parseErrorRule());
     return all;

@@ -20,6 +20,8 @@ inline std::vector<Rule> earlyRules() {
   return {copiesRule(), tensorRule(), tensorUtilsRule(), helpersRule(), randomRule()};
 }
 
-inline std::vector<Rule> rules() { return {ceilDivRule(), indexBaseRule(), numericsRule(), warpSyncRule()}; }
+inline std::vector<Rule> rules() {
+  return {ceilDivRule(), indexBaseRule(), numericsRule(), warpSyncRule()};
+}
 
 } // namespace thcm::device

@@ -74,7 +74,8 @@ Finding portCall(const Mention &name, const Call &call, StringRef element) {
 void propose(RuleContext &context) {
   for (const Mention &name : context.mentions()) {
     const SourceFile &file = *name.file;
-    StringRef element = tensor::kindOf(file.spelling(name.last + 2)).value_or(tensor::Kind()).element;
+    StringRef element =
+        tensor::kindOf(file.spelling(name.last + 2)).value_or(tensor::Kind()).element;
     // ATen has a getTensorInfo of its own, which takes an element type.
     if (element.empty() && name.name == "getTensorInfo")
       context.dismiss(file, name.range());

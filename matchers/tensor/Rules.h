@@ -28,8 +28,8 @@ inline std::vector<Rule> holdingRules() { return {hostRule(), ownershipRule()}; 
 
 // The entry checks read the old types, so they precede the new ones.
 inline std::vector<Rule> rules() {
-  return {eraRule(),  entryRule(), typeRule(),   releaseRule(),
-          callRule(), fieldRule(),     nullRule(), applyRule(), utilityRule()};
+  return {eraRule(),   entryRule(), typeRule(),  releaseRule(), callRule(),
+          fieldRule(), nullRule(),  applyRule(), utilityRule()};
 }
 
 } // namespace thcm::tensor

@@ -97,7 +97,8 @@ void Census::readAll(const Tree &tree, unsigned jobs) {
     });
 }
 
-Census::Census(const Tree &tree, const RuleSet &rules, unsigned jobs) : copies(device::copiesOfThc(tree)) {
+Census::Census(const Tree &tree, const RuleSet &rules, unsigned jobs)
+    : copies(device::copiesOfThc(tree)) {
   readAll(tree, jobs);
   llvm::StringMap<llvm::SetVector<const SourceFile *>> definers;
   for (const auto &[file, found] : sightings)

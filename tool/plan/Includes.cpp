@@ -107,7 +107,8 @@ private:
     for (const Include &include : file.includes)
       consider(file.directives[include.directive], offsetOf(file, include), true);
     for (const Branch &branch : file.branches)
-      if (!branch.body.empty() && !isGuard(file, branch))
+      if (!branch.body.empty() && !isGuard(file, branch) &&
+          !isRemoved(file, file.span(file.directives[branch.directive]).begin))
         consider(file.directives[branch.directive], branch.body.begin, false);
     return best ? std::get<2>(*best) : topOf(file);
   }

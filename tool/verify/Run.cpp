@@ -98,8 +98,8 @@ Expected<ExitStatus> buildAndRun(const Harness &harness, const Options &options,
   const std::string torch =
       "TORCH=" +
       llvm::expectedToOptional(findTorch(options.port.frontend.torchDir)).value_or(Torch()).root;
-  const int status = llvm::sys::ExecuteAndWait("/usr/bin/env", {"env", home, torch, jobs, "sh", script},
-                                               std::nullopt, {"", log, log});
+  const int status = llvm::sys::ExecuteAndWait(
+      "/usr/bin/env", {"env", home, torch, jobs, "sh", script}, std::nullopt, {"", log, log});
   auto verdict = llvm::expectedToOptional(
       readFile(joinPath(folder, options.format == Format::Json ? "verdict.json" : "verdict.txt")));
   if (!verdict || StringRef(*verdict).contains(llvm::sys::path::filename(folder)))

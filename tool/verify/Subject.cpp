@@ -105,9 +105,14 @@ Expected<Subject> loadSubject(const Options &options) {
   Tree ported = ownPort ? applied(port->tree, port->plan) : std::move(*given);
   if (!ofOperators)
     std::erase_if(port->findings, std::not_fn(isPointwise));
-  Subject subject{std::move(checkout),       std::move(port->tree), std::move(ported),
-                  std::move(port->findings), ownPort,               std::move(*flags)};
-  if (!ofOperators && (ownPort || llvm::any_of(subject.ported.units(), std::mem_fn(&Unit::usesTorch))))
+  Subject subject{std::move(checkout),
+                  std::move(port->tree),
+                  std::move(ported),
+                  std::move(port->findings),
+                  ownPort,
+                  std::move(*flags)};
+  if (!ofOperators &&
+      (ownPort || llvm::any_of(subject.ported.units(), std::mem_fn(&Unit::usesTorch))))
     if (Error error = addOtherRules(subject, options.port))
       return error;
   return subject;

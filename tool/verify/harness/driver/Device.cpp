@@ -74,15 +74,16 @@ bridge::Call Device::describe(const Entry &entry, const std::vector<Value> &argu
                               Value result) {
   const auto described = [](const Type &type, const Value &value) {
     const DType *dtype = type.kind == Kind::Tensor ? type.dtype : nullptr;
-    return bridge::Value{dtype, dtype && value.pointer ? dtype->stateOf(value.pointer) : TensorState(),
+    return bridge::Value{dtype,
+                         dtype && value.pointer ? dtype->stateOf(value.pointer) : TensorState(),
                          value.pointer, value.number};
   };
-  bridge::Call call{{}, described(entry.signature.result, result), state->currentStream,
-                    [this](size_t bytes) {
-                      void *block = nullptr;
-                      THCudaCheck(THCudaMalloc(state, &block, bytes));
-                      return block;
-                    }};
+  bridge::Call call{
+      {}, described(entry.signature.result, result), state->currentStream, [this](size_t bytes) {
+        void *block = nullptr;
+        THCudaCheck(THCudaMalloc(state, &block, bytes));
+        return block;
+      }};
   for (size_t i = 0; i < arguments.size(); ++i)
     call.arguments.push_back(described(entry.signature.parameters[i], arguments[i]));
   return call;
