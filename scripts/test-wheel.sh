@@ -18,6 +18,6 @@ cp -r "$tree" tree
 
 (($(stat -c %s "$wheel") < 30000000)) || fail "it is past 30 MB"
 [[ $(readelf -d env/bin/thc-migrate) != *NEEDED* ]] || fail "its program needs a shared library"
-strace -f -qq -e trace=%file -o opened env/bin/thc-migrate apply tree --out ported --rules pointwise
-! grep /usr/lib/llvm opened || fail "its program reads this machine's LLVM"
+strace --seccomp-bpf -f -qq -e trace=%file -o opened env/bin/thc-migrate apply tree --out ported --rules pointwise
+! grep -m3 -E '/usr/(lib/llvm|include/clang)' opened || fail "its program reads this machine's LLVM"
 env/bin/thc-migrate verify tree ported --rules pointwise --device cpu

@@ -57,7 +57,11 @@ Words Frontend::baseCommand(const Unit &unit) const {
   // nvcc and GCC accept much that Clang warns about, or rejects by default under a warning's name.
   Words words = {"clang",           "-fsyntax-only",          "-Wno-everything",
                  "-ferror-limit=0", "-fno-caret-diagnostics", "-fno-spell-checking",
-                 "-resource-dir",   ClangRoot.str()};
+                 "-nobuiltininc"};
+  // With -resource-dir, Debian's driver would look for the folder on the real disk.
+  if (language == Language::Cuda)
+    words.push_back("-isystem" + joinPath(ClangRoot, "include/cuda_wrappers"));
+  words.push_back("-isystem" + joinPath(ClangRoot, "include"));
   if (language == Language::C)
     llvm::append_values(words, "-xc", "-std=gnu11");
   else
