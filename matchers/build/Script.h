@@ -38,8 +38,10 @@ struct WordList {
   std::string separator;
   bool mayBeEmpty = false;
   std::vector<Word> words;
+  /// The variable of CMake, make or the shell that gets the words, if one does.
+  std::string variable;
 
-  void fields(auto &visit) { visit(role, group, separator, mayBeEmpty, words); }
+  void fields(auto &visit) { visit(role, group, separator, mayBeEmpty, words, variable); }
 };
 
 struct Insertion {

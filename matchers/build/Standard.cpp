@@ -1,4 +1,6 @@
 // A build that pins an old C++ standard.
+#include "matchers/build/Standard.h"
+
 #include "matchers/build/Edits.h"
 #include "matchers/build/Rules.h"
 
@@ -9,18 +11,8 @@
 namespace thcm::build {
 namespace {
 
-/// What the newest PyTorch's headers need, and what the bundled runtime does.
-constexpr unsigned TorchStandard = 20, RuntimeStandard = 17;
-
-struct Pin {
-  /// The flag. The version is in its last word.
-  ArrayRef<Word> words;
-  unsigned version;
-  /// Of the version's two characters in that word.
-  unsigned column;
-  /// Whether the words hold nothing else, and ask for no GNU extensions.
-  bool isPlain;
-};
+/// What the newest PyTorch's headers need.
+constexpr unsigned TorchStandard = 20;
 
 unsigned versionOf(StringRef name) {
   unsigned number = 0;
@@ -32,30 +24,6 @@ unsigned versionOf(StringRef name) {
       .Case("1z", 17)
       .Cases({"2a", "2b", "2c"}, 20)
       .Default(number);
-}
-
-std::vector<Pin> pinsIn(const WordList &list) {
-  static const llvm::Regex Flag(R"((^|[=,:>])(--?std=|/std:|-std:)(c|gnu)\+\+([0-9][0-9a-z]))"),
-      Bare(R"(^((c|gnu)\+\+)?([0-9][0-9a-z])$)");
-  std::vector<Pin> pins;
-  ArrayRef<Word> words = list.words;
-  for (size_t i = 0; i < words.size(); ++i) {
-    StringRef text = words[i].text;
-    auto follows = [&](size_t at, std::initializer_list<StringRef> names) {
-      return at > 0 && llvm::is_contained(names, words[at - 1].text);
-    };
-    llvm::SmallVector<StringRef> parts;
-    size_t first = i - follows(i, {"-std", "--std"});
-    bool isValue = first != i || list.role == Role::Standard;
-    if (!(text.contains("std") && Flag.match(text, &parts)) &&
-        !(isValue && Bare.match(text, &parts)))
-      continue;
-    first -= follows(first, {"-Xcompiler", "--compiler-options"});
-    pins.push_back({words.slice(first, i - first + 1), versionOf(parts.back()),
-                    static_cast<unsigned>(parts.back().begin() - text.begin()),
-                    list.role == Role::Flags && parts[0] == text && !text.contains("gnu")});
-  }
-  return pins;
 }
 
 struct Reach {
@@ -136,10 +104,9 @@ void liftPins(RuleContext &context, const Files &units, unsigned standard, Strin
         removed.push_back(itemsOf(pin.words));
         spare -= pin.words.size();
       } else {
-        Range version{word.range.begin + pin.column, word.range.begin + pin.column + 2};
-        finding.replace(version, number);
+        finding.replace(pin.digits(), number);
         context.report(
-            finding.exact("raised the standard from " + file.slice(version) + ", as " + why));
+            finding.exact("raised the standard from " + file.slice(pin.digits()) + ", as " + why));
       }
     }
     removeItems(removal, file, removed);
@@ -171,6 +138,30 @@ void proposeForRuntime(RuleContext &context) {
 }
 
 } // namespace
+
+std::vector<Pin> pinsIn(const WordList &list) {
+  static const llvm::Regex Flag(R"((^|[=,:>])(--?std=|/std:|-std:)(c|gnu)\+\+([0-9][0-9a-z]))"),
+      Bare(R"(^((c|gnu)\+\+)?([0-9][0-9a-z])$)");
+  std::vector<Pin> pins;
+  ArrayRef<Word> words = list.words;
+  for (size_t i = 0; i < words.size(); ++i) {
+    StringRef text = words[i].text;
+    auto follows = [&](size_t at, std::initializer_list<StringRef> names) {
+      return at > 0 && llvm::is_contained(names, words[at - 1].text);
+    };
+    llvm::SmallVector<StringRef> parts;
+    size_t first = i - follows(i, {"-std", "--std"});
+    bool isValue = first != i || list.role == Role::Standard;
+    if (!(text.contains("std") && Flag.match(text, &parts)) &&
+        !(isValue && Bare.match(text, &parts)))
+      continue;
+    first -= follows(first, {"-Xcompiler", "--compiler-options"});
+    pins.push_back({words.slice(first, i - first + 1), versionOf(parts.back()),
+                    static_cast<unsigned>(parts.back().begin() - text.begin()),
+                    list.role == Role::Flags && parts[0] == text && !text.contains("gnu")});
+  }
+  return pins;
+}
 
 Rule standardRule() {
   return {.name = "build/cxx-standard",

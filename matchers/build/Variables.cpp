@@ -66,6 +66,7 @@ std::vector<WordList> Variables::lists() && {
 
   std::vector<WordList> found;
   for (auto &[variable, list] : definitions) {
+    list.variable = variable;
     list.role = roles.lookup(variable);
     // A variable with one number may be pasted into a flag, where two would not fit.
     if (list.role != Role::Flags && list.words.size() == 1)

@@ -1,6 +1,8 @@
 // Keeps the CMake lists in step with a port, and sees to the C++17 that the runtime needs.
 #include "matchers/cwrap/Change.h"
 
+#include "matchers/build/Standard.h"
+
 #include "llvm/Support/Path.h"
 
 namespace thcm::cwrap {
@@ -8,17 +10,10 @@ namespace {
 
 namespace path = llvm::sys::path;
 
-/// The arguments of a CMake file's commands, without their quotes.
-std::vector<Range> wordsOf(const SourceFile &file) {
+std::vector<Range> wordsOf(const Tree &tree, const SourceFile &file) {
   std::vector<Range> words;
-  StringRef text = file.text;
-  for (size_t at = 0; at < text.size();) {
-    size_t end =
-        std::min(text.find_first_of(text[at] == '#' ? "\n" : " \t\r\n()\"", at), text.size());
-    if (end > at && text[at] != '#')
-      words.push_back({static_cast<unsigned>(at), static_cast<unsigned>(end)});
-    at = end + 1;
-  }
+  for (const build::WordList &list : build::readCMake(tree, file).lists)
+    llvm::append_range(words, llvm::map_range(list.words, std::mem_fn(&build::Word::range)));
   return words;
 }
 
@@ -45,7 +40,7 @@ bool addSource(const Tree &tree, const Operator &op, Change &change) {
   Range anchor;
   for (const SourceFile &file : llvm::make_pointee_range(lists)) {
     bool continues = false;
-    for (Range word : wordsOf(file)) {
+    for (Range word : wordsOf(tree, file)) {
       StringRef listed = path::filename(file.slice(word));
       bool isNative = path::parent_path(file.slice(word)).ends_with("native/cuda");
       if (isNative && listed == "*.cu")
@@ -86,7 +81,7 @@ void dropEmptiedSources(const Framework &framework, const Operator &op, Change &
       continue;
     const SourceFile *list =
         framework.tree.find((path::parent_path(unit.main->path) + "/CMakeLists.txt").str());
-    for (Range word : list ? wordsOf(*list) : std::vector<Range>())
+    for (Range word : list ? wordsOf(framework.tree, *list) : std::vector<Range>())
       if (path::filename(list->slice(word)) == path::filename(unit.main->path)) {
         change.cut(*list, withQuotes(*list, word));
         change.notes.push_back(Library::includeName(*unit.main).str() +
@@ -95,33 +90,24 @@ void dropEmptiedSources(const Framework &framework, const Operator &op, Change &
   }
 }
 
-/// True if the build already asks for C++17.
+/// True if the build already asks nvcc for C++17. The host compiler's standard stays.
 bool raiseStandard(const Tree &tree, Change &change) {
   bool isModern = false;
-  std::vector<const SourceFile *> lists = buildFiles(tree, {"-std=c++", "CUDA_STANDARD"});
-  for (const SourceFile &file : llvm::make_pointee_range(lists)) {
-    StringRef previous;
-    for (Range word : wordsOf(file)) {
-      StringRef text = file.slice(word);
-      StringRef line = text.starts_with("-std=") ? file.slice(file.lineAt(word.begin)) : "";
-      bool isFlag = (line.contains("NVCC_FLAGS") || line.contains("CUDA_FLAGS")) &&
-                    text.consume_front("-std=c++");
-      unsigned year = 0;
-      if (!std::exchange(previous, text).ends_with("CUDA_STANDARD") && !isFlag)
+  for (const SourceFile *file : buildFiles(tree, {"std=", "CUDA_STANDARD"}))
+    for (const build::WordList &list : build::readCMake(tree, *file).lists) {
+      if (!StringRef(list.variable).contains("CUDA") && !StringRef(list.variable).contains("NVCC"))
         continue;
-      if (text.getAsInteger(10, year))
-        continue;
-      if (year != 11 && year != 14) {
-        isModern = true;
-        continue;
+      for (const build::Pin &pin : build::pinsIn(list)) {
+        isModern = pin.version >= build::RuntimeStandard;
+        if (isModern)
+          continue;
+        if (!change.isGone({file->path, pin.digits().begin}))
+          change.replace(*file, pin.digits(), llvm::Twine(build::RuntimeStandard));
+        change.notes.push_back("the runtime needs C++17 (CUDA 11 or later), so " + file->path +
+                               " now asks nvcc for it, for all CUDA sources");
+        return false;
       }
-      if (!change.isGone({file.path, word.end - 1}))
-        change.replace(file, {word.end - 2, word.end}, "17");
-      change.notes.push_back("the runtime needs C++17 (CUDA 11 or later), so " + file.path +
-                             " now asks nvcc for it, for all CUDA sources");
-      return false;
     }
-  }
   if (!isModern)
     change.notes.emplace_back(
         "the runtime needs nvcc -std=c++17 (CUDA 11 or later), and this folder "
