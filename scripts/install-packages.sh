@@ -11,6 +11,7 @@ packages=(binutils ccache clang-22 cmake g++ git googletest libclang-22-dev libd
   libgmock-dev libgtest-dev libzstd-dev lld-22 llvm-22-dev make ninja-build python3-venv zlib1g-dev)
 if [[ ${1-} == --tests ]]; then
   packages+=(clang-format-22 clang-tidy-22 libclang-rt-22-dev python3-dev strace)
+  packages+=(chromium chromium-driver python3-jsonschema python3-selenium)
 fi
 
 missing=()

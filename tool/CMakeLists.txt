@@ -1,5 +1,5 @@
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-     bundled/* reference/* verify/harness/* verify/operators/harness/*
+     bundled/* output/page/* reference/* verify/harness/* verify/operators/harness/*
      scripts/*.py "${PROJECT_SOURCE_DIR}/runtime/include/*")
 list(FILTER resources EXCLUDE REGEX "__pycache__")
 list(JOIN resources "\n" resource_lines)
@@ -34,6 +34,9 @@ file(GLOB sources CONFIGURE_DEPENDS
 thcm_library(thcm_tool SOURCES Port.cpp ${sources} LINK thcm_matchers)
 add_dependencies(thcm_tool thcm_resources)
 target_include_directories(thcm_tool PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+
+set_source_files_properties(output/SarifReport.cpp PROPERTIES
+  COMPILE_DEFINITIONS "THCM_VERSION=\"${PROJECT_VERSION}\"")
 
 add_subdirectory(verify)
 

@@ -3,8 +3,9 @@
 #include "tool/output/Explain.h"
 #include "tool/output/Omissions.h"
 #include "tool/output/Patch.h"
+#include "tool/output/Review.h"
 #include "tool/support/FolderLock.h"
-#include "tool/verify/Verify.h"
+#include "tool/verify/Formats.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -20,8 +21,12 @@ void printReport(const Options &options, const Port &port, llvm::raw_ostream &ou
   bool withExact = options.command != Command::Diff || !options.report.empty();
   if (options.format == Format::Json)
     out << llvm::formatv("{0:2}\n", llvm::json::Value(jsonReport(port)));
-  else
+  else if (options.format == Format::Text)
     printTextReport(port, options.subject == "." ? "" : options.subject, withExact, out);
+  else
+    printReview(
+        options.format,
+        {.port = port, .name = nameOfTree(options.subject), .isEstimate = options.port.quick}, out);
 }
 
 /// A report file is written before the port, so that a full disk stops both. It gets its name
@@ -90,7 +95,7 @@ Expected<ExitStatus> run(int argc, const char *const *argv) {
                                  options->command == Command::Diff ? llvm::errs() : llvm::outs());
   if (!report)
     return report.takeError();
-  auto status = options->command == Command::Verify ? verify(*options, (*report)->stream())
+  auto status = options->command == Command::Verify ? verifyInFormat(*options, (*report)->stream())
                                                     : portAndReport(*options, **report);
   if (!status)
     return status;

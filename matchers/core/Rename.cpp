@@ -42,9 +42,13 @@ Rule withRenames(Rule rule, Refiner refine) {
     for (const Mention &name : context.mentions()) {
       const Rename &row = rows.at(name.name);
       Finding finding = rename(name, row);
-      if (isCompatibilityShim(name, row) || (refine && !refine(context, name, finding)))
+      bool isLegacy = !refine || refine(context, name, finding);
+      if (isCompatibilityShim(name, row))
+        finding.hazard(name.name +
+                       " serves older versions here, and is left as it is; today it is " + row.to);
+      if (!isLegacy || finding.status == Status::Hazard)
         context.dismiss(*name.file, name.range());
-      else
+      if (isLegacy)
         context.report(std::move(finding));
     }
   };

@@ -24,6 +24,27 @@ bool isForOtherCompilers(const Mention &name) {
   });
 }
 
+/// Whether a file that is compiled with this one has a function or a macro of the same name.
+bool isTheTreesOwn(const RuleContext &context, const Mention &name) {
+  auto companions = context.tree().companions(*name.file);
+  return llvm::any_of(context.mentions(), [&](const Mention &other) {
+    return other.name == name.name && companions.contains(other.file) &&
+           (other.file->spelling(other.first - 1) == "define" || functionDeclaredAt(other));
+  });
+}
+
+bool refine(const RuleContext &context, const Mention &name, Finding &finding) {
+  if (isTheTreesOwn(context, name))
+    finding.hazard("the tree defines a " + name.name +
+                   " of its own, so this is left as it is; CUDA's is gone from Volta on");
+  else if (isForOtherCompilers(name))
+    finding.hazard(name.name + " is for ROCm or an older CUDA here, and is left as it is; it does "
+                               "not compile for Volta and later");
+  else if (finding.isPorted())
+    finding.review(finding.message + "; each lane that has not exited must reach this call");
+  return true;
+}
+
 } // namespace
 
 Rule warpSyncRule() {
@@ -34,12 +55,10 @@ Rule warpSyncRule() {
        .before = "sum += __shfl_down(sum, offset);",
        .after = "sum += __shfl_down_sync(0xffffffff, sum, offset);",
        .limits = "The mask names all 32 lanes. Where only some lanes reach the call, narrow it. A "
-                 "call for ROCm, or beside an #if branch that has the _sync form, is left alone."},
-      [](const RuleContext &, const Mention &name, Finding &finding) {
-        if (finding.isPorted())
-          finding.review(finding.message + "; each lane that has not exited must reach this call");
-        return !isForOtherCompilers(name);
-      });
+                 "call for ROCm, or beside an #if branch that has the _sync form, is reported and "
+                 "left alone, as is a function that the tree defines.",
+       .takesOwnNames = true},
+      refine);
 }
 
 } // namespace thcm::device

@@ -54,7 +54,9 @@ cl::opt<bool> modernize("modernize",
                         OnTree);
 cl::opt<Format> format("format", cl::desc("The report's format"),
                        cl::values(clEnumValN(Format::Text, "text", "Diagnostics (default)"),
-                                  clEnumValN(Format::Json, "json", "One JSON object")),
+                                  clEnumValN(Format::Json, "json", "One JSON object"),
+                                  clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0, with fixes"),
+                                  clEnumValN(Format::Html, "html", "A page to review the port in")),
                        Ours, OnTree);
 Text report("report", cl::value_desc("FILE"), cl::desc("Write the report here"), Ours, OnTree);
 cl::opt<unsigned> jobs("j", cl::Prefix, cl::value_desc("N"),

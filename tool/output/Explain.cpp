@@ -1,5 +1,6 @@
 #include "tool/output/Explain.h"
 
+#include "matchers/core/Advice.h"
 #include "matchers/core/Legacy.h"
 #include "matchers/core/PipelineRules.h"
 #include "matchers/core/Rename.h"
@@ -7,6 +8,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/Regex.h"
 
 namespace thcm {
 namespace {
@@ -27,7 +29,8 @@ void printWrapped(llvm::raw_ostream &out, StringRef text, size_t indent) {
   out << '\n';
 }
 
-void printRule(llvm::raw_ostream &out, const Rule &rule) {
+/// With a `symbol`, only its own rename is shown.
+void printRule(llvm::raw_ostream &out, const Rule &rule, StringRef symbol = "") {
   out << rule.name << "\n  ";
   printWrapped(out, rule.summary, 2);
   for (auto [title, text] : {std::pair{"Why", rule.why},
@@ -44,20 +47,54 @@ void printRule(llvm::raw_ostream &out, const Rule &rule) {
         printWrapped(out << "  ", line, 2);
   }
   std::vector<Rename> renames = renamesOf(rule.name);
+  std::erase_if(renames, [&](const Rename &row) { return !symbol.empty() && row.from != symbol; });
   out << (renames.empty() ? "" : "\nRenames\n");
   for (const Rename &row : renames)
-    out << "  " << llvm::left_justify(row.from, OldNameWidth) << ' ' << row.to << '\n';
+    out << "  " << llvm::left_justify(row.from, OldNameWidth) << ' ' << row.to
+        << (symbol.empty() || row.header.empty() ? "" : ", from <" + row.header.str() + ">")
+        << '\n';
 }
 
-/// Accepts `THCTensor_(copy)` and `THC/THC.h` as people write them.
-const Rule *ruleForSymbol(StringRef symbol) {
-  std::string name = symbol.trim("<>\"").str();
-  std::erase_if(name, [](char c) { return c == '(' || c == ')'; });
-  bool isHeader = StringRef(name).contains('.');
-  for (const Rule &rule : allRules())
-    if (rule.handles && rule.handles(isHeader ? "<" + name + ">" : name))
-      return &rule;
-  return (isHeader ? isLegacyHeader(name) : isLegacyName(name)) ? findRule(UnportedRule) : nullptr;
+/// The name as the census has it, for `THCTensor_(copy)`, `THCudaFree()`, `THCNumerics<T>::lt`,
+/// `at::cuda::CUDA_tensor_apply2` and `THC/THC.h` as people write them.
+std::string censusName(StringRef symbol) {
+  symbol = symbol.trim(" <>\"'*&;");
+  if (languageOf(symbol) == Language::Header)
+    return ("<" + symbol + ">").str();
+  while (symbol.consume_front("at::") || symbol.consume_front("cuda::") ||
+         symbol.consume_front("torch::"))
+    ;
+  auto isWord = [](char c) { return llvm::isAlnum(c) || c == '_' || c == '.'; };
+  StringRef name = symbol.take_while(isWord), rest = symbol.drop_front(name.size());
+  return (name + (name.ends_with("_") && rest.consume_front("(") ? rest.take_while(isWord) : ""))
+      .str();
+}
+
+/// Rules for Python and build files watch no names, but what they port is in their texts.
+bool speaksOf(const Rule &rule, StringRef name) {
+  llvm::Regex word("(^|[^A-Za-z0-9_])" + llvm::Regex::escape(name) + "($|[^A-Za-z0-9_])");
+  bool isCode = name.find_first_of("_.") != StringRef::npos || name != name.lower();
+  return isCode && (word.match(rule.before) || word.match(rule.summary));
+}
+
+/// False if `symbol` is not a legacy one.
+bool explainSymbol(StringRef symbol, llvm::raw_ostream &out) {
+  std::string name = censusName(symbol);
+  StringRef bare = StringRef(name).trim("<>");
+  bool isLegacy = bare == name ? isLegacyName(name) : isLegacyHeader(bare);
+  const Rule *rule =
+      llvm::find_if(allRules(), [&](const Rule &one) { return one.handles && one.handles(name); });
+  if (rule == allRules().end())
+    rule = llvm::find_if(allRules(), [&](const Rule &one) { return speaksOf(one, bare); });
+  if (rule != allRules().end())
+    printRule(out, *rule, name);
+  else if (isLegacy)
+    printWrapped(out,
+                 ("No rule ports " + symbol + ", so each use of it is reported as manual, by " +
+                  UnportedRule + ". Write " + adviceFor(name) + ".")
+                     .str(),
+                 0);
+  return rule != allRules().end() || isLegacy;
 }
 
 } // namespace
@@ -72,13 +109,11 @@ Error explain(StringRef subject, llvm::raw_ostream &out) {
   if (listed)
     return Error::success();
 
-  const Rule *rule = findRule(subject) ? findRule(subject) : ruleForSymbol(subject);
-  if (!rule)
+  if (const Rule *rule = findRule(subject))
+    printRule(out, *rule);
+  else if (!explainSymbol(subject, out))
     return fail("'" + subject + "' is neither a rule nor a legacy symbol; did you mean '" +
                 nearestRuleName(subject) + "'?");
-  if (rule->name == UnportedRule && subject != UnportedRule)
-    out << "No rule ports " << subject << ", so each use of it is reported.\n\n";
-  printRule(out, *rule);
   return Error::success();
 }
 

@@ -9,7 +9,7 @@ json::Value jsonText(StringRef bytes) {
 }
 
 json::Object jsonReport(const Port &port) {
-  json::Array findings, changed, added;
+  json::Array findings, changed, added, moved, deleted;
   for (const Finding &finding : port.findings) {
     Position position = port.tree.file(finding.file).position(finding.range.begin);
     findings.push_back(json::Object{{"rule", finding.rule},
@@ -20,7 +20,10 @@ json::Object jsonReport(const Port &port) {
                                     {"message", jsonText(finding.message)}});
   }
   for (const auto &[path, change] : port.plan)
-    (change.before ? changed : added).push_back(jsonText(path));
+    if (!change.movedTo.empty())
+      moved.push_back(json::Object{{"from", jsonText(path)}, {"to", jsonText(change.movedTo)}});
+    else
+      (change.isDeleted ? deleted : change.before ? changed : added).push_back(jsonText(path));
   json::Object summary;
   for (Status status : {Status::Exact, Status::Review, Status::Manual, Status::Hazard})
     summary[toString(status)] = port.count(status);
@@ -28,7 +31,9 @@ json::Object jsonReport(const Port &port) {
                       {"findings", std::move(findings)},
                       {"summary", std::move(summary)},
                       {"changed_files", std::move(changed)},
-                      {"added_files", std::move(added)}};
+                      {"added_files", std::move(added)},
+                      {"moved_files", std::move(moved)},
+                      {"deleted_files", std::move(deleted)}};
 }
 
 } // namespace thcm

@@ -6,7 +6,7 @@
 
 namespace thcm {
 
-enum class Format { Text, Json };
+enum class Format { Text, Json, Sarif, Html };
 
 /// The findings as a compiler's diagnostics, and then the summary. Paths start with `prefix`.
 void printTextReport(const Port &port, StringRef prefix, bool withExact, llvm::raw_ostream &out);

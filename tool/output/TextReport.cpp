@@ -3,6 +3,7 @@
 #include "tool/support/Files.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
 
@@ -68,6 +69,33 @@ void printRepeats(llvm::raw_ostream &out, const Tree &tree, ArrayRef<const Findi
   out << '\n';
 }
 
+void printFiles(const Plan &plan, llvm::raw_ostream &out) {
+  size_t moved = 0, deleted = 0;
+  std::vector<StringRef> added;
+  for (const auto &[path, change] : plan) {
+    moved += !change.movedTo.empty();
+    deleted += change.isDeleted;
+    if (!change.before)
+      added.push_back(path);
+  }
+  std::vector<std::string> parts = {"changes " +
+                                    counted(plan.size() - added.size() - moved - deleted, "file")};
+  if (moved > 0)
+    parts.push_back("renames " + std::to_string(moved));
+  if (deleted > 0)
+    parts.push_back("deletes " + std::to_string(deleted));
+  if (!added.empty()) {
+    StringRef folder = added.front();
+    for (StringRef path : added)
+      while (!path.starts_with(folder))
+        folder = llvm::sys::path::parent_path(folder);
+    parts.push_back("adds " + std::to_string(added.size()) + (folder.empty() ? "" : " at ") +
+                    printable(folder));
+  }
+  out << "The port " << llvm::join(llvm::drop_end(parts), ", ") << (parts.size() > 1 ? " and " : "")
+      << parts.back() << ".\n";
+}
+
 } // namespace
 
 void printTextReport(const Port &port, StringRef prefix, bool withExact, llvm::raw_ostream &out) {
@@ -97,21 +125,8 @@ void printSummary(const Port &port, llvm::raw_ostream &out) {
     out << (status == Status::Exact ? " " : ", ") << port.count(status) << ' ' << toString(status);
   out << ".\n";
 
-  std::vector<StringRef> added;
-  for (const auto &[path, change] : port.plan)
-    if (!change.before)
-      added.push_back(path);
-  if (port.plan.empty())
-    return;
-  out << "The port changes " << counted(port.plan.size() - added.size(), "file");
-  if (!added.empty()) {
-    StringRef folder = added.front();
-    for (StringRef path : added)
-      while (!path.starts_with(folder))
-        folder = llvm::sys::path::parent_path(folder);
-    out << " and adds " << added.size() << (folder.empty() ? "" : " at ") << printable(folder);
-  }
-  out << ".\n";
+  if (!port.plan.empty())
+    printFiles(port.plan, out);
 }
 
 } // namespace thcm

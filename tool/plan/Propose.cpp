@@ -1,5 +1,6 @@
 #include "tool/plan/Propose.h"
 
+#include "matchers/core/Advice.h"
 #include "matchers/core/PipelineRules.h"
 #include "matchers/core/Place.h"
 
@@ -150,7 +151,8 @@ private:
       report(finding.manual(name + " stands in a form that this rule does not port; write it as " +
                             "'thc-migrate explain " + current->name + "' shows"));
     else
-      report(finding.manual("no rule ports " + name + " here; write its ATen equivalent"));
+      report(finding.manual("no rule ports " + name + " here; write " +
+                            adviceFor(sighting.mention.name)));
   }
 
   const Tree &theTree;

@@ -9,25 +9,6 @@ namespace {
 
 constexpr StringRef Family = "pointwise";
 
-/// The files of `folder` as they were at `revision`.
-Expected<Scratch> checkOut(StringRef folder, StringRef revision) {
-  auto git = llvm::sys::findProgramByName("git"), tar = llvm::sys::findProgramByName("tar");
-  if (!git || !tar)
-    return fail("--base needs git and tar; install them, or name the legacy tree's folder");
-  auto checkout = Scratch::create();
-  if (!checkout)
-    return checkout;
-  std::string archive = joinPath(checkout->path(), ".revision.tar");
-  auto done =
-      outputOf({*git, "-C", folder, "archive", "-o", archive, "--end-of-options", revision});
-  if (done)
-    done = outputOf({*tar, "-C", checkout->path(), "-xf", archive});
-  if (!done)
-    return fail("git has no revision '" + revision + "' of '" + folder + "' (" +
-                toString(done.takeError()) + "); name a commit that holds the legacy code");
-  return checkout;
-}
-
 PortOptions pointwiseOnly(PortOptions options) {
   options.rules.remove_if([](const Rule *rule) {
     return rule->family() != Family && rule->selection != Selection::Always;
@@ -71,6 +52,24 @@ Error addOtherRules(Subject &subject, const PortOptions &options) {
 }
 
 } // namespace
+
+Expected<Scratch> checkOut(StringRef folder, StringRef revision) {
+  auto git = llvm::sys::findProgramByName("git"), tar = llvm::sys::findProgramByName("tar");
+  if (!git || !tar)
+    return fail("--base needs git and tar; install them, or name the legacy tree's folder");
+  auto checkout = Scratch::create();
+  if (!checkout)
+    return checkout;
+  std::string archive = joinPath(checkout->path(), ".revision.tar");
+  auto done =
+      outputOf({*git, "-C", folder, "archive", "-o", archive, "--end-of-options", revision});
+  if (done)
+    done = outputOf({*tar, "-C", checkout->path(), "-xf", archive});
+  if (!done)
+    return fail("git has no revision '" + revision + "' of '" + folder + "' (" +
+                toString(done.takeError()) + "); name a commit that holds the legacy code");
+  return checkout;
+}
 
 bool isPointwise(const Finding &finding) { return finding.rule.split('/').first == Family; }
 

@@ -22,6 +22,9 @@ struct Subject {
 
 Expected<Subject> loadSubject(const Options &options);
 
+/// The files of `folder` as they were at `revision`.
+Expected<Scratch> checkOut(StringRef folder, StringRef revision);
+
 bool isPointwise(const Finding &finding);
 
 } // namespace thcm::verification

@@ -1,8 +1,7 @@
 #include "tool/verify/Templates.h"
 
 #include "tool/support/Resources.h"
-
-#include "llvm/Support/Mustache.h"
+#include "tool/support/Template.h"
 
 namespace thcm::verification {
 
@@ -10,13 +9,7 @@ std::string render(llvm::StringRef name, llvm::json::Object data, llvm::StringRe
   const std::vector<Resource> files = resourcesUnder(folder);
   const auto found = llvm::find_if(
       files, [&](const Resource &file) { return file.path == (name + TemplateSuffix).str(); });
-  llvm::BumpPtrAllocator allocator;
-  llvm::StringSaver saver(allocator);
-  llvm::mustache::MustacheContext context(allocator, saver);
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  llvm::mustache::Template(found->text, context).render(std::move(data), out);
-  return text;
+  return renderTemplate(found->text, std::move(data));
 }
 
 std::string literal(llvm::StringRef text) {
