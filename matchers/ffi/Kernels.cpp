@@ -92,7 +92,8 @@ bool Step::compiles(const Module &module, const SourceFile &kernel) const {
 KernelFinder::KernelFinder(const Tree &tree, const Facts &facts) : tree(tree) {
   for (const SourceFile &file : tree.files()) {
     std::vector<build::Command> commands;
-    if (file.language == Language::Shell && StringRef(file.text).contains_insensitive("nvcc"))
+    if (StringRef text = file.text; file.language == Language::Shell &&
+                                    (text.contains_insensitive("nvcc") || text.contains(" -c ")))
       commands = build::commandsOf(file);
     for (const Script &script : facts.at<Script>({file.path, 0}))
       for (const std::string &line : script.commands)

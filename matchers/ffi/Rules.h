@@ -4,6 +4,7 @@
 
 namespace thcm::ffi {
 
+Rule prototypeRule();
 Rule bindingsRule();
 Rule buildScriptRule();
 Rule nvccCommandRule();
@@ -11,8 +12,8 @@ Rule generatedPackageRule();
 Rule setupScriptRule();
 
 inline std::vector<Rule> rules() {
-  return {bindingsRule(), buildScriptRule(), nvccCommandRule(), generatedPackageRule(),
-          setupScriptRule()};
+  return {prototypeRule(),   bindingsRule(),         buildScriptRule(),
+          nvccCommandRule(), generatedPackageRule(), setupScriptRule()};
 }
 
 } // namespace thcm::ffi

@@ -44,6 +44,21 @@ TEST(Exports, AreWhatCffiGave) {
   EXPECT_THAT(exports.unbindable, ElementsAre("v", "say", "each"));
 }
 
+TEST(Prototypes, TakeTheTypesOfTheirDefinitions) {
+  auto port = [](const std::string &declared, const std::string &defined) {
+    return ported(
+        {{"src/m.h", "int f(" + declared + ");"}, {"src/m.cpp", "int f(" + defined + ") {}"}});
+  };
+  EXPECT_EQ(port("float *x, int, size_t n", "const float *x, long k, int n").text("src/m.h"),
+            "int f(const float *x, long, int n);");
+  for (auto [declared, defined] : {std::pair("const int a, long int", "int b, int64_t c"),
+                                   {"float const *const p", "const float *p"},
+                                   {"float x, int y[]", "real x, int *y"},
+                                   {"", "void"}})
+    EXPECT_THAT(port(declared, defined).findings(), Not(HasSubstr("ffi/prototype")));
+  EXPECT_THAT(port("int a", "int a, int b").findings(), HasSubstr("manual ffi/prototype"));
+}
+
 TEST(NvccCommands, GoAndLeaveTheScriptWellFormed) {
   EXPECT_EQ(shell("cd src && nvcc -c k.cu && cd ..\n"), "cd src && true && cd ..\n");
   EXPECT_EQ(shell("if x; then\n  nvcc -c k.cu\nfi\n"), "if x; then\n  true\nfi\n");

@@ -63,7 +63,9 @@ class Source:
             elif isinstance(node, ast.ImportFrom):
                 for alias in node.names:
                     name = f"{node.module}.{alias.name}"
-                    found.setdefault(alias.asname or alias.name, (name, node))
+                    # Of several `import *`, the one that can matter here is PyTorch's.
+                    if alias.name != "*" or name.startswith("torch.autograd."):
+                        found.setdefault(alias.asname or alias.name, (name, node))
         return found
 
     def resolve(self, node: ast.expr) -> tuple[str, ast.stmt | None]:
