@@ -68,7 +68,7 @@ Range withGuard(const SourceFile &file, size_t first, size_t last) {
   return withOwnLines(file, file.span(first, last));
 }
 
-void remove(RuleContext &context, const Linkage &linkage) {
+void remove(RuleContext &context, const Linkage &linkage, bool hadCallersInC) {
   const SourceFile &file = *linkage.file;
   size_t first = linkage.first;
   Finding finding{.file = file.path, .range = file.span(first, first + 1), .isLinked = true};
@@ -83,7 +83,10 @@ void remove(RuleContext &context, const Linkage &linkage) {
   } else {
     finding.remove(withGuard(file, first, first + 1));
   }
-  context.report(finding.exact("removed, as the callers of these functions are C++ now"));
+  context.report(hadCallersInC
+                     ? finding.exact("removed, as the callers of these functions are C++ now")
+                     : finding.review("removed, as C cannot pass an at::Tensor; a caller through "
+                                      "LuaJIT's FFI or ctypes needs new bindings"));
 }
 
 /// A function that the tree declares, calls and does not define is a C library's.
@@ -139,7 +142,7 @@ void propose(RuleContext &context) {
       }
   for (const Linkage &linkage : linkages)
     if (linkage.goes)
-      remove(context, linkage);
+      remove(context, linkage, !files.empty());
     else
       defined.insert_range(linkage.functions);
 

@@ -10,11 +10,12 @@ Rule conversionRule();
 Rule mathRule();
 Rule keywordRule();
 Rule prototypeRule();
+Rule returnRule();
 Rule linkageRule();
 
 inline std::vector<Rule> rules() {
-  return {renameRule(),  conversionRule(), mathRule(),
-          keywordRule(), prototypeRule(),  linkageRule()};
+  return {renameRule(),    conversionRule(), mathRule(),   keywordRule(),
+          prototypeRule(), returnRule(),     linkageRule()};
 }
 
 /// The sources that cxx/rename has renamed, and all that they include.

@@ -123,7 +123,12 @@ private:
       return;
     }
 
-    complete(finding, pattern, name.kind);
+    // THTensor_fastGet2d and its kin are macros that take a tensor of any type.
+    std::vector<FieldUse> reached = context.facts().at<FieldUse>(name.where());
+    auto isTensor = [](const FieldUse &use) { return StringRef(use.type).ends_with("Tensor"); };
+    bool isTyped = llvm::count_if(reached, isTensor) == 1 && !file.isGeneric();
+    complete(finding, pattern,
+             isTyped ? *kindOf(llvm::find_if(reached, isTensor)->type) : name.kind);
     rewrite(finding, call, args, pattern);
     std::string now = "now " + describe(pattern);
     caveat.empty() ? finding.exact(now) : finding.review(now + "; " + caveat);

@@ -102,7 +102,10 @@ constexpr std::pair<StringRef, StringRef> Hosts[] = {
     {"lua_State", "Lua"}, {"JNIEnv", "Java"}, {"mxArray", "MATLAB"}};
 
 void holdHosted(RuleContext &context) {
-  if (context.tree().holdsThc() || context.mentions().empty())
+  auto namesHost = [](const SourceFile &file) {
+    return llvm::any_of(Hosts, [&](auto &row) { return StringRef(file.text).contains(row.first); });
+  };
+  if (context.tree().holdsThc() || llvm::none_of(context.tree().files(), namesHost))
     return;
   Graph graph(context);
   for (Node &node : graph.nodes)
@@ -113,8 +116,6 @@ void holdHosted(RuleContext &context) {
                        "arguments, and bind that")
                           .str();
   graph.hold();
-  for (const Mention &name : context.mentions())
-    context.dismiss(*name.file, name.range());
 }
 
 void holdEscapes(RuleContext &context) {

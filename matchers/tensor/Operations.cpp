@@ -150,6 +150,15 @@ constexpr Row Tensors[] = {
     {"maskedSelect", 3, "ac::assign($0, $1.masked_select($2.ne(0).reshape_as($1)))"},
 };
 
+// On the host an element is read in place, as loops over them would be slow through ATen.
+constexpr Row HostElements[] = {
+    {"get get1d get2d get3d get4d fastGet1d fastGet2d fastGet3d fastGet4d", Any, "ac::element<$T>($0*)"},
+    {"set set1d fastSet1d", 3, "ac::element<$T>($0, $1) = $2"},
+    {"set2d fastSet2d", 4, "ac::element<$T>($0, $1, $2) = $3"},
+    {"set3d fastSet3d", 5, "ac::element<$T>($0, $1, $2, $3) = $4"},
+    {"set4d fastSet4d", 6, "ac::element<$T>($0, $1, $2, $3, $4) = $5"},
+};
+
 constexpr Row Storages[] = {
     {"new", 0, "ac::empty<$T>($D)"},
     {"newWithSize", 1, "ac::empty<$T>($D, $0)"},
@@ -234,6 +243,8 @@ Operation product(StringRef function, Shape shape) {
 
 std::optional<Operation> findOperation(const Name &name, Shape shape) {
   StringRef operation = name.operation;
+  if (const Row *row = name.kind.isCuda ? nullptr : rowFor(HostElements, operation, shape.count))
+    return Operation{row->pattern.str()};
   // The converting copies name their source's type.
   bool converts = operation.starts_with("copy") && operation != "copy";
   if (converts && !operation.contains("Async"))

@@ -64,7 +64,8 @@ public:
     for (bool isBundled : {false, true})
       for (const auto &[header, uses] : headers)
         if (!uses.empty() && Need{.header = header}.isBundled() == isBundled)
-          added.push_back({{file.path, lineFor(file, uses, isBundled)}, header});
+          added.push_back(
+              {{file.path, lineFor(file, uses, header.starts_with("tensoriter/"))}, header});
   }
 
   /// Whether `file` has included `header`, or a header that brings it, by the time it reaches
@@ -86,7 +87,7 @@ public:
 
 private:
   /// The start of the line to put a new include on.
-  unsigned lineFor(const SourceFile &file, const std::set<unsigned> &uses, bool isBundled) const {
+  unsigned lineFor(const SourceFile &file, const std::set<unsigned> &uses, bool isRuntime) const {
     unsigned first = *uses.begin();
     Conditions common = file.conditionsAt(first);
     for (unsigned use : uses) {
@@ -94,14 +95,15 @@ private:
       std::erase_if(common, [&](const auto &test) { return !implies(here, {test}); });
     }
     // Best is a place as conditional as the uses, so that a CPU-only build gets no CUDA header.
-    // Then comes the place of an include that was removed. The runtime has to follow THC.
+    // Then comes the place of an include that was removed, ahead of the tree's own macros. The
+    // runtime has to follow THC.
     std::optional<std::tuple<size_t, bool, unsigned>> best;
     auto consider = [&](const Directive &directive, unsigned inside, bool isInclude) {
       Range text = file.span(directive);
       Conditions conditions = file.conditionsAt(inside);
       if (directive.depth == 0 && text.end <= first && implies(common, conditions))
         best = std::max<decltype(best)>(
-            best, {{2 * conditions.size() + isInclude, !isBundled && isRemoved(file, text.begin),
+            best, {{2 * conditions.size() + isInclude, !isRuntime && isRemoved(file, text.begin),
                     file.lineAt(text.end - 1).end}});
     };
     for (const Include &include : file.includes)

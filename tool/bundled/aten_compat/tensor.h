@@ -178,6 +178,19 @@ inline at::Tensor resize_to(const at::Tensor &tensor, const at::Tensor &sizes,
 
 // Values.
 
+/// An element of a host tensor.
+template <typename T, typename... Indices>
+T &element(const at::Tensor &tensor, Indices... indices) {
+  TORCH_CHECK(tensor.dim() == sizeof...(indices), "tensor must have ", sizeof...(indices),
+              " dimensions");
+  int64_t offset = 0, d = 0;
+  for (const int64_t index : {static_cast<int64_t>(indices)...}) {
+    TORCH_CHECK(0 <= index && index < tensor.size(d), "out of range");
+    offset += index * tensor.stride(d++);
+  }
+  return tensor.data_ptr<T>()[offset];
+}
+
 /// Pairs the elements in row-major order, whatever the two shapes are.
 inline void copy(const at::Tensor &to, const at::Tensor &from) {
   if (!to.is_same(from))

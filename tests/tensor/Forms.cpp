@@ -1,0 +1,135 @@
+// One form of legacy code in each test.
+#include "tests/support/InMemory.h"
+
+#include <gmock/gmock.h>
+
+namespace thcm::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+Ported portFile(const std::string &code, std::optional<unsigned> era = {}) {
+  PortOptions options;
+  options.rules = llvm::cantFail(selectRules());
+  options.rules.era = era;
+  return {llvm::cantFail(portTree(treeOf({{"a.cpp", "#include <THC/THC.h>\n" + code}}), options))};
+}
+
+/// `body` is the body of a function of the tensors a, b and c.
+Ported portBody(const std::string &body, std::optional<unsigned> era = {}) {
+  return portFile(
+      "static void f(THCState *state, THCudaTensor *a, THCudaTensor *b, THCudaTensor *c, "
+      "int n) {\n" +
+          body + "\n}\n",
+      era);
+}
+
+/// The port of `body`, which must leave nothing to a person.
+std::string textOf(const std::string &body, unsigned era = 2017) {
+  Ported ported = portBody(body, era);
+  EXPECT_EQ(ported.port.count(Status::Manual), 0) << ported.findings();
+  return ported.text("a.cpp");
+}
+
+TEST(Era, DecidesHowOperandsPairAndShapesEnd) {
+  std::string body = "THCudaTensor_cmul(state, a, a, b); THCudaTensor_resize2d(state, c, n, 2);";
+  EXPECT_THAT(textOf(body, 2017),
+              HasSubstr("a.mul_(b.reshape_as(a)); aten_compat::resize(c, n, 2);"));
+  EXPECT_THAT(textOf(body, 2019), HasSubstr("a.mul_(b); c.resize_({n, 2});"));
+}
+
+TEST(Era, IsInferredAndSaid) {
+  Ported ported = portBody("THCudaTensor_resize1d(state, a, b->size[0]);");
+  EXPECT_THAT(ported.findings(),
+              HasSubstr("exact tensor/era: the tree is read as code of 2017, as a.cpp:3"));
+  EXPECT_EQ(ported.port.count(Status::Review), 0);
+}
+
+TEST(Era, ThatIsUnknownMarksOnlyTheCallsThatDependOnIt) {
+  Ported ported = portBody("THCudaTensor_resize1d(state, a, n);\nTHCudaTensor_zero(state, a);");
+  EXPECT_THAT(ported.findings(), HasSubstr("a.cpp:3: review tensor/call"));
+  EXPECT_THAT(ported.findings(), HasSubstr("a.cpp:4: exact tensor/call"));
+}
+
+TEST(Era, Of2014HasNoStateAndWorksInPlace) {
+  Ported ported = portFile("static void f(THCudaTensor *a, THCudaTensor *b) {\n"
+                           "  THCudaTensor_cadd(a, 2, b);\n}\n");
+  EXPECT_THAT(ported.text("a.cpp"), HasSubstr("a.add_(b.reshape_as(a), 2);"));
+  EXPECT_THAT(ported.findings(), HasSubstr("code of 2014"));
+}
+
+TEST(Call, TellsAddmmsOrdersApartByItsArguments) {
+  EXPECT_THAT(textOf("THCudaTensor_addmm(state, a, 0, a, n, b, c);"),
+              HasSubstr("a.addmm_(b, c, 0, n);"));
+  EXPECT_THAT(textOf("THCudaTensor_addmm(state, a, a, b, c, 0, n);", 2019),
+              HasSubstr("aten_compat::assign(a, a.addmm(b, c, 0, n));"));
+}
+
+TEST(Call, EvaluatesEachArgumentOnce) {
+  EXPECT_THAT(textOf("THCudaTensor *all[] = {a, b};\nTHCudaTensor_exp(state, c, all[n++]);"),
+              HasSubstr("[](auto x0, auto x1) { return at::exp_out(aten_compat::resize_as(x0, x1), "
+                        "x1); }(c, all[n++]);"));
+}
+
+TEST(Call, KeepsCommentsAndPrecedence) {
+  EXPECT_THAT(textOf("THCudaTensor_fill(state, n ? a : b, /* none */ 0);"),
+              HasSubstr("(n ? a : b).fill_( /* none */ 0);"));
+}
+
+TEST(Call, WithNoMatchIsReported) {
+  EXPECT_THAT(portBody("THCudaTensor_round(state, a, b);").findings(),
+              HasSubstr("manual tensor/call: no ATen call is known to match THCudaTensor_round"));
+}
+
+TEST(Field, ThatIsWrittenIsReported) {
+  EXPECT_THAT(portBody("a->size[0] *= 2;").findings(),
+              HasSubstr("manual tensor/field: ATen's size cannot be written"));
+}
+
+TEST(Field, IsPortedInABranchWithNoLegacyName) {
+  EXPECT_THAT(textOf("#ifdef DEBUG\nif (a) n = a->stride[0];\n#endif"),
+              HasSubstr("if (a.defined()) n = a.stride(0);"));
+}
+
+TEST(Null, FollowsATensorThroughAPointerToIt) {
+  EXPECT_THAT(textOf("THCudaTensor **out = &a;\nif (NULL == *out || !*out) *out = NULL;"),
+              HasSubstr("at::Tensor *out = &a;\nif (!(*out).defined() || !(*out).defined()) *out = "
+                        "at::Tensor();"));
+}
+
+TEST(Release, KeepsTheStatementThatAnElseNeeds) {
+  EXPECT_THAT(
+      textOf("a = THCudaTensor_new(state);\nif (n) THCudaTensor_free(state, a); else n = 1;"),
+      HasSubstr("if (n) {} else n = 1;"));
+}
+
+TEST(Release, OfTheCallersTensorIsMarked) {
+  EXPECT_THAT(portBody("THCudaTensor_free(state, a);").findings(),
+              HasSubstr("review tensor/release"));
+}
+
+TEST(Ownership, OfAStructFromMallocHoldsItsUsersAndNothingElse) {
+  Ported ported =
+      portFile("struct Layer { THFloatTensor *weight; };\n"
+               "Layer *make() { Layer *layer = (Layer *)malloc(sizeof(Layer)); return layer; }\n"
+               "long rows(Layer *layer) { return layer->weight->size[0]; }\n"
+               "static long count(THFloatTensor *t) { return THFloatTensor_nElement(t); }\n");
+  EXPECT_THAT(ported.findings(), HasSubstr("make stays as it is: at a.cpp:3, 'layer'"));
+  EXPECT_THAT(ported.text("a.cpp"), HasSubstr("{ THFloatTensor *weight; }"));
+  EXPECT_THAT(ported.text("a.cpp"), HasSubstr("layer->weight->size[0]"));
+  EXPECT_THAT(ported.text("a.cpp"), HasSubstr("count(at::Tensor t) { return t.numel(); }"));
+}
+
+TEST(Ownership, OfALeakedTensorIsFineWhileItsDataStaysInScope) {
+  EXPECT_THAT(textOf("THCudaTensor *d = THCudaTensor_newContiguous(state, a);\nfloat *p = "
+                     "THCudaTensor_data(state, d);"),
+              Not(HasSubstr("THC")));
+  EXPECT_THAT(portBody("float *p;\n{ THCudaTensor *d = THCudaTensor_newContiguous(state, a);\n"
+                       "p = THCudaTensor_data(state, d); }")
+                  .findings(),
+              HasSubstr("'d' is never freed, and its data pointer outlives it"));
+}
+
+} // namespace
+} // namespace thcm::test
