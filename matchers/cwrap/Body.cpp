@@ -1,5 +1,6 @@
 #include "matchers/cwrap/Body.h"
 
+#include "matchers/cwrap/Excerpt.h"
 #include "matchers/cwrap/Kernels.h"
 #include "matchers/cwrap/Marks.h"
 #include "matchers/pointwise/ApplyFacts.h"
@@ -83,10 +84,7 @@ private:
     if (source.spelling(function.first) == "template" &&
         !source.is(function.first + 2, tok::greater))
       fail("is a template");
-    std::string head = result.str() + " " + kernelName(function.name) + "(";
-    bool fits = head.size() + llvm::join(parameters, ", ").size() < 96;
-    body.signature =
-        head + (fits ? "" : "\n    ") + llvm::join(parameters, fits ? ", " : ",\n    ") + ")";
+    body.signature = withArguments(result.str() + " " + kernelName(function.name), parameters);
   }
 
   void writeEqual() {

@@ -17,6 +17,8 @@ struct Body {
 llvm::Expected<Body> rewriteFunction(const Framework &framework, const Operator &op,
                                      const Definition &function, const Dtype &dtype);
 
+/// Whether `name` is part of THC that a translation replaces, and does not take along.
+bool isVocabulary(StringRef name);
 /// Whether `definition` takes THC's tensors, so that it cannot be copied as it is.
 bool isOnTensors(const Definition &definition);
 /// Whether `definition` relies on a generic file's `scalar_t`, so that its copy is a template.

@@ -1,5 +1,6 @@
 #include "matchers/cwrap/Declarations.h"
 
+#include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -60,8 +61,7 @@ void readArgument(const Yaml &node, Option &option) {
   std::optional<Argument> argument = argumentOfType(type);
   StringRef key = unknownKey(node, {"arg", "output", "broadcast", "default", "kwarg_only"});
   option.actuals.push_back(name.str());
-  if (!argument || name.empty() ||
-      !llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; })) {
+  if (!argument || !clang::isValidAsciiIdentifier(name)) {
     option.obstacle = ("it takes '" + type + " " + name + "'").str();
     return;
   }

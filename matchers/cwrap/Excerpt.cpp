@@ -2,6 +2,8 @@
 
 #include "matchers/cwrap/Dtypes.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace thcm::cwrap {
 namespace {
 
@@ -72,6 +74,15 @@ void Excerpt::enter(int branch, int from) {
     enter(previous, from);
   Range directive = file->span(file->directives[file->branches[branch].directive]);
   text += withUnixLines(file->slice(directive)) + "\n";
+}
+
+std::string withArguments(StringRef head, llvm::ArrayRef<std::string> items, StringRef indent) {
+  // It leaves room for a " {" after it, or an indentation and a ";", in 100 columns.
+  constexpr size_t Longest = 97;
+  std::string line = (head + "(" + llvm::join(items, ", ") + ")").str();
+  std::string next = "\n" + indent.str();
+  return line.size() <= Longest ? line
+                                : (head + "(" + next + llvm::join(items, "," + next) + ")").str();
 }
 
 std::string withUnixLines(StringRef text) {

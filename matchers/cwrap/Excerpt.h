@@ -27,6 +27,10 @@ private:
   std::string text;
 };
 
+/// `head(items)`, with a line for each item if one line would be too long.
+std::string withArguments(StringRef head, llvm::ArrayRef<std::string> items,
+                          StringRef indent = "    ");
+
 /// Without carriage returns, as a new file has none.
 std::string withUnixLines(StringRef text);
 

@@ -14,7 +14,5 @@ llvm::Expected<Kernels> translate(const Framework &framework, const Operator &op
 
 /// "cbitand_impl" for "THCTensor_(cbitand)".
 std::string kernelName(StringRef function);
-/// Whether `name` is part of THC that a translation replaces, and does not take along.
-bool isVocabulary(StringRef name);
 
 } // namespace thcm::cwrap

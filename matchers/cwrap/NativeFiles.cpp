@@ -1,5 +1,7 @@
 #include "matchers/cwrap/NativeFiles.h"
 
+#include "matchers/cwrap/Excerpt.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -8,7 +10,6 @@ namespace {
 
 using llvm::formatv;
 
-constexpr size_t LineLimit = 100;
 constexpr StringRef CopySignature = "Tensor& cuda_copy_(Tensor& self, const Tensor& src)";
 
 constexpr const char *HeaderText = R"(#pragma once
@@ -137,10 +138,8 @@ private:
       line(formatv("  check_operand<{0}>({1}, \"{1}\", \"{2}\");", type.empty() ? "scalar_t" : type,
                    name, label));
     }
-    std::vector<std::string> passed = actuals(option.actuals);
-    std::string head = formatv("  {0}::{1}<scalar_t>(", gives, kernelName(option.function));
-    bool fits = head.size() + commas(passed).size() + 4 <= LineLimit;
-    line(head + (fits ? commas(passed) : "\n        " + llvm::join(passed, ",\n        ")) + ");");
+    std::string callee = formatv("  {0}::{1}<scalar_t>", gives, kernelName(option.function));
+    line(withArguments(callee, actuals(option.actuals), "        ") + ";");
     line("});");
   }
 
@@ -196,9 +195,7 @@ std::string Form::signature() const {
   std::string head = results.empty()       ? "bool"
                      : results.size() == 1 ? results[0].str()
                                            : "std::tuple<" + commas(results) + ">";
-  head += " " + nativeName(wrapper()) + "(";
-  bool fits = head.size() + commas(all).size() + 3 <= LineLimit;
-  return head + (fits ? commas(all) : "\n    " + llvm::join(all, ",\n    ")) + ")";
+  return withArguments(head + " " + nativeName(wrapper()), all);
 }
 
 std::vector<Form> formsOf(const Operator &op) {

@@ -1,6 +1,6 @@
 #include "matchers/cwrap/Operators.h"
 
-#include "matchers/cwrap/Kernels.h"
+#include "matchers/cwrap/Body.h"
 #include "matchers/pointwise/ApplyFacts.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -3,6 +3,7 @@
 #include "matchers/cwrap/Change.h"
 #include "matchers/cwrap/NativeFiles.h"
 
+#include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace thcm::cwrap {
@@ -15,7 +16,7 @@ Error checkPlace(const Framework &framework, const Operator &op) {
       llvm::any_of(op.blocks, [](const Block *block) { return !block->name.starts_with("_th"); }))
     return obstacle(
         "its block is itself ATen's interface, with no native function to dispatch from");
-  if (!llvm::all_of(op.name, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
+  if (!clang::isValidAsciiIdentifier(nativeName(op.name)))
     return obstacle("its name is not an identifier");
   for (StringRef extension : {".cu", ".h"})
     if (std::string path = framework.pathFor(op, extension); framework.tree.find(path))

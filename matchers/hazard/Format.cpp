@@ -55,8 +55,7 @@ void observe(const ParsedUnit &unit, Facts &facts) {
 }
 
 void propose(RuleContext &context) {
-  std::vector<Location> places = context.facts().places<UnexpandedFormat>();
-  reportByFile(context, {places.begin(), places.end()}, [&](const Location &first) {
+  reportByFile(context, context.facts().places<UnexpandedFormat>(), [&](const Location &first) {
     return "PyTorch's checks concatenate, so this message prints " +
            context.facts().at<UnexpandedFormat>(first).front().conversion +
            " as it stands; split the string around its values";

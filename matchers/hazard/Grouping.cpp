@@ -4,9 +4,9 @@
 
 namespace thcm::hazard {
 
-void reportByFile(RuleContext &context, const std::set<Location> &places,
+void reportByFile(RuleContext &context, ArrayRef<Location> places,
                   llvm::function_ref<std::string(const Location &)> describe) {
-  for (auto place = places.begin(); place != places.end();) {
+  for (const Location *place = places.begin(); place != places.end();) {
     const Location &first = *place;
     const SourceFile &file = context.tree().file(first.file);
     std::vector<std::string> lines;

@@ -6,7 +6,7 @@
 namespace thcm::hazard {
 
 /// Reports the first place of each file. `describe` gets that place, and the other lines follow.
-void reportByFile(RuleContext &context, const std::set<Location> &places,
+void reportByFile(RuleContext &context, ArrayRef<Location> places,
                   llvm::function_ref<std::string(const Location &)> describe);
 
 } // namespace thcm::hazard

@@ -104,8 +104,7 @@ void reportUses(RuleContext &context, bool views, std::string (*describe)(const 
       if (use.isView == views && !isPorted(context, use) &&
           callers.mayBeStrided(use.function, use.origin))
         risky.emplace(where, use);
-  auto places = llvm::make_first_range(risky);
-  reportByFile(context, {places.begin(), places.end()},
+  reportByFile(context, llvm::to_vector(llvm::make_first_range(risky)),
                [&](const Location &first) { return describe(risky.at(first)); });
 }
 

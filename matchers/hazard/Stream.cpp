@@ -43,8 +43,7 @@ void observe(const ParsedUnit &unit, Facts &facts) {
 }
 
 void propose(RuleContext &context) {
-  std::vector<Location> places = context.facts().places<DefaultStreamLaunch>();
-  reportByFile(context, {places.begin(), places.end()}, [](const Location &) {
+  reportByFile(context, context.facts().places<DefaultStreamLaunch>(), [](const Location &) {
     return "this launch is on the default stream, so it races with PyTorch's work on any other; "
            "launch on at::cuda::getCurrentCUDAStream()";
   });

@@ -104,6 +104,14 @@ TEST(Framework, BuildsAfterBothFamiliesAndCallsNoWrapper) {
         EXPECT_THAT(symbols, HasSubstr(" T at::native::" + line.split(' ').first.str() + "("));
 }
 
+TEST(Framework, AUnitThatOnlyReachesThcsOwnDeclarationsIsNotParsed) {
+  const Files fork = {{"THC/THCGeneral.h", "void THCudaTensor_copy(void *, void *, void *);\n"},
+                      {"user.cu", "#include <THC/THCGeneral.h>\n"}};
+  Scratch tree(fork);
+  Outcome scan = runTool({"scan", "."}, tree.path(), {"CUDA_HOME=/nowhere"});
+  EXPECT_EQ(scan.status, 0) << scan;
+}
+
 TEST(Framework, AnUnknownOperatorGetsTheNearestNamesAndChangesNothing) {
   Scratch tree(framework());
   Outcome outcome = runTool({"apply", ".", "--op", "neg", "--op", "eqaul"}, tree.path());

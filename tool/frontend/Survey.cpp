@@ -32,9 +32,15 @@ public:
 private:
   std::vector<unsigned> sightings(const SourceFile &file) const {
     std::vector<unsigned> offsets;
-    for (const Sighting &sighting : census.in(file))
-      if (rules.contains(sighting.rule))
+    // THC's own declarations stay. They reach nearly every unit of a fork, and are no reason to
+    // parse one.
+    Range declaration;
+    for (const Sighting &sighting : census.in(file)) {
+      if (tree.holdsThc())
+        declaration = functionDeclaredAt(sighting.mention).value_or(declaration);
+      if (rules.contains(sighting.rule) && !declaration.contains(sighting.mention.range()))
         offsets.push_back(sighting.mention.range().begin);
+    }
     return offsets;
   }
 
