@@ -25,7 +25,9 @@ bool isName(const SourceFile &file, size_t token) {
 
 /// If the `<` at `open` starts template arguments, the token that ends them.
 std::optional<size_t> closingAngle(const SourceFile &file, size_t open) {
-  if (!file.is(open, tok::less) || !file.is(open - 1, tok::raw_identifier))
+  bool followsPastedName =
+      file.is(open - 1, tok::r_paren) && file.spelling(open - 4).ends_with("_");
+  if (!file.is(open, tok::less) || (!file.is(open - 1, tok::raw_identifier) && !followsPastedName))
     return std::nullopt;
   int depth = 0;
   for (size_t i = open; i < file.tokens.size(); ++i) {

@@ -26,7 +26,7 @@ Finding port(const RuleContext &context, const Mention &name, const Call &call) 
     finding.remove(call.argsWithSeparators(1, 2));
   if (hasMessage)
     portMessage(context.facts(), finding, call, format);
-  guardAgainstElse(finding, call);
+  guardAgainstElse(context.tree(), finding, call);
   return finding.exact("now TORCH_CHECK");
 }
 

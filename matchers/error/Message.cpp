@@ -2,11 +2,24 @@
 
 #include "matchers/core/Legacy.h"
 #include "matchers/core/Match.h"
+#include "matchers/core/Outline.h"
 
 namespace thcm::error {
 namespace {
 
 using namespace clang::ast_matchers;
+
+bool isUsedBeforeElse(const Tree &tree, const SourceFile &file, const Directive &macro) {
+  for (const SourceFile *user : tree.companions(file))
+    for (size_t i = 0; i < user->tokens.size(); ++i)
+      if (user->spelling(i) == file.spelling(macro.first + 2)) {
+        std::optional<Call> use = callOf({user, i, i});
+        size_t last = use ? use->close : i;
+        if (user->is(last + 1, tok::semi) && user->spelling(last + 2) == "else")
+          return true;
+      }
+  return false;
+}
 
 /// At a value of a character type: `%d` prints it as a number, and a stream as a letter.
 struct CharacterValue {
@@ -78,10 +91,13 @@ void portMessage(const Facts &facts, Finding &finding, const Call &call, size_t 
       finding.insert(value.end, ", \"" + piece + "\"");
 }
 
-void guardAgainstElse(Finding &finding, const Call &call) {
+void guardAgainstElse(const Tree &tree, Finding &finding, const Call &call) {
   const SourceFile &file = *call.file;
   if (file.is(call.close + 1, tok::semi) && file.spelling(call.close + 2) == "else")
     finding.wrap(file.span(call.first, call.close + 1), "{ ", " }");
+  if (const Directive *macro = macroAround(file, call.close);
+      macro && macro->last == call.close && isUsedBeforeElse(tree, file, *macro))
+    finding.wrap(call.range(), "do { ", "; } while (0)");
 }
 
 } // namespace thcm::error

@@ -12,6 +12,6 @@ void observeMessages(const ParsedUnit &unit, Facts &facts);
 void portMessage(const Facts &facts, Finding &finding, const Call &call, size_t format);
 
 /// TORCH_CHECK is an `if`, so it needs braces before an `else`.
-void guardAgainstElse(Finding &finding, const Call &call);
+void guardAgainstElse(const Tree &tree, Finding &finding, const Call &call);
 
 } // namespace thcm::error

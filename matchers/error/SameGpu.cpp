@@ -31,7 +31,7 @@ Finding port(const RuleContext &context, const Mention &name, const Call &call) 
     finding.replace(call.callee, "TORCH_CHECK");
     finding.insert(file.tokens[call.close].begin, ", \"arguments are located on different GPUs\"");
     finding.need("c10/util/Exception.h");
-    guardAgainstElse(finding, call);
+    guardAgainstElse(context.tree(), finding, call);
     return finding.exact("now TORCH_CHECK");
   }
   finding.replace({call.callee.begin, check->args[2].begin}, "at::checkAllSameGPU(__func__, {");

@@ -38,20 +38,23 @@ void retype(RuleContext &context, const SourceFile &file) {
   for (size_t i = 0, depth = 0; i < file.tokens.size(); ++i) {
     depth += file.is(i, tok::l_brace) - file.is(i, tok::r_brace);
     isShadowed &= depth > 0 || !file.is(i, tok::r_brace);
+    // An extension is built without CUDA's conversion from float, and a macro may be given one.
+    if (file.spelling(i) == "__half2float" && macroAround(file, i))
+      if (std::optional<Call> call = callOf({&file, i, i}); call && call->args.size() == 1)
+        finding.wrap(call->args[0], "at::Half(", ")");
     if (!isCudaHalf(file.spelling(i)) || context.isEdited(file.at(i)) ||
         context.isHeld(file.at(i)) || llvm::is_contained({".", "->", "/"}, file.spelling(i - 1)))
       continue;
     isShadowed |= declaresVariable(file, i);
     if (isShadowed)
       continue;
-    if (finding.edits.empty())
-      finding.range = file.tokens[i];
     finding.replace(file.tokens[i], "at::Half");
   }
+  if (finding.edits.empty())
+    return;
+  finding.range = finding.edits.front().range;
   finding.need(HalfHeader);
-  if (!finding.edits.empty())
-    context.report(
-        finding.exact("half is at::Half throughout this file, as the tensors' dtype is"));
+  context.report(finding.exact("half is at::Half throughout this file, as the tensors' dtype is"));
 }
 
 /// The last token of the operator's definition, if at::Half has that operator itself.

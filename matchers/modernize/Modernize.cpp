@@ -52,9 +52,9 @@ Rule nameRule() {
        .after = "TORCH_CHECK(false, \"no CPU version\");",
        .limits = "AT_ASSERTM's message no longer asks for a bug report to PyTorch.",
        .selection = Selection::OnRequest},
-      [](const RuleContext &, const Mention &name, Finding &finding) {
+      [](const RuleContext &context, const Mention &name, Finding &finding) {
         if (std::optional<Call> call = callOf(name))
-          error::guardAgainstElse(finding, *call);
+          error::guardAgainstElse(context.tree(), finding, *call);
         return true;
       });
 }

@@ -14,11 +14,11 @@ bool isWritten(const SourceFile &file, size_t last) {
          (next.ends_with("=") && !llvm::is_contained({"==", "!=", "<=", ">="}, next));
 }
 
-/// The element type, if it is the same wherever the code is compiled.
+/// The element type, if it is the same wherever the code is compiled, or is a generic file's.
 StringRef elementOf(const SourceFile &file, ArrayRef<FieldUse> instances) {
-  if (instances.size() == 1 && !file.isGeneric())
+  if (instances.size() == 1)
     return kindOf(instances.front().type)->element;
-  return "";
+  return file.isGeneric() ? "real" : "";
 }
 
 Finding port(const SourceFile &file, size_t member, ArrayRef<FieldUse> instances) {
