@@ -73,7 +73,9 @@ Expected<ExitStatus> portAndReport(const Options &options, ReportSink &report) {
   }
   if (report.isFile())
     printSummary(*port, llvm::errs());
-  tellOmissions(*port);
+  // Beside a patch the report is on stderr, where a program may be reading it.
+  if (options.command != Command::Diff || options.format == Format::Text || report.isFile())
+    tellOmissions(*port);
   size_t open = options.command == Command::Scan
                     ? port->findings.size() - port->count(Status::Hazard)
                     : port->count(Status::Manual);
@@ -88,6 +90,8 @@ Expected<ExitStatus> run(int argc, const char *const *argv) {
     return options.takeError();
   if (options->command == Command::Explain) {
     if (Error error = explain(options->subject, llvm::outs()))
+      return error;
+    if (Error error = flushStandardOutput())
       return error;
     return Success;
   }

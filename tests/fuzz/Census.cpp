@@ -17,7 +17,7 @@ void scan(const std::string &bytes) {
   if (std::holds_alternative<Omission>(read))
     return;
   Tree tree("/fuzz", {std::get<0>(read)});
-  for (Census census(tree, 1); const Sighting &sighting : census.in(tree.file("a.cu")))
+  for (Census census(tree, Quick.rules, 1); const Sighting &sighting : census.in(tree.file("a.cu")))
     checkInside(tree, "a.cu", sighting.mention.range());
 
   std::optional<Port> port = llvm::expectedToOptional(portTree(std::move(tree), Quick));

@@ -52,9 +52,7 @@ Files changes(const Files &before, Files after) {
 }
 
 std::string listFindings(const std::string &report) {
-  // On stderr, notes may stand around it.
-  StringRef json = StringRef(report).slice(report.find('{'), report.rfind('}') + 1);
-  llvm::json::Value parsed = llvm::cantFail(llvm::json::parse(json));
+  llvm::json::Value parsed = llvm::cantFail(llvm::json::parse(report));
   std::string lines;
   for (const llvm::json::Value &value : *parsed.getAsObject()->getArray("findings")) {
     const llvm::json::Object &finding = *value.getAsObject();

@@ -1,6 +1,8 @@
 // What a port leaves out: by the configuration, by comments, and because git ignores it.
 #include "tests/safety/Trees.h"
 
+#include "llvm/Support/JSON.h"
+
 namespace thcm::test {
 namespace {
 
@@ -33,6 +35,15 @@ TEST(Ignored, FilesAreSkippedUnlessTheBuildUsesThem) {
             (Words{"config.h:2", "gen/deep.h:1", "gen/kernel.cu:1", "include/b.h:1"}));
   EXPECT_THAT(scan.err,
               HasSubstr("git ignores and the build does not name: 'build/THC/THC.h' and 2"));
+}
+
+TEST(Ignored, FilesAreListedInAJsonReportThatStaysAloneOnStderr) {
+  Scratch tree({{".gitignore", "old.cu\n"}, {"old.cu", Use}});
+  commitAll(tree.path());
+  auto report = llvm::json::parse(runTool({"diff", ".", "--format=json"}, tree.path()).err);
+  ASSERT_TRUE(static_cast<bool>(report)) << toString(report.takeError());
+  llvm::json::Value expected = llvm::json::Object{{"file", "old.cu"}, {"why", "git ignores it"}};
+  EXPECT_EQ(*report->getAsObject()->getArray("skipped_files"), llvm::json::Array{expected});
 }
 
 TEST(Ignored, TreeIsPortedAllTheSame) {

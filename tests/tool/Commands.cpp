@@ -181,6 +181,12 @@ TEST(Flags, CanGiveBackHalfsOperators) {
   EXPECT_EQ(diff.status, 0) << diff;
 }
 
+TEST(Help, GivesExamplesAndTheVersion) {
+  EXPECT_THAT(runTool({"--help"}).out, HasSubstr("  thc-migrate apply . --commit "));
+  EXPECT_THAT(runTool({"apply", "--help"}).out, HasSubstr("--allow-dirty"));
+  EXPECT_THAT(runTool({"--version"}).out, testing::MatchesRegex("thc-migrate [0-9.]+\n"));
+}
+
 TEST(Explain, AnswersForRulesFamiliesAndSymbols) {
   EXPECT_THAT(runTool({"explain"}).out, HasSubstr("pointwise/neg "));
   EXPECT_THAT(runTool({"explain", "memory"}).out, StartsWith("memory/malloc "));

@@ -102,6 +102,8 @@ Error apply(const Port &port, const ApplyOptions &options) {
 
   for (const std::string &title : series.titles)
     tell("note", "committed " + title);
+  if (commits)
+    tell("note", "to check them, run verify with --base " + series.base.substr(0, 12));
   // The port is in place by now, so this is no longer an error that left nothing written.
   if (Error error = finish(*journal))
     tell("warning", toString(std::move(error)));

@@ -1,5 +1,7 @@
 #include "tool/census/RuleSet.h"
 
+#include "tool/support/Nearest.h"
+
 namespace thcm {
 namespace {
 
@@ -32,12 +34,10 @@ const Rule *findRule(StringRef name) {
 }
 
 StringRef nearestRuleName(StringRef name) {
-  StringRef nearest = allRules().front().name;
+  std::vector<StringRef> known;
   for (const Rule &rule : allRules())
-    for (StringRef known : {rule.name, rule.family()})
-      if (known.edit_distance(name) < nearest.edit_distance(name))
-        nearest = known;
-  return nearest;
+    llvm::append_values(known, rule.name, rule.family());
+  return nearest(name, known);
 }
 
 } // namespace thcm

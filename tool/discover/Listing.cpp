@@ -70,7 +70,8 @@ private:
     if (type == fs::file_type::symlink_file)
       visitLink(path, aside);
     else if (type == fs::file_type::regular_file && aside)
-      listing.omitted.push_back({path, *aside});
+      listing.omitted.push_back(
+          {path, *aside, aside == Omission::Ignored ? "git ignores it" : "it is excluded"});
     else if (type == fs::file_type::regular_file)
       listing.files.push_back(path);
     else if (languageOf(path) && !aside)

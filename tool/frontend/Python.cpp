@@ -7,8 +7,6 @@
 #include "tool/support/Limits.h"
 #include "tool/support/Resources.h"
 
-#include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 
 namespace thcm {
@@ -158,8 +156,6 @@ static bool fromJSON(const json::Value &value, Setup &setup, json::Path path) {
 
 namespace {
 
-namespace fs = llvm::sys::fs;
-
 struct Answer {
   std::optional<build::Script> build;
   std::optional<ffi::Script> ffi;
@@ -272,15 +268,14 @@ Expected<Facts> readPython(const Tree &tree) {
   if (queries.empty())
     return facts;
 
-  llvm::SmallString<128> folder;
-  if (std::error_code error = fs::createUniqueDirectory("thc-migrate", folder))
-    return fail("cannot make a temporary folder: " + error.message() + "; set TMPDIR");
-  llvm::scope_exit remover([&] { std::ignore = fs::remove_directories(folder); });
-  if (Error error = writeRequest(folder, tree, queries, bound))
+  auto folder = TemporaryFolder::create();
+  if (!folder)
+    return folder.takeError();
+  if (Error error = writeRequest(folder->path(), tree, queries, bound))
     return error;
 
   std::vector<Answer> answers;
-  if (Error error = ask(folder).moveInto(answers))
+  if (Error error = ask(folder->path()).moveInto(answers))
     answers.assign(queries.size(), {.error = {1, llvm::toString(std::move(error))}});
   for (auto [query, answer] : llvm::zip(queries, answers)) {
     Location start{query.file->path, 0};

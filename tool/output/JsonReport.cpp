@@ -9,7 +9,7 @@ json::Value jsonText(StringRef bytes) {
 }
 
 json::Object jsonReport(const Port &port) {
-  json::Array findings, changed, added, moved, deleted;
+  json::Array findings, changed, added, moved, deleted, skipped;
   for (const Finding &finding : port.findings) {
     Position position = port.tree.file(finding.file).position(finding.range.begin);
     findings.push_back(json::Object{{"rule", finding.rule},
@@ -24,6 +24,9 @@ json::Object jsonReport(const Port &port) {
       moved.push_back(json::Object{{"from", jsonText(path)}, {"to", jsonText(change.movedTo)}});
     else
       (change.isDeleted ? deleted : change.before ? changed : added).push_back(jsonText(path));
+  for (const Omission &omission : port.omitted)
+    if (omission.kind != Omission::Refused)
+      skipped.push_back(json::Object{{"file", jsonText(omission.path)}, {"why", omission.why}});
   json::Object summary;
   for (Status status : {Status::Exact, Status::Review, Status::Manual, Status::Hazard})
     summary[toString(status)] = port.count(status);
@@ -33,7 +36,9 @@ json::Object jsonReport(const Port &port) {
                       {"changed_files", std::move(changed)},
                       {"added_files", std::move(added)},
                       {"moved_files", std::move(moved)},
-                      {"deleted_files", std::move(deleted)}};
+                      {"deleted_files", std::move(deleted)},
+                      {"skipped_files", std::move(skipped)},
+                      {"suppressed", port.suppressed}};
 }
 
 } // namespace thcm

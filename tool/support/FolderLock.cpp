@@ -13,7 +13,8 @@ FolderLock::FolderLock(llvm::StringRef folder, Use use)
   int operation = use == Write ? LOCK_EX : LOCK_SH;
   if (flock(descriptor, operation | LOCK_NB) == 0 || errno != EWOULDBLOCK)
     return;
-  tell("note", "waiting for another run that uses '" + folder + "'");
+  if (llvm::errs().is_displayed())
+    tell("note", "waiting for another run that uses '" + folder + "'");
   flock(descriptor, operation);
 }
 

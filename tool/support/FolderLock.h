@@ -10,7 +10,7 @@ class FolderLock {
 public:
   enum Use { Read, Write };
 
-  /// Waits for its turn, and says so on stderr.
+  /// Waits for its turn, and says so on a terminal.
   FolderLock(llvm::StringRef folder, Use use);
   FolderLock(const FolderLock &) = delete;
   ~FolderLock();
