@@ -130,6 +130,11 @@ void propose(RuleContext &context) {
       if (defined.contains(file->slice(token)))
         changed.insert(file->slice(token));
 
+  // cffi's bindings were C too.
+  bool hadCallersInC =
+      !files.empty() || llvm::any_of(context.tree().files(), [](const SourceFile &file) {
+        return file.language == Language::Python;
+      });
   // One block that goes changes all its functions, and so their other declarations.
   std::vector<Linkage> linkages = linkagesOf(context);
   for (bool again = true; std::exchange(again, false);)
@@ -142,7 +147,7 @@ void propose(RuleContext &context) {
       }
   for (const Linkage &linkage : linkages)
     if (linkage.goes)
-      remove(context, linkage, !files.empty());
+      remove(context, linkage, hadCallersInC);
     else
       defined.insert_range(linkage.functions);
 

@@ -135,18 +135,15 @@ void holdEscapes(RuleContext &context) {
 } // namespace
 
 Rule hostRule() {
-  return {
-      .name = "tensor/host",
-      .summary = "Reports a function that gets its tensors from Lua, Java or MATLAB.",
-      .why = "Such a tensor is the host's own struct, and no at::Tensor can stand for it. The "
-             "function is left whole, with the functions that it passes tensors to.",
-      .before = "THCudaTensor *input = luaT_checkudata(L, 2, \"torch.CudaTensor\");",
-      .after = "// One manual finding for the whole function.",
-      .limits = "--rules pointwise still ports the apply calls in it.",
-      .scope = Scope::Everywhere,
-      .handles =
-          [](StringRef name) { return llvm::is_contained(llvm::make_first_range(Hosts), name); },
-      .propose = holdHosted};
+  return {.name = "tensor/host",
+          .summary = "Reports a function that gets its tensors from Lua, Java or MATLAB.",
+          .why = "Such a tensor is the host's own struct, and no at::Tensor can stand for it. The "
+                 "function is left whole, with the functions that it passes tensors to.",
+          .before = "THCudaTensor *input = luaT_checkudata(L, 2, \"torch.CudaTensor\");",
+          .after = "// One manual finding for the whole function.",
+          .limits = "--rules pointwise still ports the apply calls in it.",
+          .scope = Scope::Everywhere,
+          .propose = holdHosted};
 }
 
 Rule ownershipRule() {

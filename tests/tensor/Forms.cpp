@@ -121,6 +121,28 @@ TEST(Ownership, OfAStructFromMallocHoldsItsUsersAndNothingElse) {
   EXPECT_THAT(ported.text("a.cpp"), HasSubstr("count(at::Tensor t) { return t.numel(); }"));
 }
 
+TEST(Ownership, IsNotSpoiltByWhatCffiWrote) {
+  Scratch tree({{"build/_ext.c", "#define _CFFI_\n#include <TH/TH.h>\nlong f(THFloatTensor *t);\n"
+                                 "long call(void *p) { return f(p); }\n"},
+                {"f.c", "#include <TH/TH.h>\nlong f(THFloatTensor *t) { return t->size[0]; }\n"}});
+  Outcome outcome = runTool({"apply", "."}, tree.path());
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.err, HasSubstr("skipped 'build/_ext.c': cffi wrote it"));
+  EXPECT_THAT(tree.read().at("f.cpp"), HasSubstr("return t.size(0);"));
+}
+
+TEST(Host, FunctionGetsOneFindingAndNoEdit) {
+  Ported ported =
+      portOf({{"a.c", "#include <luaT.h>\nint f(lua_State *L) {\n"
+                      "  THFloatTensor *t = luaT_checkudata(L, 1, \"torch.FloatTensor\");\n"
+                      "  THArgCheck(t->nDimension == 1, 1, \"a vector\");\n"
+                      "  THFloatTensor_zero(t);\n  return 0;\n}\n"}});
+  EXPECT_TRUE(ported.port.plan.empty());
+  EXPECT_THAT(ported.findings(),
+              testing::StartsWith("a.c:2: manual tensor/host: f stays as it is"));
+  EXPECT_EQ(ported.port.findings.size(), 1) << ported.findings();
+}
+
 TEST(Ownership, OfALeakedTensorIsFineWhileItsDataStaysInScope) {
   EXPECT_THAT(textOf("THCudaTensor *d = THCudaTensor_newContiguous(state, a);\nfloat *p = "
                      "THCudaTensor_data(state, d);"),

@@ -46,6 +46,9 @@ std::optional<Token> tooDeep(const SourceFile &file) {
 ReadFile sourceOf(const std::string &path, std::string bytes) {
   if (bytes.starts_with(std::string_view("\0\5\26\7", 4)))
     return Omission{path, Omission::Skipped, "it holds macOS's attributes of another file"};
+  if (bytes.starts_with("#define _CFFI_"))
+    return Omission{path, Omission::Skipped,
+                    "cffi wrote it in an earlier build; it can be deleted"};
   // Clang's lexer sees no tokens in these, so without a word they would look free of THC.
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
     return refuse(path, "this file is UTF-16, which compilers do not read; save it as UTF-8");
