@@ -5,7 +5,7 @@
 namespace thcm::generic {
 namespace {
 
-Finding port(const RuleContext &, const Mention &name, const Call &call) {
+Finding port(const Mention &name, const Call &call) {
   Finding finding = name.finding();
   if (llvm::any_of(call.args, [&](Range arg) { return call.file->slice(arg).ends_with("Real"); }))
     return finding.manual("a file that stays generic pastes its dtype into names with this; port "
@@ -17,6 +17,13 @@ Finding port(const RuleContext &, const Mention &name, const Call &call) {
   return finding.exact("now C10_CONCATENATE");
 }
 
+// A pasted name often stands where a declaration's would, so `forEachCall` would pass it by.
+void propose(RuleContext &context) {
+  for (const Mention &name : context.mentions())
+    if (std::optional<Call> call = callOf(name))
+      context.report(port(name, *call));
+}
+
 } // namespace
 
 Rule concatRule() {
@@ -26,7 +33,7 @@ Rule concatRule() {
           .before = "struct TH_CONCAT_3(Atomic, NAME, Impl);",
           .after = "struct C10_CONCATENATE(Atomic, C10_CONCATENATE(NAME, Impl));",
           .handles = anyOf({"TH_CONCAT_2", "TH_CONCAT_3", "TH_CONCAT_4"}),
-          .propose = forEachCall(port)};
+          .propose = propose};
 }
 
 } // namespace thcm::generic

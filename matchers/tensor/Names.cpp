@@ -139,6 +139,9 @@ std::optional<Kind> kindOf(StringRef type) {
     return std::nullopt;
   if (type.empty() || type == "C")
     return Kind{type == "C", "real", kind.isStorage};
+  // THNN's and THCUNN's headers defined these two, and trees copied the macros that use them.
+  if (type == "Index" || type == "CIndex")
+    return Kind{type == "CIndex", "int64_t", kind.isStorage};
   kind.isCuda = type.consume_front("Cuda");
   for (auto [dtype, element] : Elements)
     if (dtype == (type.empty() ? "Float" : type))
