@@ -1,7 +1,9 @@
 #include "matchers/ffi/Kernels.h"
 
-#include "matchers/build/Script.h"
+#include "matchers/core/Legacy.h"
+#include "matchers/core/Outline.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -41,6 +43,13 @@ StringRef stemOf(StringRef path) {
 }
 
 bool areRelated(StringRef a, StringRef b) { return a == b || isUnder(a, b) || isUnder(b, a); }
+
+bool usesTh(const Tree &tree, const Module &module) {
+  return llvm::any_of(module.files(tree), [](const SourceFile *file) {
+    return llvm::any_of(file->includes,
+                        [](const Include &one) { return isLegacyHeader(one.header); });
+  });
+}
 
 /// The others say where headers are, which GPU it is for, or how to link.
 void addCodeFlags(ArrayRef<std::string> words, std::vector<std::string> &flags) {
@@ -150,6 +159,29 @@ KernelFinder::Sources KernelFinder::fromCMake(const Module &module, StringRef li
   return {};
 }
 
+KernelFinder::Sources KernelFinder::definingCallees(const Module &module) const {
+  llvm::StringSet<> missing;
+  for (const SourceFile *source : module.sources)
+    for (size_t i = 0; i < source->tokens.size(); ++i)
+      if (source->is(i + 1, tok::l_paren))
+        missing.insert(source->spelling(i));
+  auto provides = [&](const SourceFile &file) {
+    bool any = false;
+    for (const Declared &declared : outlineOf(file))
+      if (declared.body && !declared.headHas("static") && !declared.headHas("__device__"))
+        any |= missing.erase(declared.names.front());
+    return any;
+  };
+  for (const SourceFile *file : module.files(tree))
+    provides(*file);
+  Sources found;
+  for (const Unit &unit : tree.units())
+    if (unit.language() == Language::Cuda && isUnder(unit.main->path, module.call.folder) &&
+        provides(*unit.main))
+      found.push_back(unit.main);
+  return found;
+}
+
 KernelFinder::Sources KernelFinder::sharingHeaders(const Module &module) const {
   Sources found;
   llvm::SetVector<const SourceFile *> known = Module{.sources = module.sources}.files(tree);
@@ -164,8 +196,9 @@ KernelFinder::Sources KernelFinder::sourcesOf(const Module &module, StringRef ob
                                               unsigned depth) const {
   if (Sources found = fromCommands(module, object, depth); !found.empty())
     return found;
+  // A library with a build of its own stays one, unless the port changes what it needs.
   if (Sources found = fromCMake(module, stemOf(object)); !found.empty())
-    return found;
+    return usesTh(tree, Module{.sources = found}) ? found : Sources();
   const SourceFile *namesake = nearest(object, module.call.folder, [&](const SourceFile &file) {
     return stemOf(file.path) == stemOf(object) && !llvm::is_contained(module.sources, &file);
   });
@@ -193,7 +226,16 @@ void KernelFinder::complete(Module &module) const {
     return llvm::is_contained({"TH", "THC", "ATen", "caffe2", "caffe2_gpu", "cudart"}, name) ||
            llvm::any_of(call.libraryDirs, isBuiltIn);
   });
-  if (kernels.empty() && llvm::any_of(call.objects, isInTree) && take(sharingHeaders(module)))
+  // The objects may come from a glob or from the command line, or be named in no telling way.
+  bool linksOwnLibrary =
+      llvm::any_of(call.objects,
+                   [&](StringRef path) {
+                     return isInTree(path) && !fromCMake(module, stemOf(path)).empty();
+                   }) ||
+      (!call.libraries.empty() && !call.libraryDirs.empty());
+  module.kernels.assign(kernels.begin(), kernels.end());
+  if ((call.withCuda || !call.objects.empty()) && !linksOwnLibrary &&
+      (take(definingCallees(module)) || (kernels.empty() && take(sharingHeaders(module)))))
     std::erase_if(call.objects, isInTree);
 
   kernels.remove_if([&](auto *kernel) { return llvm::is_contained(module.sources, kernel); });

@@ -39,6 +39,7 @@ private:
   Sources sourcesOf(const Module &module, StringRef object, unsigned depth = 0) const;
   Sources fromCommands(const Module &module, StringRef object, unsigned depth) const;
   Sources fromCMake(const Module &module, StringRef library) const;
+  Sources definingCallees(const Module &module) const;
   Sources sharingHeaders(const Module &module) const;
   const SourceFile *nearest(StringRef object, StringRef folder,
                             llvm::function_ref<bool(const SourceFile &)> fits) const;

@@ -94,11 +94,35 @@ TEST(Kernels, AreFoundFromTheirObjects) {
                      {{"make.sh", "nvcc -c src/k.cu -o a.o\nar rc lib/libgpu.a a.o\n"}}),
               buildsKernel);
   EXPECT_THAT(script("extra_link_args=['lib/libgpu.so']",
-                     {{"CMakeLists.txt", "cuda_add_library(gpu SHARED src/k.cu)\n"}}),
+                     {{"CMakeLists.txt", "cuda_add_library(gpu SHARED src/k.cu)\n"},
+                      {"src/k.cu", "#include <THC/THC.h>\n"}}),
+              buildsKernel);
+  EXPECT_THAT(script("with_cuda=True, extra_objects=sys.argv[1:]",
+                     {{"src/m.cpp", "int f(int) { launch(); }"}, {"src/k.cu", "void launch() {}"}}),
               buildsKernel);
   EXPECT_THAT(script("extra_objects=['gpu.o']",
                      {{"src/m.cpp", "#include \"m.h\"\n"}, {"src/k.cu", "#include \"m.h\"\n"}}),
               buildsKernel);
+}
+
+TEST(Kernels, OfALibraryWithItsOwnBuildStayThere) {
+  Ported port = ported(
+      {{"build.py", creation("with_cuda=True, libraries=['gpu'], library_dirs=['lib', '../far']")},
+       {"CMakeLists.txt", "cuda_add_library(gpu SHARED src/k.cu)\n"},
+       {"src/m.cpp", "int f(int) { launch(); }"},
+       {"src/k.cu", "void launch() {}"}});
+  EXPECT_THAT(
+      port.text("build.py"),
+      AllOf(Not(HasSubstr("k.cu")), HasSubstr(R"(libraries=["gpu"])"),
+            HasSubstr(R"(runtime_library_dirs=[str(BASE / "lib"), str(BASE / "../far")])")));
+}
+
+TEST(GeneratedPackage, WithTheProjectsOwnCodeInItStays) {
+  const std::string text = "from torch.utils.ffi import _wrap_function\n"
+                           "from ._m import lib as _lib, ffi as _ffi\nclass Loss: pass\n";
+  Ported port = ported({{"_ext/m/__init__.py", text}});
+  EXPECT_EQ(port.text("_ext/m/__init__.py"), text);
+  EXPECT_THAT(port.findings(), HasSubstr("_ext/m/__init__.py:1: manual"));
 }
 
 TEST(Kernels, WithSpacedLaunchBracketsParse) {

@@ -22,7 +22,7 @@ KEPT = {
     *("name", "headers", "sources", "relative_to", "define_macros", "include_dirs", "libraries"),
     *("library_dirs", "extra_objects", "extra_compile_args", "extra_link_args"),
 }
-IGNORED = {"verbose", "with_cuda", "package", "language", "depends"}
+IGNORED = {"verbose", "with_cuda", "package", "language", "depends", "runtime_library_dirs"}
 #: Where PyTorch and CUDA are, whose folders cpp_extension adds by itself.
 TOOLCHAIN = ("/torch", "/cuda", "/usr/local/cuda")
 IMPORT = "from torch.utils.cpp_extension import BuildExtension"
@@ -59,7 +59,11 @@ def build_options(world: World, arguments: dict[str, Any]) -> dict[str, list[str
         return strings(arguments.get(key)) + [f[2:] for f in flags if f.startswith(prefix)]
 
     def own(paths: list[str]) -> list[str]:
-        return [in_tree(world, path) for path in paths if not path.startswith(TOOLCHAIN)]
+        return [
+            world.outside.get(world.absolute(path)) or in_tree(world, path)
+            for path in paths
+            if not path.startswith(TOOLCHAIN)
+        ]
 
     def others(flags: list[str], *prefixes: str) -> list[str]:
         return [
@@ -125,6 +129,14 @@ def setup_call(source: Source) -> ast.Call | None:
     return next((call for call in calls if last_name(call.func) == "setup" and call.keywords), None)
 
 
+def is_generated(source: Source) -> bool:
+    """Some projects put their own code beside a copy of the generated lines."""
+    imports = {name.rpartition(".")[2] for name, _ in source.imports.values()}
+    definitions = (ast.FunctionDef, ast.ClassDef)
+    defined = {node.name for node in source.nodes if isinstance(node, definitions)}
+    return imports == {"_wrap_function", "lib", "ffi"} and defined <= {"_import_symbols"}
+
+
 def ffi_script(source: Source, listing: list[str]) -> dict[str, Any] | None:
     imports = [s for name, s in source.imports.values() if name.startswith("torch.utils.ffi")]
     imports += [
@@ -146,7 +158,7 @@ def ffi_script(source: Source, listing: list[str]) -> dict[str, Any] | None:
     is_replaceable = first in source.module.body and len(getattr(first, "names", ())) == 1
     return {
         "use": source.span(first),
-        "isWrapper": "_wrap_function" in source.imports and not calls,
+        "isWrapper": is_generated(source),
         "callsSetup": setup_call(source) is not None,
         "isImportAlone": is_replaceable and len(set(imports)) == 1,
         "preambleEnd": end_of_preamble(source),

@@ -58,6 +58,8 @@ class World:
         self.file = posixpath.join(ROOT, script)
         self.folder = posixpath.dirname(self.file)
         self.files = {posixpath.join(ROOT, path) for path in listing}
+        #: The paths that the script reached by leaving the tree, and their way from its root.
+        self.outside: dict[str, str] = {}
         self.constants: dict[str, Any] = {
             "os.name": "posix",
             "os.sep": "/",
@@ -117,7 +119,11 @@ class World:
         }
 
     def absolute(self, path: str) -> str:
-        return posixpath.normpath(posixpath.join(self.folder, path))
+        joined = posixpath.join(self.folder, path)
+        full = posixpath.normpath(joined)
+        if joined.startswith(ROOT + "/") and not (full + "/").startswith(ROOT + "/"):
+            self.outside[full] = posixpath.normpath(joined.removeprefix(ROOT + "/"))
+        return full
 
     @cached_property
     def folders(self) -> set[str]:
