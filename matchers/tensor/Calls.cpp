@@ -91,8 +91,14 @@ private:
         isNull(second) && llvm::is_contained({"select", "narrow", "transpose", "unfold", "squeeze",
                                               "squeeze1d", "unsqueeze1d"},
                                              name.operation);
+    auto isFirst = [&](size_t index) {
+      return index < args.size() && file.slice(args[index]) == first && isRepeatable(file, args[0]);
+    };
     std::optional<Operation> operation = findOperation(
-        name, {args.size(), first == second, args.size() == 6 && isDeclaredAsTensor(file, second)});
+        name, {.count = args.size(),
+               .secondIsFirst = isFirst(1),
+               .thirdIsFirst = isFirst(2),
+               .secondIsTensor = args.size() == 6 && isDeclaredAsTensor(file, second)});
     if (!operation) {
       finding.manual("no ATen call is known to match " + name.spelling() + " with " +
                      llvm::Twine(call.args.size()) + " arguments; write one on the at::Tensor");
@@ -103,10 +109,6 @@ private:
     std::string caveat = operation->caveat.str();
     if (meansItself)
       replaceAll(pattern, "$1", "$0");
-    // The products are the calls whose result may be their third argument.
-    if (args.size() == 6 && first == file.slice(args[2]) &&
-        pattern.starts_with("ac::assign($0, $2."))
-      pattern = ("$0." + name.operation + "_($4, $5, $1, $3)").str();
     if (pattern == "ac::dims($0)" && isComparedWithTwoOrMore(file, call.close))
       pattern = "$0.dim()";
     if (name.operation == "data" && context.facts().has<PointerUse>(call.key())) {

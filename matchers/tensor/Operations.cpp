@@ -236,6 +236,8 @@ Operation elementwise(const Row &row, bool isInPlace) {
 Operation product(StringRef function, Shape shape) {
   if (shape.secondIsTensor)
     return {llvm::formatv("ac::assign($0, $1.{0}($2, $3, $4, $5))", function), Rounds};
+  if (shape.thirdIsFirst)
+    return {llvm::formatv("$0.{0}_($4, $5, $1, $3)", function), Rounds};
   return {llvm::formatv("ac::assign($0, $2.{0}($4, $5, $1, $3))", function), Rounds};
 }
 
@@ -258,7 +260,7 @@ std::optional<Operation> findOperation(const Name &name, Shape shape) {
   if (name.kind.isStorage)
     return std::nullopt;
   if (const Row *row = rowFor(Elementwise, operation, shape.count))
-    return elementwise(*row, shape.isInPlace);
+    return elementwise(*row, shape.secondIsFirst);
   if (shape.count == 6 &&
       llvm::is_contained({"addmm", "addmv", "addr", "addbmm", "baddbmm"}, operation))
     return product(operation, shape);

@@ -15,8 +15,8 @@ struct Operation {
 /// What the call's text shows about its arguments, the state apart.
 struct Shape {
   size_t count;
-  /// Whether the second is the first, or is null and so means the first.
-  bool isInPlace;
+  /// These make the call one that works in place.
+  bool secondIsFirst, thirdIsFirst;
   /// Whether the second is a tensor, which tells addmm's two orders apart.
   bool secondIsTensor;
 };

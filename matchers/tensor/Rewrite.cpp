@@ -16,12 +16,22 @@ struct Slot {
   bool stays = false;
 };
 
+bool mayBePorted(StringRef word) {
+  return isLegacyName(word) ||
+         llvm::is_contained({"?", "!", "==", "!=", "&&", "||", "NULL", "nullptr"}, word);
+}
+
+bool isField(StringRef word) {
+  return llvm::is_contained({"size", "stride", "nDimension", "storage", "storageOffset", "data"},
+                            word);
+}
+
 /// Whether a copy of the argument's text is as good as the argument: it has no side effect, and
 /// nothing in it will be ported.
 bool isPlain(const SourceFile &file, Range argument) {
   for (size_t i = file.tokenAt(argument.begin); i < file.tokenAt(argument.end); ++i)
     if (StringRef word = file.spelling(i);
-        isLegacyName(word) || llvm::is_contained({"->", "?", "NULL", "nullptr"}, word))
+        mayBePorted(word) || (word == "->" && isField(file.spelling(i + 1))))
       return false;
   return isRepeatable(file, argument) && !file.slice(argument).contains('\n');
 }

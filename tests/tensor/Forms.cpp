@@ -72,6 +72,12 @@ TEST(Call, EvaluatesEachArgumentOnce) {
                         "x1); }(c, all[n++]);"));
 }
 
+TEST(Call, OnAFieldWorksInPlace) {
+  EXPECT_THAT(textOf("struct { THCudaTensor *w; } layer = {a}, *p = "
+                     "&layer;\nTHCudaTensor_cmul(state, p->w, p->w, b);"),
+              HasSubstr("p->w.mul_(b.reshape_as(p->w));"));
+}
+
 TEST(Call, KeepsCommentsAndPrecedence) {
   EXPECT_THAT(textOf("THCudaTensor_fill(state, n ? a : b, /* none */ 0);"),
               HasSubstr("(n ? a : b).fill_( /* none */ 0);"));
