@@ -39,6 +39,16 @@ TEST(ExplainSymbol, ShowsItsOwnRenameAndHeader) {
                     Not(HasSubstr("THCudaBlas_Dger "))));
 }
 
+TEST(ExplainSymbol, ShowsATensorFunctionsForms) {
+  EXPECT_THAT(explained("THCudaTensor_select"),
+              HasSubstr("select(a, b, c, d)  ->  a.set_(b.select(c, d))\n"));
+  EXPECT_THAT(explained("THDoubleTensor_newWithSize2d"),
+              HasSubstr("(a, ...)  ->  aten_compat::empty<double>(at::kCPU, a...)\n"));
+  EXPECT_THAT(explained("THCudaTensor_potrf"),
+              AllOf(StartsWith("No rule ports"), HasSubstr("linalg_cholesky")));
+  EXPECT_THAT(explained("torch.utils.ffi"), StartsWith("ffi/"));
+}
+
 TEST(ExplainSymbol, SaysWhatToWriteWhereNoRulePorts) {
   EXPECT_THAT(explained("THCCachingHostAllocator_emptyCache"),
               AllOf(StartsWith("No rule ports"), HasSubstr("pinned_memory")));

@@ -84,6 +84,10 @@ class Sarif(unittest.TestCase):
         self.assertTrue(manual)
         self.assertFalse(any("fixes" in result for result in manual))
 
+    def test_renamed_and_deleted_files_are_artifacts(self):
+        log = self.port(read_tree(FIXTURES / "rules/ffi_build/legacy"))
+        self.assertLessEqual({"renamed", "deleted"}, {one["roles"][0] for one in log["artifacts"]})
+
     def test_odd_names_and_encodings(self):
         log = self.port(HOSTILE, "--rules", "pointwise")
         place = log["results"][0]["locations"][0]["physicalLocation"]

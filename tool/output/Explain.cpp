@@ -4,10 +4,12 @@
 #include "matchers/core/Legacy.h"
 #include "matchers/core/PipelineRules.h"
 #include "matchers/core/Rename.h"
+#include "matchers/tensor/Operations.h"
 #include "tool/census/RuleSet.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
 namespace thcm {
@@ -55,6 +57,50 @@ void printRule(llvm::raw_ostream &out, const Rule &rule, StringRef symbol = "") 
         << '\n';
 }
 
+/// A pattern of the tensor rules as code, with `a`, `b` and so on for the arguments.
+std::string spellOut(StringRef pattern, const tensor::Kind &kind) {
+  std::string code;
+  while (!pattern.empty()) {
+    if (pattern.consume_front("ac::"))
+      code += "aten_compat::";
+    else if (pattern.consume_front("$T"))
+      code += kind.element;
+    else if (pattern.consume_front("$A"))
+      code += kind.accumulator();
+    else if (pattern.consume_front("$D"))
+      code += kind.isCuda ? "at::kCUDA" : "at::kCPU";
+    else if (unsigned index = 0; pattern.consume_front("$") && !pattern.consumeInteger(10, index))
+      (code += static_cast<char>('a' + index)) += pattern.consume_front("*") ? "..." : "";
+    else
+      code += std::exchange(pattern, pattern.drop_front()).front();
+  }
+  return code;
+}
+
+/// What each form of a tensor function becomes. Empty if the table has none.
+std::string formsOf(StringRef function) {
+  constexpr StringRef Arguments = "a, b, c, d, e, f, g, h, i";
+  auto [kind, operation] =
+      tensor::operationOf(function).value_or(std::pair<tensor::Kind, StringRef>());
+  auto formWith = [&](size_t count) {
+    return tensor::findOperation({.kind = kind, .operation = operation}, {.count = count});
+  };
+  auto line = [&](StringRef arguments, const tensor::Operation &form) {
+    return llvm::formatv("  {0}({1})  ->  {2}{3}{4}\n", operation, arguments,
+                         spellOut(form.pattern, kind), form.caveat.empty() ? "" : "; ", form.caveat)
+        .str();
+  };
+  // Only a row that takes any number of arguments answers for more than there are names for.
+  const size_t most = Arguments.count(',') + 1;
+  if (std::optional<tensor::Operation> form = formWith(most + 1))
+    return line("a, ...", *form);
+  std::string text;
+  for (size_t count = 0; count <= most; ++count)
+    if (std::optional<tensor::Operation> form = formWith(count))
+      text += line(Arguments.take_front(3 * count).rtrim(", "), *form);
+  return text;
+}
+
 /// The name as the census has it, for `THCTensor_(copy)`, `THCudaFree()`, `THCNumerics<T>::lt`,
 /// `at::cuda::CUDA_tensor_apply2` and `THC/THC.h` as people write them.
 std::string censusName(StringRef symbol) {
@@ -77,24 +123,37 @@ bool speaksOf(const Rule &rule, StringRef name) {
   return isCode && (word.match(rule.before) || word.match(rule.summary));
 }
 
+const Rule *ruleFor(StringRef name) {
+  for (const Rule &rule : allRules())
+    if (rule.handles && rule.handles(name))
+      return &rule;
+  for (const Rule &rule : allRules())
+    if (speaksOf(rule, name.trim("<>")))
+      return &rule;
+  return nullptr;
+}
+
 /// False if `symbol` is not a legacy one.
 bool explainSymbol(StringRef symbol, llvm::raw_ostream &out) {
   std::string name = censusName(symbol);
-  StringRef bare = StringRef(name).trim("<>");
-  bool isLegacy = bare == name ? isLegacyName(name) : isLegacyHeader(bare);
-  const Rule *rule =
-      llvm::find_if(allRules(), [&](const Rule &one) { return one.handles && one.handles(name); });
-  if (rule == allRules().end())
-    rule = llvm::find_if(allRules(), [&](const Rule &one) { return speaksOf(one, bare); });
-  if (rule != allRules().end())
-    printRule(out, *rule, name);
-  else if (isLegacy)
+  StringRef header = StringRef(name).trim("<>");
+  const Rule *rule = ruleFor(name);
+  if (!rule && !(header == name ? isLegacyName(name) : isLegacyHeader(header)))
+    return false;
+  // This rule answers for every function of a tensor, also for those that it can only report.
+  bool isTabled = rule && rule->name == "tensor/call" && tensor::operationOf(name);
+  std::string forms = isTabled ? formsOf(name) : "";
+  if (!rule || (isTabled && forms.empty())) {
     printWrapped(out,
-                 ("No rule ports " + symbol + ", so each use of it is reported as manual, by " +
-                  UnportedRule + ". Write " + adviceFor(name) + ".")
+                 ("No rule ports " + symbol + ", so each use of it is reported as manual. Write " +
+                  adviceFor(name) + ".")
                      .str(),
                  0);
-  return rule != allRules().end() || isLegacy;
+    return true;
+  }
+  printRule(out, *rule, name);
+  out << (isTabled ? "\nForms, without the state\n" : "") << forms;
+  return true;
 }
 
 } // namespace

@@ -153,9 +153,12 @@ std::vector<Finding> Recheck::remainingErrors(ArrayRef<Finding> ports) const {
   for (const auto &[place, error] : firstErrors) {
     const auto &[message, isPorted] = error;
     Finding finding{ParseErrorRule, place.file, {place.offset, place.offset}};
-    findings.push_back(finding.manual((isPorted ? "Clang cannot compile the port of this file: "
-                                                : "Clang cannot compile this file: ") +
-                                      message + "; mend it, or give the -I or -D that it needs"));
+    findings.push_back(finding.manual(
+        (isPorted ? "Clang cannot compile the port of this file: "
+                  : "Clang cannot compile this file: ") +
+        message +
+        (tree.holdsThc() ? "; give a configured build with -p, or the -I or -D that it needs"
+                         : "; mend it, or give the -I or -D that it needs")));
   }
   return findings;
 }

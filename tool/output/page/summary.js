@@ -48,27 +48,49 @@ function extent(files) {
   return `${sentence || "No file changes"}.${suppressed}${report.isOwnPort ? "" : caveat}`;
 }
 
-function drawVerification({ verdict, device, device_name, torch_version, summary, stages = [] }) {
+// A list that starts folded, unless one of its items went wrong. `rowOf` gives an item's lines.
+function drawResults(noun, items, rowOf) {
+  const counts = [...tally(items, (item) => item.verdict)].map(([word, count]) => `${count} ${word}`);
+  const row = (item) => {
+    const [first, ...rest] = rowOf(item).filter(Boolean);
+    return element("li", pill(item.verdict), element("div", first, rest.map((line) => element("small", line))));
+  };
+  const list = element("details", element("summary", `${noun}: ${counts.join(", ")}`), element("ul", items.map(row)));
+  list.open = items.some((item) => item.verdict === "failed" || item.verdict === "different");
+  return items.length ? list : "";
+}
+
+function stageLines({ side, file, module, stage, message, log }) {
+  return [[element("code", module || file), ` ${stage}`, side === "legacy" && " (legacy side)"], message, log];
+}
+
+function functionLines(one) {
+  const describe = ({ kind, trial, subject, index, legacy, ported }) =>
+    `${kind}: ${trial && trial + ", "}${subject}${index ? ` at [${index}]` : ""}: legacy ${legacy}, ported ${ported}`;
+  return [
+    [element("code", one.function), one.calls && ` ${one.agreed} of ${counted(one.calls, "call")} agreed`],
+    ...one.differences.flatMap((difference) => [describe(difference), difference.replay]),
+    ...one.tolerances.map((used) => `tolerance: ${used.relative.toExponential(1)} in ${used.subject}, as ${used.reason}`),
+    ...Object.entries(one.left_out).map(([reason, count]) => `left out (${count}): ${reason}`),
+    ...one.already_there.map((text) => `already there: ${text}`),
+    ...one.notes,
+  ];
+}
+
+// Only an extension's report has stages, functions and problems.
+function drawVerification(found) {
+  const { device_name, torch_version, stages = [], functions = [], problems = [] } = found;
   const facts = [
-    ...[...resultCounts].map(([word, count]) => `${count} ${word}`),
-    device_name && (device === "cpu" ? "on the CPU, so no GPU kernel was checked" : `on ${device_name}`),
+    [...resultCounts].map(([word, count]) => `${count} ${word}`).join(", "),
+    found.device === "cpu" ? "on the CPU, so no GPU code was checked" : device_name ? `on ${device_name}` : "no GPU ran",
     torch_version && `PyTorch ${torch_version}`,
   ];
-  const stageRow = (stage) =>
-    element(
-      "li",
-      pill(stage.verdict),
-      element("span", element("code", stage.module || stage.file), ` ${stage.stage}`, stage.message && `: ${stage.message}`),
-    );
-  const list = element(
-    "details",
-    element("summary", [...tally(stages, (stage) => stage.verdict)].map(([word, count]) => `${counted(count, "stage")} ${word}`).join(", ")),
-    element("ul", stages.map(stageRow)),
-  );
-  list.open = stages.some((stage) => stage.verdict === "failed");
+  const changes = (found.legacy_changes ?? []).map((change) => `legacy side: ${change}`);
   byId("verification").append(
-    element("p", element("b", "verify"), pill(verdict), summary ?? facts.filter(Boolean).join(" · ")),
-    stages.length ? list : "",
+    element("p", element("b", "verify"), pill(found.verdict), facts.filter(Boolean).join(" · ")),
+    ...[...problems, ...changes].map((text) => element("small", text)),
+    drawResults("Functions", functions, functionLines),
+    drawResults("Build stages", stages, stageLines),
   );
   byId("verification").hidden = false;
 }
