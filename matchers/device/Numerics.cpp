@@ -142,11 +142,42 @@ Finding port(const RuleContext &context, const Mention &name, const Call &call, 
   return finding.exact("now " + function);
 }
 
+/// `typedef THCNumerics<T> Math;` goes if its block only ever calls through it.
+void portAlias(RuleContext &context, const Mention &name, bool retypesHalf) {
+  const SourceFile &file = *name.file;
+  bool isTypedef = file.spelling(name.first - 1) == "typedef";
+  size_t first = name.first - (isTypedef ? 1 : 3), semicolon = name.first + 4 + isTypedef;
+  if ((!isTypedef && file.spelling(first) != "using") || !file.is(semicolon, tok::semi))
+    return;
+  StringRef alias = file.spelling(isTypedef ? semicolon - 1 : first + 1);
+  std::vector<Finding> findings;
+  int depth = 0;
+  for (size_t i = semicolon; i < file.tokens.size() && depth >= 0; ++i) {
+    depth += file.is(i, tok::l_brace) - file.is(i, tok::r_brace);
+    if (file.spelling(i) != alias)
+      continue;
+    std::optional<Call> call = callOf({&file, i, i + 2});
+    if (!call || !file.is(i + 1, tok::coloncolon))
+      return;
+    call->templateArgs = {file.tokens[name.first + 2]};
+    call->member = file.spelling(i + 2);
+    if (!findings.emplace_back(port(context, {&file, i, i}, *call, retypesHalf)).isPorted())
+      return;
+  }
+  Finding &removal = findings.emplace_back(name.finding());
+  removal.remove(withOwnLines(file, file.span(first, semicolon)));
+  removal.exact("removed; the calls through it are ported");
+  for (Finding &finding : findings)
+    context.report(std::move(finding));
+}
+
 void propose(RuleContext &context) {
   llvm::DenseSet<const SourceFile *> onThcHalf = generic::filesOnThcHalf(context);
   forEachCall([&](const RuleContext &, const Mention &name, const Call &call) {
     return port(context, name, call, onThcHalf.contains(name.file));
   })(context);
+  for (const Mention &name : context.mentions())
+    portAlias(context, name, onThcHalf.contains(name.file));
 }
 
 } // namespace

@@ -159,9 +159,12 @@ std::string Entry::dispatch(const Signature &signature, Finding &finding) const 
     for (const Dtype *dtype : dtypes)
       lambda += (", at::k" + dtype->name).str();
   }
-  return llvm::formatv("{0} {{\n  {1}{2}{3}.scalar_type(), \"{4}\", {5});\n}",
-                       head(signature, entity.name, scalarType(), scalarType()), returns, macro,
-                       tensor, entity.name, lambda);
+  std::string opening = "  " + returns + macro.str();
+  std::string rest =
+      llvm::formatv("{0}.scalar_type(), \"{1}\", {2});", tensor, entity.name, lambda);
+  if (opening.size() + rest.find('\n') > LineLimit)
+    opening = StringRef(opening).rtrim().str() + "\n      ";
+  return head(signature, entity.name, scalarType(), scalarType()) + " {\n" + opening + rest + "\n}";
 }
 
 std::string Entry::instantiation(const Signature &signature, const Dtype &dtype) const {

@@ -1,7 +1,7 @@
 # The headers that a port copies into a tree, run on PyTorch's libraries.
 if(TARGET tensoriter_torch)
   find_package(CUDAToolkit REQUIRED)
-  add_executable(compat_tests Blas.cpp)
+  add_executable(compat_tests Blas.cpp Kernels.cpp)
   target_include_directories(compat_tests PRIVATE "${PROJECT_SOURCE_DIR}/tool/bundled")
   target_compile_options(compat_tests PRIVATE -O0 -Wall -Wextra)
   target_link_libraries(compat_tests PRIVATE
