@@ -1,5 +1,6 @@
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-     bundled/* output/page/* reference/* verify/harness/* verify/operators/harness/*
+     bundled/* output/page/* reference/* verify/harness/* verify/extension/harness/*
+     verify/operators/harness/*
      scripts/*.py "${PROJECT_SOURCE_DIR}/runtime/include/*")
 list(FILTER resources EXCLUDE REGEX "__pycache__")
 list(JOIN resources "\n" resource_lines)

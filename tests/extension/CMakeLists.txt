@@ -1,2 +1,2 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-thcm_test(extension_tests SOURCES ${sources})
+thcm_test(extension_tests SOURCES ${sources} LINK thcm_verify)

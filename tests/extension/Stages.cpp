@@ -35,9 +35,7 @@ TEST(Extension, IsPortedBuiltAndImported) {
   ASSERT_EQ(runTool({"verify", ".", "--emit", out.path("checks")}, tree.path()).status, 0);
   EXPECT_TRUE(tree.read() == legacy);
 
-  const std::string path = std::string("PATH=/usr/lib/ccache:") + std::getenv("PATH");
-  Outcome outcome = run({path, "CCACHE_BASEDIR=" + out.path(), "CCACHE_NOHASHDIR=1", "sh",
-                         out.path("checks/run.sh")});
+  Outcome outcome = run({"CUDA_VISIBLE_DEVICES=", "sh", out.path("checks/run.sh")});
   EXPECT_EQ(outcome.status, 3);
   EXPECT_THAT(outcome.out, ContainsRegex("^setup.py: compiles: passed\n"
                                          "setup.py: square._C: every symbol resolves: passed\n"
@@ -58,8 +56,8 @@ TEST(Extension, EachStageHasItsOwnVerdict) {
                      "def other(): return load('other', elsewhere.sources())\n"},
       {"needy/setup.py", "import no_such_module\n" + setup("needy")}};
   Scratch tree(files), temporary;
-  Outcome outcome =
-      runTool({"verify", ".", "--format", "json"}, tree.path(), {"TMPDIR=" + temporary.path()});
+  Outcome outcome = runTool({"verify", ".", "--format", "json"}, tree.path(),
+                            {"TMPDIR=" + temporary.path(), "CUDA_VISIBLE_DEVICES="});
   ASSERT_EQ(outcome.status, 3) << outcome;
   EXPECT_TRUE(tree.read() == files);
 

@@ -93,6 +93,16 @@ cl::opt<Device> device("device", cl::desc("Where the code runs"),
                        cl::values(clEnumValN(Device::Cuda, "cuda", "On the GPU (default)"),
                                   clEnumValN(Device::Cpu, "cpu", "Pointwise code, on the host")),
                        Ours, OnVerify);
+Text replay("replay", cl::value_desc("FILE"), cl::desc("Compare just this saved call"), Ours,
+            OnVerify);
+Text junit("junit", cl::value_desc("FILE"), cl::desc("Also write the results here, as JUnit XML"),
+           Ours, OnVerify);
+cl::opt<unsigned> callTimeout("call-timeout", cl::init(120), cl::value_desc("SECONDS"),
+                              cl::desc("Take a longer call to hang (default: 120)"), Ours,
+                              OnVerify);
+cl::opt<unsigned> recordLimit("record-limit", cl::init(256), cl::value_desc("MIB"),
+                              cl::desc("Record at most this much for the repeats (default: 256)"),
+                              Ours, OnVerify);
 
 std::optional<Command> chosenCommand() {
   for (auto [parsed, command] : {std::pair{&scanCommand, Command::Scan},
@@ -136,6 +146,12 @@ Expected<Options> parseOptions(int argc, const char *const *argv) {
   cl::HideUnrelatedOptions(category);
   cl::SetVersionPrinter(
       [](llvm::raw_ostream &stream) { stream << "thc-migrate " THCM_VERSION "\n"; });
+  std::vector<std::string> userCommand;
+  if (const auto *dashes = std::find(argv, argv + argc, StringRef("--"));
+      dashes != argv + argc && StringRef(argv[1]) == "verify") {
+    userCommand.assign(dashes + 1, argv + argc);
+    argc = static_cast<int>(dashes - argv);
+  }
   std::string problems;
   llvm::raw_string_ostream problemStream(problems);
   if (!cl::ParseCommandLineOptions(argc, argv, Overview, &problemStream)) {
@@ -154,13 +170,14 @@ Expected<Options> parseOptions(int argc, const char *const *argv) {
   Expected<PortOptions> port = config ? portOptions(std::move(*config)) : config.takeError();
   if (!port)
     return port.takeError();
-  return Options{.command = *command,
-                 .subject = *command == Command::Explain ? subject : tree,
-                 .port = std::move(*port),
-                 .format = format,
-                 .report = report,
-                 .apply = {out, allowDirty, commit},
-                 .verify = {ported, base, emit, device}};
+  return Options{
+      .command = *command,
+      .subject = *command == Command::Explain ? subject : tree,
+      .port = std::move(*port),
+      .format = format,
+      .report = report,
+      .apply = {out, allowDirty, commit},
+      .verify = {ported, base, emit, device, userCommand, replay, junit, callTimeout, recordLimit}};
 }
 
 } // namespace thcm

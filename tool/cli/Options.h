@@ -17,6 +17,12 @@ struct VerifyOptions {
   /// --emit: only write the harness, here.
   std::string emit;
   Device device = Device::Cuda;
+  /// What follows `--`: the command whose calls are compared.
+  std::vector<std::string> command;
+  /// --replay and --junit: files.
+  std::string replay, junit;
+  /// In seconds for one call, and in MiB.
+  unsigned timeout = 0, recordLimit = 0;
 };
 
 struct Options {

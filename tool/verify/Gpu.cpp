@@ -1,21 +1,22 @@
 #include "tool/verify/Gpu.h"
 
-#include "llvm/Support/DynamicLibrary.h"
+#include "tool/support/Files.h"
 
-#include <array>
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
 
 namespace thcm::verification {
 
 std::optional<std::string> firstGpu() {
-  // The program must start where there is no driver, so it cannot link to it.
-  auto driver = llvm::sys::DynamicLibrary::getPermanentLibrary("libcuda.so.1");
-  auto *init = reinterpret_cast<int (*)(unsigned)>(driver.getAddressOfSymbol("cuInit"));
-  auto *getName =
-      reinterpret_cast<int (*)(char *, int, int)>(driver.getAddressOfSymbol("cuDeviceGetName"));
-  std::array<char, 256> name{};
-  if (!init || !getName || init(0) != 0 || getName(name.data(), name.size(), 0) != 0)
+  // A static program cannot load the driver, so it asks the driver's own tool.
+  const auto tool = llvm::sys::findProgramByName("nvidia-smi");
+  const std::string visible = llvm::sys::Process::GetEnv("CUDA_VISIBLE_DEVICES").value_or("0");
+  if (!tool || visible.empty())
     return std::nullopt;
-  return name.data();
+  const auto name =
+      llvm::expectedToOptional(outputOf({*tool, "--query-gpu=name", "--format=csv,noheader", "-i",
+                                         llvm::StringRef(visible).split(',').first}));
+  return name ? std::optional(llvm::StringRef(*name).trim().str()) : std::nullopt;
 }
 
 } // namespace thcm::verification

@@ -2,21 +2,25 @@
 
 #include "tool/verify/Harness.h"
 #include "tool/verify/Run.h"
-#include "tool/verify/extension/Stages.h"
+#include "tool/verify/extension/Extension.h"
 #include "tool/verify/operators/Operators.h"
 
 namespace thcm {
 
 Expected<ExitStatus> verify(const Options &options, llvm::raw_ostream &report) {
   using namespace verification;
-  if (!options.port.rules.operators.empty())
+  const bool ofOperators = !options.port.rules.operators.empty();
+  auto compared = ofOperators ? std::nullopt : verifyExtension(options, report);
+  if (!compared)
+    return compared.takeError();
+  if (*compared)
+    return **compared;
+  const VerifyOptions &given = options.verify;
+  if (!given.command.empty() || !given.replay.empty() || !given.junit.empty())
+    return fail("a command, --replay and --junit need a whole extension that PyTorch builds, with "
+                "a setup.py, a JIT call or torch.utils.ffi; leave them out");
+  if (ofOperators)
     return verifyOperators(options, report);
-  auto staged = verifyExtension(options, report);
-  if (!staged)
-    return staged.takeError();
-  if (*staged)
-    return **staged;
-
   auto subject = loadSubject(options);
   if (!subject)
     return subject.takeError();

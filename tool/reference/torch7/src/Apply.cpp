@@ -113,7 +113,7 @@ bool apply(THCState *state, const Operand *operands, int arity, const void *op,
         views.of[i] = denseCopy(state, views.of[i]);
     }
     const SharedElements shared(state, views.of, arity);
-    launch(views, count, op, state->currentStream);
+    launch(views, count, op, THCState_getCurrentStream(state));
     if (shared.changed())
       observer->raced();
     for (int i = 0; i < arity; ++i)

@@ -5,8 +5,16 @@
 #include <array>
 
 thc_reference::Observer *thc_reference::observer = nullptr;
+thread_local thc_reference::Trace thc_reference::trace;
 
 namespace {
+
+[[noreturn]] void raise(const std::string &prefix, const std::string &message, const char *file,
+                        int line) {
+  const bool isOurs = strstr(file, "/torch7/") || strstr(file, "/common/include/TH");
+  thc_reference::trace.message = isOurs ? "" : message;
+  throw thc_reference::Error(prefix + message, file, line);
+}
 
 std::string formatted(const char *format, va_list arguments) {
   std::array<char, 2048> text{};
@@ -21,7 +29,7 @@ void _THError(const char *file, int line, const char *format, ...) {
   va_start(arguments, format);
   const std::string message = formatted(format, arguments);
   va_end(arguments);
-  throw thc_reference::Error(message, file, line);
+  raise("", message, file, line);
 }
 
 void _THArgCheck(const char *file, int line, int condition, int position, const char *format, ...) {
@@ -31,8 +39,7 @@ void _THArgCheck(const char *file, int line, int condition, int position, const 
   va_start(arguments, format);
   const std::string message = formatted(format, arguments);
   va_end(arguments);
-  throw thc_reference::Error("invalid argument " + std::to_string(position) + ": " + message, file,
-                             line);
+  raise("invalid argument " + std::to_string(position) + ": ", message, file, line);
 }
 
 // The message leaves out the expression, whose spelling any port changes.
@@ -41,12 +48,13 @@ void _THAssertionFailed(const char *file, int line, const char *, const char *fo
   va_start(arguments, format);
   const std::string message = formatted(format, arguments);
   va_end(arguments);
-  throw thc_reference::Error("assertion failed. " + message, file, line);
+  raise("assertion failed. ", message, file, line);
 }
 
 void __THCudaCheck(cudaError_t status, const char *file, int line) {
   if (status != cudaSuccess)
-    _THError(file, line, "cuda runtime error (%d) : %s", status, cudaGetErrorString(status));
+    raise("cuda runtime error (" + std::to_string(status) + ") : ", cudaGetErrorString(status),
+          file, line);
 }
 
 void __THCudaCheckWarn(cudaError_t status, const char *file, int line) {
@@ -56,12 +64,12 @@ void __THCudaCheckWarn(cudaError_t status, const char *file, int line) {
 
 void __THCublasCheck(cublasStatus_t status, const char *file, int line) {
   if (status != CUBLAS_STATUS_SUCCESS)
-    _THError(file, line, "cublas runtime error (%d)", status);
+    raise("cublas runtime error (" + std::to_string(status) + ")", "", file, line);
 }
 
 void __THCusparseCheck(cusparseStatus_t status, const char *file, int line) {
   if (status != CUSPARSE_STATUS_SUCCESS)
-    _THError(file, line, "cusparse runtime error (%d)", status);
+    raise("cusparse runtime error (" + std::to_string(status) + ")", "", file, line);
 }
 
 void *THAlloc(ptrdiff_t bytes) { return THRealloc(nullptr, bytes); }

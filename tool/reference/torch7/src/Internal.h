@@ -9,6 +9,13 @@
 
 namespace thc_reference {
 
+/// Stands for the host, where TH's functions share their bodies with THC's.
+inline THCState hostStateObject;
+constexpr THCState *hostState = &hostStateObject;
+
+/// THC would wait for the device here.
+inline void waits(THCState *state) { trace.thcWaits += state != hostState; }
+
 /// These two run on the current stream, and wait for it.
 void download(THCState *state, void *host, const void *device, size_t bytes);
 void upload(THCState *state, void *device, const void *host, size_t bytes);
@@ -61,6 +68,7 @@ void write(THCState *state, Tensor *tensor, const std::vector<Sum<Element<Tensor
 template <typename T>
 void multiply(THCState *state, Sum<T> beta, const View &c, Sum<T> alpha, const View &a,
               const View &b) {
+  trace.rounded = true;
   const long rows = c.size[0];
   const long columns = c.size[1];
   const long depth = a.size[1];

@@ -1,6 +1,6 @@
 // Arithmetic other than apply, copy, equal and neg. Both sides of a comparison share it, so it has
 // THC's shapes and errors, but rounds as the host does.
-#include "Internal.h"
+#include "Blas.h"
 
 #include <functional>
 #include <numeric>
@@ -8,6 +8,12 @@
 using namespace thc_reference;
 
 namespace {
+
+template <typename T>
+T rounded(T value) {
+  trace.rounded = true;
+  return value;
+}
 
 /// Fills `out`, shaped as `first`, with `combine` of the elements of `first` and of `others`.
 template <typename Tensor, typename Combine, typename... Others>
@@ -26,6 +32,7 @@ void map(THCState *state, Tensor *out, Combine combine, Tensor *first, Others *.
 template <typename Tensor>
 void sumAlong(THCState *state, Tensor *out, Tensor *in, long dim, int keepdim) {
   THArgCheck(dim >= 0 && dim < in->nDimension, 3, "dimension out of range");
+  trace.rounded = true;
   const auto values = read(state, in);
   const long length = in->size[dim];
   const long inner =
@@ -71,5 +78,12 @@ void addProducts(THCState *state, int dims, Tensor *out, T beta, Tensor *in, T a
 
 } // namespace
 
+#define THC_REFERENCE_TOTAL accreal
 #define THC_GENERIC_FILE "generic/Math.h"
 #include "THCGenerateAllTypes.h"
+
+// TH sums floats as doubles.
+#undef THC_REFERENCE_TOTAL
+#define THC_REFERENCE_TOTAL std::conditional_t<std::is_integral_v<real>, long, double>
+#define THC_REFERENCE_HOST_FILE "generic/HostMath.h"
+#include "OnHost.h"

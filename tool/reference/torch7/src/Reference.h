@@ -38,6 +38,18 @@ public:
   Order order = Order::Parallel;
 };
 
+/// Where the reference has gone another way than THC would have, on this thread.
+struct Trace {
+  /// The times that it waited for the device to do its arithmetic, and that THC would have waited.
+  int ownWaits = 0, thcWaits = 0;
+  /// Whether it computed something that THC may have rounded differently.
+  bool rounded = false;
+  /// The text of the last error, if the calling code wrote it.
+  std::string message;
+};
+
+extern thread_local Trace trace;
+
 /// Null if nothing observes.
 extern Observer *observer;
 

@@ -103,3 +103,6 @@ void copyElements(THCState *state, Tensor *to, const Tensor *from) {
 
 #define THC_GENERIC_FILE "generic/Views.h"
 #include "THCGenerateAllTypes.h"
+
+#define THC_REFERENCE_HOST_FILE "generic/HostTensor.h"
+#include "OnHost.h"

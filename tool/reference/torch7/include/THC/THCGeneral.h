@@ -63,6 +63,21 @@ THC_API int THCState_getCurrentBlasHandleIndex(THCState *state);
 THC_API cusparseHandle_t THCState_getCurrentSparseHandle(THCState *state);
 
 THC_API cudaError_t THCudaMalloc(THCState *state, void **block, size_t bytes);
+// From mid-2018 it returns the block. GCC has no overloads in C, so there a macro counts arguments.
+#if defined(__cplusplus)
+extern "C++" void *THCudaMalloc(THCState *state, size_t bytes);
+#elif defined(__clang__)
+__attribute__((overloadable)) void *THCudaMalloc(THCState *state, size_t bytes);
+#else
+static inline void *THCudaMallocBlock(THCState *state, size_t bytes) {
+  void *block = NULL;
+  THCudaCheck(THCudaMalloc(state, &block, bytes));
+  return block;
+}
+#define THC_REFERENCE_FOURTH(a, b, c, d, ...) d
+#define THCudaMalloc(...)                                                                          \
+  THC_REFERENCE_FOURTH(__VA_ARGS__, THCudaMalloc, THCudaMallocBlock, )(__VA_ARGS__)
+#endif
 THC_API cudaError_t THCudaFree(THCState *state, void *block);
 THC_API void *THCudaHostAlloc(THCState *state, size_t bytes);
 THC_API void THCudaHostFree(THCState *state, void *block);

@@ -32,7 +32,8 @@ void THStorage_(retain)(THStorage *self) {
 void THStorage_(free)(THStorage *self) {
   if (!self || --self->refcount > 0)
     return;
-  THFree(self->data);
+  if (self->flag & TH_STORAGE_FREEMEM)
+    THFree(self->data);
   delete self;
 }
 
@@ -51,7 +52,12 @@ void THStorage_(set)(THStorage *self, ptrdiff_t index, real value) {
 }
 
 void THStorage_(resize)(THStorage *self, ptrdiff_t size) {
-  self->data = static_cast<real *>(THRealloc(self->data, size * static_cast<long>(sizeof(real))));
+  auto *block = static_cast<real *>(THAlloc(size * static_cast<long>(sizeof(real))));
+  std::copy_n(self->data, std::min(size, self->size), block);
+  if (self->flag & TH_STORAGE_FREEMEM)
+    THFree(self->data);
+  self->flag |= TH_STORAGE_FREEMEM;
+  self->data = block;
   self->size = size;
 }
 

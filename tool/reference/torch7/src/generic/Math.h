@@ -7,6 +7,11 @@ void THCTensor_(zero)(THCState *state, THCTensor *self) {
   THCTensor_(fill)(state, self, ScalarConvert<int, real>::to(0));
 }
 
+void THCTensor_(zeros)(THCState *state, THCTensor *out, THLongStorage *sizes) {
+  THCTensor_(resize)(state, out, sizes, nullptr);
+  THCTensor_(zero)(state, out);
+}
+
 #define DEFINE_UNARY(name, result)                                                                 \
   void THCTensor_(name)(THCState * state, THCTensor * out, THCTensor * in) {                       \
     map(state, out, [](accreal x) { return result; }, in);                                         \
@@ -20,18 +25,20 @@ void THCTensor_(zero)(THCState *state, THCTensor *self) {
     map(state, out, [](accreal x, accreal y) { return result; }, a, b);                            \
   }
 DEFINE_UNARY(abs, std::abs(x))
+DEFINE_UNARY(zerosLike, (static_cast<void>(x), 0))
+DEFINE_UNARY(onesLike, (static_cast<void>(x), 1))
 DEFINE_WITH_VALUE(add, x + y)
 DEFINE_WITH_VALUE(sub, x - y)
 DEFINE_WITH_VALUE(mul, (x * y))
 DEFINE_BINARY(cmul, (x * y))
 #if defined(THC_REAL_IS_HALF) || defined(THC_REAL_IS_FLOAT) || defined(THC_REAL_IS_DOUBLE)
-DEFINE_UNARY(exp, std::exp(x))
-DEFINE_UNARY(log, std::log(x))
+DEFINE_UNARY(exp, rounded(std::exp(x)))
+DEFINE_UNARY(log, rounded(std::log(x)))
 DEFINE_UNARY(sqrt, std::sqrt(x))
-DEFINE_UNARY(tanh, std::tanh(x))
-DEFINE_UNARY(sigmoid, 1 / (1 + std::exp(-x)))
-DEFINE_WITH_VALUE(div, x / y)
-DEFINE_WITH_VALUE(pow, std::pow(x, y))
+DEFINE_UNARY(tanh, rounded(std::tanh(x)))
+DEFINE_UNARY(sigmoid, rounded(1 / (1 + std::exp(-x))))
+DEFINE_WITH_VALUE(div, rounded(x / y))
+DEFINE_WITH_VALUE(pow, rounded(std::pow(x, y)))
 DEFINE_BINARY(cdiv, x / y)
 
 void THCTensor_(addmm)(THCState *state, THCTensor *out, real beta, THCTensor *in, real alpha,
@@ -49,15 +56,18 @@ void THCTensor_(baddbmm)(THCState *state, THCTensor *out, real beta, THCTensor *
 #undef DEFINE_BINARY
 
 void THCTensor_(cadd)(THCState *state, THCTensor *out, THCTensor *a, real scale, THCTensor *b) {
+  trace.rounded |= widen(scale) != 1;
   map(state, out, [&](accreal x, accreal y) { return x + widen(scale) * y; }, a, b);
 }
 
 void THCTensor_(csub)(THCState *state, THCTensor *out, THCTensor *a, real scale, THCTensor *b) {
+  trace.rounded |= widen(scale) != 1;
   map(state, out, [&](accreal x, accreal y) { return x - widen(scale) * y; }, a, b);
 }
 
 void THCTensor_(addcmul)(THCState *state, THCTensor *out, THCTensor *in, real scale, THCTensor *a,
                          THCTensor *b) {
+  trace.rounded = true;
   map(
       state, out, [&](accreal x, accreal y, accreal z) { return x + widen(scale) * y * z; }, in, a,
       b);
@@ -67,15 +77,17 @@ void THCTensor_(sum)(THCState *state, THCTensor *out, THCTensor *in, long dim, i
   sumAlong(state, out, in, dim, keepdim);
 }
 
-accreal THCTensor_(sumall)(THCState *state, THCTensor *self) {
+THC_REFERENCE_TOTAL THCTensor_(sumall)(THCState *state, THCTensor *self) {
   const std::vector<accreal> values = read(state, self);
-  return std::accumulate(values.begin(), values.end(), accreal(0));
+  waits(state);
+  return rounded(std::accumulate(values.begin(), values.end(), THC_REFERENCE_TOTAL()));
 }
 
-accreal THCTensor_(dot)(THCState *state, THCTensor *a, THCTensor *b) {
+THC_REFERENCE_TOTAL THCTensor_(dot)(THCState *state, THCTensor *a, THCTensor *b) {
   const std::vector<accreal> x = read(state, a);
   const std::vector<accreal> y = read(state, b);
   THArgCheck(x.size() == y.size(), 2, "sizes do not match");
-  return std::inner_product(x.begin(), x.end(), y.begin(), accreal(0));
+  waits(state);
+  return rounded(std::inner_product(x.begin(), x.end(), y.begin(), THC_REFERENCE_TOTAL()));
 }
 // NOLINTEND(misc-definitions-in-headers)

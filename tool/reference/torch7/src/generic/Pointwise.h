@@ -26,6 +26,7 @@ void THCTensor_(copyIgnoringOverlaps)(THCState *state, THCTensor *self, THCTenso
 int THCTensor_(equal)(THCState *state, THCTensor *a, THCTensor *b) {
   const bool comparable = THCTensor_(isSameSizeAs)(state, a, b);
   visited<real>(comparable ? THCTensor_(nElement)(state, a) : 0);
+  thc_reference::waits(state);
   return comparable && thc_reference::read(state, a) == thc_reference::read(state, b);
 }
 

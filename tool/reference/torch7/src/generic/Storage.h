@@ -18,7 +18,8 @@ void THCStorage_(retain)(THCState *, THCStorage *self) {
 void THCStorage_(free)(THCState *state, THCStorage *self) {
   if (!self || --self->refcount > 0)
     return;
-  THCudaCheck(THCudaFree(state, self->data));
+  if (self->flag & TH_STORAGE_FREEMEM)
+    THCudaCheck(THCudaFree(state, self->data));
   delete self;
 }
 
@@ -30,12 +31,14 @@ int THCStorage_(getDevice)(THCState *, const THCStorage *self) { return self->de
 real THCStorage_(get)(THCState *state, const THCStorage *self, ptrdiff_t index) {
   THArgCheck(index >= 0 && index < self->size, 2, "index out of bounds");
   real value;
+  waits(state);
   download(state, &value, self->data + index, sizeof value);
   return value;
 }
 
 void THCStorage_(set)(THCState *state, THCStorage *self, ptrdiff_t index, real value) {
   THArgCheck(index >= 0 && index < self->size, 2, "index out of bounds");
+  waits(state);
   upload(state, self->data + index, &value, sizeof value);
 }
 
@@ -45,10 +48,23 @@ void THCStorage_(resize)(THCState *state, THCStorage *self, ptrdiff_t size) {
   if (size > 0)
     THCudaCheck(THCudaMalloc(state, &block, size * sizeof(real)));
   if (const size_t kept = std::min(size, self->size) * sizeof(real))
-    THCudaCheck(
-        cudaMemcpyAsync(block, self->data, kept, cudaMemcpyDeviceToDevice, state->currentStream));
-  THCudaCheck(THCudaFree(state, self->data));
+    THCudaCheck(cudaMemcpyAsync(block, self->data, kept, cudaMemcpyDeviceToDevice,
+                                THCState_getCurrentStream(state)));
+  if (self->flag & TH_STORAGE_FREEMEM)
+    THCudaCheck(THCudaFree(state, self->data));
+  self->flag |= TH_STORAGE_FREEMEM;
   self->data = static_cast<real *>(block);
   self->size = size;
 }
+
+void THCStorage_(fill)(THCState *state, THCStorage *self, real value) {
+  upload(state, self->data, std::vector<real>(self->size, value).data(), self->size * sizeof value);
+}
+
+int THCTensor_(getDevice)(THCState *, const THCTensor *self) {
+  return self->storage ? self->storage->device : -1;
+}
+
+// The reference has one device, so no two tensors are on different ones.
+int THCTensor_(checkGPU)(THCState *, unsigned, ...) { return 1; }
 // NOLINTEND(misc-definitions-in-headers)

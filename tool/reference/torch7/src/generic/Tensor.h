@@ -13,12 +13,6 @@ ptrdiff_t THCTensor_(numel)(THCState *state, THCTensor *self) {
 real *THCTensor_(data)(THCState *, const THCTensor *self) {
   return static_cast<real *>(operand(self, ReadOnly).data);
 }
-int THCTensor_(getDevice)(THCState *, const THCTensor *self) {
-  return self->storage ? self->storage->device : -1;
-}
-
-// The reference has one device, so no two tensors are on different ones.
-int THCTensor_(checkGPU)(THCState *, unsigned, ...) { return 1; }
 
 long THCTensor_(size)(THCState *, const THCTensor *self, int dim) {
   checkDim(self, dim, 2);
@@ -182,10 +176,12 @@ THCTensor *THCTensor_(newWithSize4d)(THCState *state, long size0, long size1, lo
 #define DEFINE_ACCESS(Rank, parameters, index)                                                     \
   real THCTensor_(get##Rank)(THCState * state, const THCTensor *self, LIST parameters) {           \
     real value;                                                                                    \
+    waits(state);                                                                                  \
     download(state, &value, elementAt(self, {LIST index}), sizeof value);                          \
     return value;                                                                                  \
   }                                                                                                \
   void THCTensor_(set##Rank)(THCState * state, THCTensor * self, LIST parameters, real value) {    \
+    waits(state);                                                                                  \
     upload(state, elementAt(self, {LIST index}), &value, sizeof value);                            \
   }
 DEFINE_ACCESS(1d, (long i0), (i0))

@@ -136,6 +136,20 @@ void THCTensor_(expand)(THCState *state, THCTensor *self, THCTensor *source, THL
                            sizes->data, strides.data());
 }
 
+THCTensor *THCTensor_(newView)(THCState *state, THCTensor *source, THLongStorage *sizes) {
+  THArgCheck(THCTensor_(isContiguous)(state, source), 2, "input is not contiguous");
+  Longs wanted = listOf(sizes);
+  const long count = THCTensor_(nElement)(state, source);
+  const long given = THReference_count(lengthOf(sizes), wanted.data());
+  if (given < 0)
+    std::replace(wanted.begin(), wanted.end(), -1L, count / -given);
+  THArgCheck(THReference_count(lengthOf(sizes), wanted.data()) == count, 2, "invalid size");
+  THCTensor *self = THCTensor_(new)(state);
+  THCTensor_(setStorageNd)(state, self, source->storage, source->storageOffset, lengthOf(sizes),
+                           wanted.data(), nullptr);
+  return self;
+}
+
 // Each of these re-points a new tensor.
 #define LIST(...) __VA_ARGS__
 #define DEFINE_NEW(name, repoint, parameters, arguments)                                           \

@@ -1,11 +1,12 @@
-// The stages of `verify` for a tree that PyTorch builds: compiles, every symbol resolves, imports.
+// `verify` for a tree that PyTorch builds. This writes the harness; tool/scripts/thcm_verify is
+// what then builds the two sides and compares their calls.
 #pragma once
 
 #include "tool/cli/Options.h"
 
 namespace thcm::verification {
 
-/// Has no status, and has done nothing, unless the tree has a setup.py or a JIT build for PyTorch.
+/// Has no status, and has done nothing, unless the port has a setup script or a JIT build.
 Expected<std::optional<ExitStatus>> verifyExtension(const Options &options,
                                                     llvm::raw_ostream &report);
 

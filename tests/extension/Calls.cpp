@@ -1,0 +1,150 @@
+// Whole trees, built on both sides and compared call by call.
+#include "tests/support/Cli.h"
+#include "tests/support/Scratch.h"
+#include "tool/verify/Gpu.h"
+
+#include "llvm/Support/JSON.h"
+
+#include <gmock/gmock.h>
+
+#include <sstream>
+
+namespace thcm::test {
+namespace {
+
+namespace json = llvm::json;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+const std::string Trees = THCM_SOURCE_DIR "/fixtures/verify/trees/";
+
+class Calls : public testing::Test {
+protected:
+  /// Compares a fixture's two trees. Its port has the faults that `plant` names.
+  Outcome verify(const std::string &tree, const std::string &plant, const Words &options) const {
+    Words words = {"verify", "legacy", "ported", "--device", tree == "host" ? "cpu" : "cuda"};
+    words.insert(words.end(), options.begin(), options.end());
+    return runTool(words, Trees + tree, {"TMPDIR=" + temporary.path(), "PLANT=" + plant});
+  }
+
+  /// Each function in faults.txt has the difference that is listed there, and no other has any.
+  void expectEveryFaultCaught(const std::string &tree) const {
+    std::map<std::string, std::string> planted, found;
+    std::istringstream lines(readTree(Trees + tree).at("faults.txt"));
+    for (std::string name, kind, what; lines >> name >> kind && std::getline(lines, what);)
+      planted["ops." + name] = kind;
+
+    const Outcome outcome = verify(tree, "faults", {"--format=json", "--", "python", "drive.py"});
+    ASSERT_EQ(outcome.status, 1) << outcome;
+    const json::Value report = llvm::cantFail(json::parse(outcome.out));
+    for (const json::Value &value : *report.getAsObject()->getArray("functions")) {
+      const json::Object &function = *value.getAsObject();
+      if (const json::Array &all = *function.getArray("differences"); !all.empty())
+        found[function.getString("function")->str()] = *all[0].getAsObject()->getString("kind");
+    }
+    EXPECT_EQ(found, planted);
+  }
+
+  Scratch temporary;
+};
+
+TEST_F(Calls, ACorrectPortIsEquivalent) {
+  const Files before = readTree(Trees + "host");
+  const Scratch out;
+  const Outcome outcome = verify(
+      "host", "", {"--junit", out.path("r.xml"), "--record-limit=0", "--", "python", "drive.py"});
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  for (const char *line :
+       {"ops.check_rows: equivalent: 2 of 3 calls agreed, 1 raised on both sides\n",
+        "ops.unused: not called\n", "ops.c:121:3: not exercised: no call reached it",
+        "recording reached its limit of 0 MiB", "equivalent: 27 calls of 23 functions compared"})
+    EXPECT_THAT(outcome.out, HasSubstr(line));
+  EXPECT_THAT(out.read().at("r.xml"), HasSubstr(R"(failures="0" errors="0" skipped="1")"));
+  EXPECT_TRUE(readTree(Trees + "host") == before);
+  EXPECT_TRUE(temporary.read().empty());
+}
+
+TEST_F(Calls, EveryFaultOnTheHostIsCaught) { expectEveryFaultCaught("host"); }
+
+TEST_F(Calls, ADifferenceIsNamedAndReplays) {
+  const Outcome outcome =
+      verify("host", "faults",
+             {"--", "python", "-c", "import torch, ops; ops.magnitude(torch.tensor([2, -.5]))"});
+  const std::string difference = "value: argument 1 at [1]: legacy 0, ported 0.5\n"
+                                 "    nearest edits: ops.c:30";
+  ASSERT_THAT(outcome.out, HasSubstr(difference));
+  const std::string replay =
+      llvm::StringRef(outcome.out).split("replay: ").second.split('\n').first.str();
+  const Outcome again = run({"PLANT=faults", "sh", "-c", replay});
+  EXPECT_EQ(again.status, 1);
+  EXPECT_THAT(again.out, HasSubstr(difference));
+}
+
+TEST_F(Calls, ACrashOrAHangDoesNotEndTheRun) {
+  const Outcome outcome =
+      verify("host", "crashes", {"--call-timeout=3", "--", "python", "drive.py"});
+  EXPECT_EQ(outcome.status, 1) << outcome;
+  for (const char *pattern :
+       {"ops.fragile: different[^\n]*\n  crash: [^\n]*SIGABRT\n    log: [^\n]*\n    replay: ",
+        "ops.slow: different[^\n]*\n  hang: ", "already there: it crashes with SIGSEGV",
+        "ops.copy_of: equivalent"})
+    EXPECT_THAT(outcome.out, ContainsRegex(pattern));
+}
+
+TEST_F(Calls, ARunThatComparesNothingIsIncomplete) {
+  const Outcome outcome = verify("host", "", {"--", "true"});
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.out, HasSubstr("no calls were compared"));
+}
+
+TEST_F(Calls, TheToolsOwnPortIsComparedOnGeneratedInputs) {
+  const Outcome outcome =
+      runTool({"verify", "norm", "--device", "cpu"}, Trees, {"TMPDIR=" + temporary.path()});
+  EXPECT_EQ(outcome.status, 3) << outcome;
+  for (const char *line : {" in the place of -std=c++11\n", "norm.squared: equivalent",
+                           "norm.named: not compared\n  left out (1): no inputs were generated: "
+                           "its signature has a str",
+                           "already there: the result depends on memory that nothing wrote"})
+    EXPECT_THAT(outcome.out, HasSubstr(line));
+}
+
+TEST_F(Calls, ACommandNeedsAnExtension) {
+  const Outcome outcome = runTool({"verify", THCM_SOURCE_DIR "/fixtures/demo", "--", "true"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("need a whole extension"));
+}
+
+class CallsOnGpu : public Calls {
+  void SetUp() override {
+    if (!verification::firstGpu())
+      GTEST_SKIP() << "no GPU";
+  }
+};
+
+TEST_F(Calls, BothSidesOfTheGpuFixtureBuild) {
+  const std::string harness = temporary.path("harness");
+  ASSERT_EQ(verify("device", "", {"--emit", harness}).status, 0);
+  const Outcome outcome = run({"sh", harness + "/run.sh", "--build-only"});
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.out, HasSubstr("incomplete: 6 passed, 0 failed, 0 not run"));
+}
+
+TEST_F(CallsOnGpu, ACorrectPortWithAtomicsIsEquivalent) {
+  const Outcome outcome = verify("device", "", {"--", "python", "drive.py"});
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.out, HasSubstr("as the legacy side differs from itself"));
+  EXPECT_THAT(outcome.out, Not(HasSubstr("not exercised")));
+}
+
+TEST_F(CallsOnGpu, EveryFaultIsCaught) { expectEveryFaultCaught("device"); }
+
+TEST_F(CallsOnGpu, AFaultOnTheDeviceDoesNotEndTheRun) {
+  const Outcome outcome = verify("device", "crashes", {"--", "python", "drive.py"});
+  EXPECT_EQ(outcome.status, 1) << outcome;
+  EXPECT_THAT(outcome.out, HasSubstr("ported causes a fault on the device"));
+  EXPECT_THAT(outcome.out, HasSubstr("ops.bin: equivalent"));
+}
+
+} // namespace
+} // namespace thcm::test

@@ -1,0 +1,2 @@
+#include "Tensor.h"
+#include "Views.h"

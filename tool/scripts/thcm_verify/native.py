@@ -1,0 +1,65 @@
+"""The harness's two libraries: native/Watch.cpp, and the reference with native/Oracle.cpp."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+from ctypes import c_char_p, c_int, c_size_t, c_void_p, py_object
+
+from .harness import ORACLE, WATCH
+
+M_PERTURB = -6
+
+
+class Watch(ctypes.Structure):
+    _fields_ = (
+        ("stream", c_void_p),
+        ("library", c_char_p),
+        *(
+            (name, c_int)
+            for name in ("fill", "failing_launch", "launches", "waits", "strays", "blocks")
+        ),
+    )
+
+
+class MallocInfo(ctypes.Structure):
+    _fields_ = (("counts", c_size_t * 10),)
+
+
+@functools.cache
+def watch() -> ctypes.PyDLL:
+    """To stand in front of the CUDA runtime, it must be loaded before PyTorch."""
+    library = ctypes.PyDLL(str(WATCH), ctypes.RTLD_GLOBAL)
+    library.thcm_watch.restype = ctypes.POINTER(Watch)
+    library.thcm_call.restype = py_object
+    library.thcm_call.argtypes = [py_object] * 3
+    return library
+
+
+@functools.cache
+def oracle() -> ctypes.PyDLL:
+    """It must be loaded after PyTorch."""
+    library = ctypes.PyDLL(str(ORACLE))
+    library.thcm_message.restype = library.thcm_settle.restype = c_char_p
+    library.thcm_new_stream.restype = c_void_p
+    library.thcm_collect_device_hits.argtypes = [c_size_t]
+    library.thcm_copy_on_device.argtypes = [c_void_p, c_void_p, c_size_t]
+    return library
+
+
+@functools.cache
+def libc() -> ctypes.PyDLL:
+    library = ctypes.PyDLL(None)
+    library.mallinfo2.restype = MallocInfo
+    return library
+
+
+def fill_host_memory(byte: int | None) -> None:
+    """glibc fills what it allocates with the complement of the low byte, unless all is zero."""
+    libc().mallopt(M_PERTURB, 0 if byte is None else 0x100 | byte ^ 0xFF)
+
+
+def host_bytes() -> int:
+    """What malloc has handed out: mapped blocks, and those in its arenas."""
+    counts = libc().mallinfo2().counts
+    return int(counts[4] + counts[7])

@@ -1,0 +1,144 @@
+#include "tool/verify/extension/Extension.h"
+
+#include "tool/output/Write.h"
+#include "tool/support/Files.h"
+#include "tool/support/Resources.h"
+#include "tool/verify/Subject.h"
+#include "tool/verify/extension/Settings.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+namespace thcm::verification {
+namespace {
+
+namespace fs = llvm::sys::fs;
+namespace json = llvm::json;
+
+/// A folder of the harness: a copy of `root` with `plan` applied.
+struct Side {
+  std::string root;
+  Plan plan;
+};
+
+struct Harness {
+  Side legacy, ported;
+  json::Value settings;
+
+  Error write(StringRef folder) const {
+    for (auto [side, name] : {std::pair{&legacy, "legacy"}, {&ported, "ported"}})
+      if (Error error = writePortedCopy(side->plan, side->root, joinPath(folder, name)))
+        return error;
+    for (auto [from, to] : {std::pair{"tool/verify/extension/harness", ""},
+                            {"tool/scripts/thcm_verify", "python/thcm_verify"},
+                            {"tool/reference", "reference"}})
+      for (const Resource &file : resourcesUnder(from))
+        if (Error error = writeFile(joinPath(folder, joinPath(to, file.path)), file.text))
+          return error;
+    return writeFile(joinPath(folder, "harness.json"), llvm::formatv("{0:2}\n", settings).str());
+  }
+
+  Expected<ExitStatus> emit(StringRef folder) const {
+    std::error_code code;
+    if (fs::exists(folder) &&
+        (fs::directory_iterator(folder, code) != fs::directory_iterator() || code))
+      return fail("'" + folder + "' is not an empty folder; name a new one for --emit");
+    if (Error error = write(folder))
+      return error;
+    llvm::errs() << "wrote both sides and their harness; run it with: sh " << folder << "/run.sh\n";
+    return Success;
+  }
+
+  Expected<ExitStatus> run(const Options &options, llvm::raw_ostream &report) const {
+    auto scratch = Scratch::create();
+    if (!scratch)
+      return scratch.takeError();
+    const std::string folder = scratch->path();
+    if (Error error = write(folder))
+      return error;
+    // Progress and the command's own output go to stderr, as they come.
+    const int status =
+        llvm::sys::ExecuteAndWait("/usr/bin/env",
+                                  {"env", "THCM_VERIFY_QUIET=1", "sh", joinPath(folder, "run.sh"),
+                                   "-j", std::to_string(options.port.frontend.jobs)},
+                                  std::nullopt, {"", "", std::nullopt});
+
+    auto read = [&](StringRef name) {
+      return llvm::expectedToOptional(readFile(joinPath(folder, name)));
+    };
+    const std::optional<std::string> problem = read("error.txt");
+    const std::optional<std::string> text = read("verdict.txt");
+    if (StringRef(problem.value_or(text.value_or(""))).contains(llvm::sys::path::filename(folder)))
+      scratch->keep();
+    if (problem)
+      return fail(*problem);
+    if (!text)
+      return fail("the harness did not finish; it needs Python 3.9 or later, with PyTorch");
+    if (!options.verify.junit.empty())
+      if (Error error = writeFile(options.verify.junit, read("verdict.xml").value_or("")))
+        return error;
+    report << (options.format == Format::Json ? read("verdict.json").value_or("") : *text);
+    return static_cast<ExitStatus>(status);
+  }
+};
+
+} // namespace
+
+Expected<std::optional<ExitStatus>> verifyExtension(const Options &options,
+                                                    llvm::raw_ostream &report) {
+  const VerifyOptions &verify = options.verify;
+  // A port that leaves THC's headers in, as that of --rules pointwise does, cannot build this way.
+  if (options.port.quick || !options.port.rules.contains(findRule("include/header")))
+    return std::nullopt;
+  const bool isOwnPort = verify.ported.empty() && verify.base.empty();
+  auto given = loadTree(verify.ported.empty() ? options.subject : verify.ported, options.port);
+  if (!given)
+    return given.takeError();
+  if (given->holdsThc())
+    return std::nullopt;
+  auto givenBuilds = buildsOf(*given, isOwnPort);
+  if (!givenBuilds)
+    return givenBuilds.takeError();
+  if (givenBuilds->empty())
+    return std::nullopt;
+
+  std::optional<Scratch> checkout;
+  if (!verify.base.empty()) {
+    auto made = checkOut(options.subject, verify.base);
+    if (!made)
+      return made.takeError();
+    checkout.emplace(std::move(*made));
+  }
+  auto legacy = loadTree(checkout ? checkout->path() : options.subject, options.port);
+  if (!legacy)
+    return legacy.takeError();
+  std::optional<Port> port;
+  if (isOwnPort)
+    if (Error error = portTree(legacy->with({}), options.port).moveInto(port))
+      return error;
+  const Tree ported = port ? applied(*legacy, port->plan) : given->with({});
+
+  Probes probes =
+      port ? probesForFindings(*legacy, port->findings) : probesForChanges(*legacy, ported);
+  json::Object settings = runSettings(verify, *legacy, *given, probes);
+  for (auto [tree, name] :
+       {std::pair<const Tree *, StringRef>{&*legacy, "legacy"}, {&ported, "ported"}}) {
+    auto builds = buildsOf(*tree, tree != &ported);
+    if (!builds)
+      return builds.takeError();
+    settings[name] = sideSettings(*tree, std::move(*builds));
+  }
+  json::Array manual;
+  for (const Finding &finding : port ? ArrayRef(port->findings) : ArrayRef<Finding>())
+    if (finding.status == Status::Manual)
+      manual.push_back(jsonText(finding.file));
+  settings["manual"] = std::move(manual);
+
+  const Harness harness{{legacy->root(), std::move(probes.plan)},
+                        {given->root(), port ? std::move(port->plan) : Plan()},
+                        std::move(settings)};
+  return verify.emit.empty() ? harness.run(options, report) : harness.emit(verify.emit);
+}
+
+} // namespace thcm::verification

@@ -1,0 +1,147 @@
+#include "tool/verify/extension/Probes.h"
+
+#include "tool/output/Report.h"
+#include "tool/verify/extension/Statements.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace thcm::verification {
+namespace {
+
+namespace json = llvm::json;
+
+/// The size of thcm_hits, in harness/native/Oracle.cpp.
+constexpr size_t MostProbes = 1 << 20;
+
+class Prober {
+public:
+  explicit Prober(const Tree &tree) : tree(tree) {
+    for (const SourceFile &file : tree.files())
+      if (file.isCode())
+        statements.emplace(&file, statementsOf(file));
+  }
+
+  /// The statement that holds `token`. In a macro, those that use the macro.
+  json::Array probesAt(const SourceFile &file, size_t token) {
+    json::Array probes;
+    llvm::StringSet<> macros;
+    if (file.isCode() && token < file.tokens.size())
+      collect(file, token, macros, probes);
+    return probes;
+  }
+
+  void addEdit(const SourceFile &file, unsigned offset, json::Object fields) {
+    const Position position = file.position(offset);
+    fields["file"] = jsonText(file.path);
+    fields["line"] = position.line;
+    fields["column"] = position.column;
+    fields["probes"] = probesAt(file, file.tokenAt(offset));
+    made.edits.push_back(std::move(fields));
+  }
+
+  Probes finish() {
+    for (auto &[file, edits] : insertions)
+      made.plan.emplace(file->path, changeOf(file, std::move(edits)));
+    made.count = numbers.size();
+    return std::move(made);
+  }
+
+private:
+  void collect(const SourceFile &file, size_t token, llvm::StringSet<> &macros,
+               json::Array &probes) {
+    if (const int owner = statements.at(&file).owners[token]; owner != None) {
+      if (numbers.size() < MostProbes)
+        probes.push_back(probe(file, statements.at(&file).all[owner]));
+      return;
+    }
+    const int index = file.tokens[token].directive;
+    if (index == None || file.directives[index].name != "define")
+      return;
+    const StringRef name = file.spelling(file.directives[index].first + 2);
+    if (!macros.insert(name).second)
+      return;
+    for (const SourceFile *user : tree.companions(file))
+      for (size_t use = 0; use < user->tokens.size(); ++use)
+        if (user->spelling(use) == name && statements.contains(user))
+          collect(*user, use, macros, probes);
+  }
+
+  size_t probe(const SourceFile &file, const Statement &statement) {
+    const auto [entry, isNew] = numbers.try_emplace(&statement, numbers.size());
+    if (isNew) {
+      const bool isBranch = statement.form == Statement::Form::Branch;
+      insertions[&file].push_back(
+          {file.path,
+           {statement.probeAt, statement.probeAt},
+           llvm::formatv(isBranch ? "if (THCM_PROBE({0}), 0) ; else " : "THCM_PROBE({0}); ",
+                         entry->second)});
+      made.mayRunOnDevice |= statement.mayRunOnDevice;
+    }
+    return entry->second;
+  }
+
+  const Tree &tree;
+  std::map<const SourceFile *, Statements> statements;
+  llvm::DenseMap<const Statement *, size_t> numbers;
+  std::map<const SourceFile *, std::vector<Edit>> insertions;
+  Probes made;
+};
+
+/// Each statement's own tokens, without their layout.
+std::vector<std::string> textsOf(const SourceFile &file, const Statements &statements) {
+  std::vector<std::string> texts(statements.all.size());
+  for (auto [token, owner] : llvm::enumerate(statements.owners))
+    if (owner != None)
+      texts[owner].append(file.spelling(token)).push_back(' ');
+  return texts;
+}
+
+std::string withPrevious(ArrayRef<std::string> texts, size_t index) {
+  return (index > 0 ? texts[index - 1] : "") + "\n" + texts[index];
+}
+
+} // namespace
+
+Probes probesForFindings(const Tree &legacy, ArrayRef<Finding> findings) {
+  Prober prober(legacy);
+  for (const Finding &finding : findings)
+    if (const SourceFile *file = legacy.find(finding.file); file && finding.isPorted())
+      prober.addEdit(*file, finding.range.begin,
+                     json::Object{{"rule", finding.rule},
+                                  {"status", toString(finding.status)},
+                                  {"rounds", finding.status == Status::Review &&
+                                                 StringRef(finding.message).contains("round")}});
+  return prober.finish();
+}
+
+Probes probesForChanges(const Tree &legacy, const Tree &ported) {
+  llvm::StringSet<> kept;
+  for (const SourceFile &file : ported.files())
+    if (file.isCode()) {
+      const std::vector<std::string> texts = textsOf(file, statementsOf(file));
+      for (auto [index, text] : llvm::enumerate(texts))
+        kept.insert_range(std::array{text, withPrevious(texts, index)});
+    }
+
+  Prober prober(legacy);
+  for (const SourceFile &file : legacy.files()) {
+    if (!file.isCode())
+      continue;
+    const Statements statements = statementsOf(file);
+    const std::vector<std::string> texts = textsOf(file, statements);
+    for (auto [index, statement] : llvm::enumerate(statements.all)) {
+      // Two statements that are both kept, but no longer neighbours, have something between them.
+      const bool followsInsertion = statement.form != Statement::Form::Entry &&
+                                    kept.contains(texts[index - 1]) &&
+                                    !kept.contains(withPrevious(texts, index));
+      if (!kept.contains(texts[index]) || followsInsertion)
+        prober.addEdit(
+            file, file.tokens[statement.first].begin,
+            json::Object{{"rule", "port/changed"}, {"status", "review"}, {"rounds", false}});
+    }
+  }
+  return prober.finish();
+}
+
+} // namespace thcm::verification

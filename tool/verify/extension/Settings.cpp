@@ -1,0 +1,113 @@
+#include "tool/verify/extension/Settings.h"
+
+#include "matchers/build/Script.h"
+#include "tool/frontend/Python.h"
+
+#include <filesystem>
+
+namespace thcm::verification {
+namespace {
+
+namespace fs = std::filesystem;
+namespace json = llvm::json;
+using Kind = build::Target::Kind;
+
+/// The largest of PyTorch's headers that the unit includes anyway. To read that one first, as a
+/// precompiled header, hides no missing include.
+StringRef largestHeader(const Unit &unit) {
+  for (StringRef header :
+       {"torch/extension.h", "torch/torch.h", "torch/serialize/tensor.h", "ATen/ATen.h"})
+    for (const SourceFile *file : unit.files)
+      if (llvm::is_contained(llvm::map_range(file->includes, std::mem_fn(&Include::header)),
+                             header))
+        return header;
+  return "";
+}
+
+bool hasOldWarpIntrinsic(const SourceFile &file) {
+  constexpr StringRef Names[] = {"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot"};
+  return llvm::any_of(file.tokens, [&](const Token &token) {
+    return llvm::is_contained(Names, file.slice(token));
+  });
+}
+
+/// The command runs in the root of a copy of the port. A word that names a file from here is made
+/// to name it from there, and a file of either tree becomes the copy's.
+std::string inCopy(const std::string &word, bool isProgram, const Tree &legacy,
+                   const Tree &ported) {
+  std::error_code error;
+  const bool isPath = !word.empty() && (!isProgram || StringRef(word).contains('/'));
+  if (!isPath || !fs::exists(word, error))
+    return word;
+  const fs::path given = fs::absolute(word, error).lexically_normal();
+  // The file itself may be a link, such as an environment's python, that must not be followed.
+  const fs::path path = fs::weakly_canonical(given.parent_path(), error) / given.filename();
+  for (const Tree *tree : {&ported, &legacy})
+    if (const fs::path inside = path.lexically_relative(tree->root());
+        !inside.empty() && *inside.begin() != ".." && fs::exists(ported.root() / inside, error))
+      return inside == word ? word : ("." / inside).string();
+  return fs::path(word).is_relative() && fs::exists(ported.root() / fs::path(word), error)
+             ? word
+             : path.string();
+}
+
+} // namespace
+
+Expected<json::Array> buildsOf(const Tree &tree, bool withFfi) {
+  auto facts = readPython(tree);
+  if (!facts)
+    return facts.takeError();
+  json::Array builds;
+  auto add = [&](StringRef file, StringRef kind, StringRef name = "", StringRef arguments = "") {
+    json::Value build = json::Object{{"file", jsonText(file)},
+                                     {"kind", kind.str()},
+                                     {"name", name.str()},
+                                     {"arguments", arguments.str()}};
+    if (!llvm::is_contained(builds, build))
+      builds.push_back(std::move(build));
+  };
+  for (const Location &where : facts->places<build::Script>()) {
+    const build::Script script = facts->at<build::Script>(where).front();
+    for (const build::Target &target : script.targets)
+      if (target.kind == Kind::Extension)
+        add(script.path, "setup");
+      else if (target.kind == Kind::Jit)
+        add(script.path, "jit", target.name, target.jitArguments);
+  }
+  for (const SourceFile &file : tree.files())
+    if (withFfi && file.language == Language::Python &&
+        StringRef(file.text).contains("create_extension") && StringRef(file.text).contains("ffi"))
+      add(file.path, "ffi");
+  return builds;
+}
+
+json::Object sideSettings(const Tree &tree, json::Array builds) {
+  json::Object units;
+  for (const Unit &unit : tree.units())
+    if (json::isUTF8(unit.main->path))
+      units[unit.main->path] =
+          json::Object{{"torch", unit.usesTorch}, {"header", largestHeader(unit)}};
+  return json::Object{{"builds", std::move(builds)}, {"units", std::move(units)}};
+}
+
+json::Object runSettings(const VerifyOptions &options, const Tree &legacy, const Tree &ported,
+                         const Probes &probes) {
+  json::Array command;
+  command.reserve(options.command.size());
+  for (const std::string &word : options.command)
+    command.push_back(jsonText(inCopy(word, command.empty(), legacy, ported)));
+  std::error_code error;
+  return json::Object{
+      {"device", options.device == Device::Cpu ? "cpu" : "cuda"},
+      {"command", std::move(command)},
+      {"replay",
+       jsonText(options.replay.empty() ? "" : fs::absolute(options.replay, error).string())},
+      {"timeout", options.timeout},
+      {"record_limit", options.recordLimit},
+      {"edits", json::Array(probes.edits)},
+      {"probes", probes.count},
+      {"device_probes", probes.mayRunOnDevice},
+      {"old_warp_intrinsics", llvm::any_of(legacy.files(), hasOldWarpIntrinsic)}};
+}
+
+} // namespace thcm::verification

@@ -1,0 +1,5 @@
+import sys
+
+from thcm_verify.main import main
+
+sys.exit(main())
