@@ -179,7 +179,8 @@ bool isRepeatable(const SourceFile &file, Range expression) {
   for (size_t i = file.tokenAt(expression.begin); i < file.tokenAt(expression.end); ++i) {
     bool isCall = file.is(i, tok::raw_identifier) && file.is(i + 1, tok::l_paren);
     if (isCall || file.is(i, tok::plusplus) || file.is(i, tok::minusminus) ||
-        (file.spelling(i).ends_with("=") && !file.is(i, tok::equalequal)))
+        (file.spelling(i).ends_with("=") &&
+         !llvm::is_contained({"==", "!=", "<=", ">="}, file.spelling(i))))
       return false;
   }
   return true;

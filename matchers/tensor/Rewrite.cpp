@@ -89,9 +89,7 @@ void replaceGap(Finding &finding, const SourceFile &file, Range gap, StringRef t
   }
   if (kept.empty() && text.ends_with(", "))
     kept = lineBreak;
-  std::string whole = (kept.empty() ? text : text.rtrim(' ')).str() + kept;
-  if (file.slice(gap) != whole)
-    finding.replace(gap, whole);
+  finding.replace(gap, (kept.empty() ? text : text.rtrim(' ')) + kept);
 }
 
 /// `[](auto x0, auto x1) { return PATTERN; }($0, $1)`.

@@ -133,9 +133,11 @@ private:
     if (file.tokens[token].directive == None)
       return 0;
     const Directive &macro = file.directives[file.tokens[token].directive];
-    return llvm::count_if(
-               llvm::seq_inclusive(macro.first, macro.last),
-               [&](size_t other) { return file.spelling(other) == file.spelling(token); }) -
+    return llvm::count_if(llvm::seq_inclusive(macro.first, macro.last),
+                          [&](size_t other) {
+                            return file.spelling(other) == file.spelling(token) &&
+                                   !file.is(other - 1, tok::hash);
+                          }) -
            1;
   }
 
@@ -143,6 +145,9 @@ private:
   bool test(const Expr *condition) {
     if (!isTensor(condition))
       return true;
+    if (const Expr *bare = condition->IgnoreParenImpCasts();
+        !isa<BinaryOperator, AbstractConditionalOperator, CastExpr>(bare))
+      condition = bare;
     const SourceManager &sources = unit.ast().getSourceManager();
     SourceLocation last = condition->getEndLoc(), first = condition->getBeginLoc();
     while (sources.isMacroArgExpansion(last) && sources.isAtStartOfImmediateMacroExpansion(first)) {
@@ -198,8 +203,8 @@ StringRef operationOf(const Expr *expression) {
 
 const Expr *subjectOf(const CallExpr &call) {
   for (const Expr *argument : call.arguments())
-    if (isTensor(argument->IgnoreParenImpCasts()))
-      return argument->IgnoreParenImpCasts();
+    if (isTensor(argument->IgnoreParenCasts()))
+      return argument->IgnoreParenCasts();
   return nullptr;
 }
 

@@ -104,6 +104,22 @@ TEST(Null, FollowsATensorThroughAPointerToIt) {
                         "at::Tensor();"));
 }
 
+TEST(Null, IsTestedInTheArgumentOfAMacroThatTakesAnyCondition) {
+  EXPECT_THAT(
+      textOf("#define NEED(c) if (!(c)) puts(#c)\nNEED(a); NEED(n); THAssert(b);"),
+      HasSubstr("if (!(c)) puts(#c)\nNEED(a.defined()); NEED(n); TORCH_CHECK(b.defined());"));
+}
+
+TEST(Call, ToCopyInHostCodeIsATens) {
+  EXPECT_THAT(textOf("THCudaTensor_copy(state, a, b);"), HasSubstr("aten_compat::copy(a, b);"));
+}
+
+TEST(Release, TakesItsGuardAlong) {
+  EXPECT_THAT(textOf("a = THCudaTensor_new(state);\nif (a != NULL) {\n  THCudaTensor_free(state, "
+                     "a);\n}\nn = 1;"),
+              HasSubstr("(at::kCUDA);\nn = 1;"));
+}
+
 TEST(Release, KeepsTheStatementThatAnElseNeeds) {
   EXPECT_THAT(
       textOf("a = THCudaTensor_new(state);\nif (n) THCudaTensor_free(state, a); else n = 1;"),
