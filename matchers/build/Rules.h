@@ -11,11 +11,13 @@ Rule librariesRule();
 Rule includeFoldersRule();
 Rule pathsArgumentRule();
 Rule versionGateRule();
+Rule renamedSourceRule();
 Rule unreadableRule();
 
 inline std::vector<Rule> rules() {
-  return {standardRule(),       runtimeStandardRule(), architecturesRule(), librariesRule(),
-          includeFoldersRule(), pathsArgumentRule(),   versionGateRule(),   unreadableRule()};
+  return {standardRule(),    runtimeStandardRule(), architecturesRule(),
+          librariesRule(),   includeFoldersRule(),  pathsArgumentRule(),
+          versionGateRule(), renamedSourceRule(),   unreadableRule()};
 }
 
 } // namespace thcm::build
