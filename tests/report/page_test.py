@@ -53,6 +53,9 @@ class Page(unittest.TestCase):
     def press(self, *keys):
         webdriver.ActionChains(self.browser).send_keys(*keys).perform()
 
+    def draw_all(self):
+        self.js("dispatchEvent(new Event('beforeprint'))")
+
     def focused(self):
         return self.js("document.activeElement.textContent")
 
@@ -64,6 +67,7 @@ class Page(unittest.TestCase):
         verdict = f"{ported} of {ported} places are ported. {counts['review']} to review."
         self.assertEqual(self.texts("h1"), [verdict])
         self.js("document.querySelectorAll('.gap').forEach(gap => gap.click())")
+        self.draw_all()
         for name in ("csrc/cuda/scale.cu", "csrc/ops.cpp", "setup.py"):
             file = f".file:nth-child({self.texts('.file h2').index(name) + 1})"
             for column, tree in ((2, EXTENSION), (4, root)):
@@ -72,8 +76,14 @@ class Page(unittest.TestCase):
         (row,) = (row for row in self.texts(".row") if "THCRoundUp(" in row and "round_up(" in row)
         self.assertIn("device/ceil-div", row)
 
+    def test_shows_renamed_and_deleted_files(self):
+        self.show(run("scan", FIXTURES / "rules/ffi_build/legacy", "--format", "html"))
+        self.assertRegex("\n".join(self.texts(".file h2")), r"dice/src/roll\.cu → dice/src/\w+\.cu")
+        self.assertEqual(self.texts("#tree .deleted .name"), ["__init__.py"])
+
     def test_filters(self):
         self.show(self.extension)
+        self.draw_all()
         everything = self.texts(".note")
         self.press("2")
         self.assertEqual(set(self.texts(".note .pill")), {"review"})
@@ -86,6 +96,7 @@ class Page(unittest.TestCase):
         self.press("x")
         self.assertEqual(self.texts("main"), ["No finding matches the filters."])
         self.press(Keys.ESCAPE)
+        self.draw_all()
         self.assertEqual(self.texts(".note"), everything)
 
     def test_works_by_keyboard(self):

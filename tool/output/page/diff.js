@@ -82,10 +82,13 @@ function alignLines(before, after) {
   return rows;
 }
 
-// For each side, the indices of the tokens that the other side has too.
+// For each side, the indices of the tokens that the other side has too. Nothing if the lines have so
+// little in common that marking the rest would be noise.
 function sharedTokens(old, now) {
   const pairs = bestPairs(old.length, now.length, (i, j) =>
     old[i] === now[j] ? old[i].trim().length + 0.25 : 0,
   );
+  const sharedWords = pairs.filter(([i]) => /\w/.test(old[i]));
+  if (!sharedWords.length) return [];
   return [0, 1].map((side) => new Set(pairs.map((pair) => pair[side])));
 }

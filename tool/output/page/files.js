@@ -1,6 +1,6 @@
 // The file tree and the diffs. Rows are drawn as they come into view, so a large port stays quick.
 
-const CONTEXT_ROWS = 3, ROWS_PER_CHUNK = 60, ROWS_DRAWN_AT_ONCE = 300, ROW_HEIGHT = 21;
+const CONTEXT_ROWS = 3, ROWS_PER_CHUNK = 60, ROWS_DRAWN_AT_ONCE = 120, ROW_HEIGHT = 21;
 const SEARCHED_ROWS = 12;
 
 function kindOf({ before, after, movedTo, isDeleted }) {
@@ -125,7 +125,7 @@ function drawFile(file, withAllChanges) {
 }
 
 function goToFile(file) {
-  currentFile = file;
+  [current, currentFile] = [null, file];
   file.node.open = true;
   file.node.scrollIntoView();
   file.node.firstChild.focus({ preventScroll: true });

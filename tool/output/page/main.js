@@ -48,16 +48,16 @@ function neighbour(items, from, step, test = () => true) {
 }
 
 function stepFinding(step, test) {
-  const isInFile = (note) => note.file === currentFile && (!test || test(note));
-  const isAtFile = currentFile && current?.file !== currentFile && step > 0;
-  const note = (isAtFile && shownNotes.find(isInFile)) || neighbour(shownNotes, current, step, test);
+  // From a file's heading, step from the finding just behind it.
+  const above = new Set(shownFiles.slice(0, Math.max(0, shownFiles.indexOf(currentFile))));
+  const beside = step > 0 ? shownNotes.findLast(({ file }) => above.has(file)) : shownNotes.find(({ file }) => !above.has(file));
+  const note = neighbour(shownNotes, current ?? (currentFile && beside), step, test);
   if (!note) return;
-  currentFile = note.file;
   note.file.node.open = true;
   note.chunk.draw();
   note.node.focus({ preventScroll: true });
   note.node.scrollIntoView({ block: "center" });
-  current = note;
+  [current, currentFile] = [note, note.file];
 }
 
 function stepFile(step) {
@@ -102,6 +102,8 @@ document.onkeydown = (event) => {
 for (const control of FILTERS) control[control.type === "search" ? "oninput" : "onchange"] = update;
 const BUTTONS = { next: "j", previous: "k", reset: "Escape", theme: "t", "show-tree": "f", "show-keys": "?" };
 for (const [id, key] of Object.entries(BUTTONS)) byId(id).onclick = KEYS.get(key);
+
+onbeforeprint = () => document.querySelectorAll(".file[open] > .chunk").forEach((chunk) => chunk.draw());
 
 drawSummary(allFiles, toggleStatus);
 update();

@@ -50,6 +50,7 @@ function drawCode(tokens, shared, flags) {
     const flag = flags.find((one) => one.column <= column && column < one.endColumn);
     const style = flag ? "flagged." + flag.status : syntaxOf(token);
     (run ?? code).append(style ? element("span." + style, token) : visible(token));
+    if (token === "(") (run ?? code).append(element("wbr"));
     column += token.length;
   });
   return code;
@@ -75,7 +76,7 @@ function drawNote(note) {
     element("span.message", finding.message),
     result && result.verdict === "different" && element("span.difference", result.message),
   );
-  note.node.onfocus = () => (current = note);
+  note.node.onfocus = () => ([current, currentFile] = [isEcho ? null : note, note.file]);
   return note.node;
 }
 
