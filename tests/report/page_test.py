@@ -89,7 +89,7 @@ class Page(unittest.TestCase):
         self.assertEqual(set(self.texts(".note .pill")), {"review"})
         self.assertEqual(self.texts("#statuses [aria-pressed=true] .word"), ["review"])
         Select(self.browser.find_element("id", "rule")).select_by_value("blas/cpu")
-        self.assertEqual(self.texts(".note .rule"), ["blas/cpu"])
+        self.assertEqual(self.texts(".note:not(.echo) .rule"), ["blas/cpu"])
         self.assertEqual(self.texts("#tree .name"), ["ops.cpp"])
         self.press(Keys.ESCAPE, "/", "thcublascheck")
         self.assertEqual(self.texts(".note:not(.echo) .rule"), ["error/status", "state/resource"])
