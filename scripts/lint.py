@@ -45,7 +45,8 @@ def build_flags() -> dict[str, list[str]]:
 
 def embedded_flags(source: str) -> list[str]:
     """The flags for the code that CMake does not compile, such as what the tool carries."""
-    if source.startswith(("runtime/bench/", "tool/bundled/", "tool/reference/aten/")):
+    on_torch = ("runtime/bench/", "tool/bundled/", "tool/reference/aten/")
+    if source.startswith((*on_torch, "tool/verify/harness/bridge/")):
         spec = find_spec("torch")
         assert spec and spec.origin, "run this with `make lint`, which installs PyTorch"
         headers = Path(spec.origin).parent / "include"

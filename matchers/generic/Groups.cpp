@@ -8,7 +8,8 @@ bool isBlank(const SourceFile &file, Range range) { return file.slice(range).tri
 /// The file's last line goes with the line break before it, so that the file ends as it did.
 Range asLastLines(const RuleContext &context, const SourceFile &file, Range lines) {
   auto begin = static_cast<unsigned>(file.slice({0, lines.begin}).rtrim().size());
-  if (begin == 0 || context.isEdited({file.path, begin}) || context.isEdited({file.path, lines.begin - 1}))
+  if (begin == 0 || context.isEdited({file.path, begin}) ||
+      context.isEdited({file.path, lines.begin - 1}))
     return lines;
   unsigned end = file.tokens.back().end;
   bool namesTest = file.slice({end, lines.end}).contains("TH");

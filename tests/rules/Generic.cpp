@@ -1,5 +1,5 @@
-// Generic files in the forms that the fixtures lack. A quick run proposes from tokens alone, which is
-// all that these rules read.
+// Generic files in the forms that the fixtures lack. A quick run proposes from tokens alone, and
+// these rules read nothing else.
 #include "tests/support/InMemory.h"
 
 #include <gmock/gmock.h>
