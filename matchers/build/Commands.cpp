@@ -68,9 +68,12 @@ public:
 
   std::vector<Command> read() {
     std::vector<StringRef> lines;
-    for (Range line : logicalLines(file.text))
-      if (StringRef text = file.slice(line); isMake ? isRecipe(text) : !assign(text))
+    for (Range line : logicalLines(file.text)) {
+      StringRef text = file.slice(line);
+      bool isRecipe = isMake && text.starts_with("\t");
+      if (isRecipe || (!assign(text) && !isMake))
         lines.push_back(text);
+    }
 
     std::vector<Command> commands;
     for (StringRef line : lines) {
@@ -87,8 +90,6 @@ public:
   }
 
 private:
-  bool isRecipe(StringRef line) { return line.starts_with("\t") || (assign(line), false); }
-
   /// Returns whether the line is an assignment and nothing else.
   bool assign(StringRef line) {
     static const llvm::Regex Opens("^[ \t]*(if|ifn?eq|ifn?def)[ \t(]"),

@@ -148,6 +148,8 @@ TEST(BuildScript, SaysWhatItCannotCarryOver) {
                     Not(HasSubstr("ffi/bindings"))));
   EXPECT_THAT(findings(Import + "create_extension('m', ['src/m.h'], ['gone.c'])"),
               HasSubstr("gone.c is not in the tree"));
+  EXPECT_THAT(findings(creation("") + "ffi.build()\nsetup(name='m')\n"),
+              HasSubstr("manual ffi/setup-script"));
 }
 
 TEST(BuildScript, ThatCallsSetupKeepsThatCall) {

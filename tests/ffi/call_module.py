@@ -28,7 +28,7 @@ assert (out.tolist(), out._version, out.grad_fn) == ([2, 3], 0, None)
 
 with raises(RuntimeError, "expected a vector"):
     affine.affine(torch.ones(2, 2), 1, None, out)
-with raises(RuntimeError, "x"):
+with raises(TypeError, "x must be"):
     affine.affine(torch.ones(2).double(), 1, None, out)
 with raises(TypeError, "incompatible"):
     affine.ramp(2.5)

@@ -1,8 +1,7 @@
 #include "tool/frontend/Python.h"
 
-#include "matchers/build/Script.h"
-#include "matchers/ffi/Facts.h"
 #include "tool/discover/Toolchain.h"
+#include "tool/frontend/PythonAnswer.h"
 #include "tool/support/Files.h"
 #include "tool/support/Limits.h"
 #include "tool/support/Resources.h"
@@ -10,170 +9,9 @@
 #include "llvm/Support/JSON.h"
 
 namespace thcm {
-
-namespace json = llvm::json;
-
-// llvm::json finds these by the namespaces of their arguments.
-static bool fromJSON(const json::Value &value, Range &range, json::Path path) {
-  std::vector<unsigned> ends;
-  if (!fromJSON(value, ends, path) || ends.size() != 2)
-    return false;
-  range = {ends[0], ends[1]};
-  return true;
-}
-
-namespace build {
-
-/// Reads an enumerator, given the names of them all in order.
-template <typename Enum>
-static bool readName(const json::Value &value, Enum &out, ArrayRef<StringRef> names) {
-  const StringRef *found = llvm::find(names, value.getAsString().value_or(""));
-  out = static_cast<Enum>(found - names.begin());
-  return found != names.end();
-}
-
-static bool fromJSON(const json::Value &value, Role &role, json::Path) {
-  return readName(
-      value, role,
-      {"flags", "standard", "architectures", "portable-architectures", "torch-architectures"});
-}
-
-static bool fromJSON(const json::Value &value, Target::Kind &kind, json::Path) {
-  return readName(value, kind, {"extension", "jit", "plain-extension"});
-}
-
-static bool fromJSON(const json::Value &value, Word &word, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("text", word.text) && object.map("range", word.range) &&
-         object.map("item", word.item) && object.map("targets", word.targets);
-}
-
-static bool fromJSON(const json::Value &value, WordList &list, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("role", list.role) && object.map("group", list.group) &&
-         object.map("separator", list.separator) && object.map("mayBeEmpty", list.mayBeEmpty) &&
-         object.map("words", list.words);
-}
-
-static bool fromJSON(const json::Value &value, Insertion &insertion, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("offset", insertion.offset) && object.map("text", insertion.text);
-}
-
-static bool fromJSON(const json::Value &value, CudaArgument &argument, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("range", argument.range) && object.map("value", argument.value);
-}
-
-static bool fromJSON(const json::Value &value, Target &target, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("kind", target.kind) && object.map("name", target.name) &&
-         object.map("range", target.range) && object.map("sources", target.sources) &&
-         object.map("hasUnknownSources", target.hasUnknownSources) &&
-         object.map("usesCuda", target.usesCuda) && object.map("hostFlags", target.hostFlags) &&
-         object.map("deviceFlags", target.deviceFlags) &&
-         object.map("libraries", target.libraries) &&
-         object.map("librarySlot", target.librarySlot) &&
-         object.map("relativeIncludes", target.relativeIncludes) &&
-         object.map("includeSlot", target.includeSlot) &&
-         object.map("jitArguments", target.jitArguments);
-}
-
-static bool fromJSON(const json::Value &value, Script &script, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("targets", script.targets) && object.map("lists", script.lists) &&
-         object.map("cudaArguments", script.cudaArguments) &&
-         object.map("versionGates", script.versionGates) &&
-         object.map("importSlot", script.importSlot) && object.map("imported", script.imported);
-}
-
-} // namespace build
-
-namespace python {
-
-static bool fromJSON(const json::Value &value, ExtensionCall &call, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("name", call.name) && object.map("arguments", call.arguments) &&
-         object.map("spreads", call.spreads) && object.map("unchecked", call.unchecked);
-}
-
-static bool fromJSON(const json::Value &value, TextEdit &edit, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("range", edit.range) && object.map("text", edit.text);
-}
-
-static bool fromJSON(const json::Value &value, FunctionPort &port, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("name", port.name) && object.map("range", port.range) &&
-         object.mapOptional("edits", port.edits) && object.mapOptional("notes", port.notes) &&
-         object.mapOptional("obstacle", port.obstacle);
-}
-
-static bool fromJSON(const json::Value &value, DataArguments &call, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("callee", call.callee) && object.map("suffixes", call.suffixes);
-}
-
-} // namespace python
-
-namespace ffi {
-
-static bool fromJSON(const json::Value &value, Macro &macro, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("name", macro.name) && object.map("value", macro.value) &&
-         object.map("onCpu", macro.onCpu);
-}
-
-static bool fromJSON(const json::Value &value, Creation &call, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("name", call.name) && object.map("range", call.range) &&
-         object.map("variable", call.variable) && object.map("folder", call.folder) &&
-         object.map("headers", call.headers) && object.map("sources", call.sources) &&
-         object.map("cpuFiles", call.cpuFiles) && object.map("withCuda", call.withCuda) &&
-         object.map("macros", call.macros) && object.map("includeDirs", call.includeDirs) &&
-         object.map("libraryDirs", call.libraryDirs) && object.map("libraries", call.libraries) &&
-         object.map("objects", call.objects) && object.map("compileArgs", call.compileArgs) &&
-         object.map("linkArgs", call.linkArgs) && object.map("lost", call.lost);
-}
-
-static bool fromJSON(const json::Value &value, Script &script, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("use", script.use) &&
-         object.map("isImportAlone", script.isImportAlone) &&
-         object.map("isWrapper", script.isWrapper) && object.map("callsSetup", script.callsSetup) &&
-         object.map("preambleEnd", script.preambleEnd) &&
-         object.map("creations", script.creations) && object.map("commands", script.commands);
-}
-
-static bool fromJSON(const json::Value &value, Setup &setup, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("range", setup.range) && object.map("edits", setup.edits) &&
-         object.map("obstacle", setup.obstacle) && object.map("requirements", setup.requirements) &&
-         object.map("packageData", setup.packageData);
-}
-
-} // namespace ffi
-
 namespace {
 
-struct Answer {
-  std::optional<build::Script> build;
-  std::optional<ffi::Script> ffi;
-  std::optional<ffi::Setup> setup;
-  std::vector<python::ExtensionCall> calls;
-  std::vector<python::FunctionPort> functions;
-  std::vector<python::DataArguments> data;
-  python::Unreadable error{.line = 1};
-};
-
-bool fromJSON(const json::Value &value, Answer &answer, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("build", answer.build) && object.map("ffi", answer.ffi) &&
-         object.map("setup", answer.setup) && object.mapOptional("calls", answer.calls) &&
-         object.mapOptional("functions", answer.functions) &&
-         object.mapOptional("data", answer.data) && object.mapOptional("error", answer.error.why) &&
-         object.mapOptional("line", answer.error.line);
-}
+namespace json = llvm::json;
 
 std::string utf8(const std::string &text) {
   return json::isUTF8(text) ? text : json::fixUTF8(text);
@@ -248,7 +86,7 @@ Error writeRequest(StringRef folder, const Tree &tree, ArrayRef<Query> queries,
   return writeFile(joinPath(folder, "request.json"), llvm::formatv("{0}", request).str());
 }
 
-Expected<std::vector<Answer>> ask(StringRef folder) {
+Expected<std::vector<PythonAnswer>> ask(StringRef folder) {
   auto python = findPython();
   if (!python)
     return python.takeError();
@@ -256,7 +94,7 @@ Expected<std::vector<Answer>> ask(StringRef folder) {
   auto output = outputOf({*python, "-I", "-S", "-B", folder, folder}, "", limits::ParseSeconds);
   if (!output)
     return output.takeError();
-  return json::parse<std::vector<Answer>>(*output);
+  return parsePythonAnswers(*output);
 }
 
 } // namespace
@@ -274,7 +112,7 @@ Expected<Facts> readPython(const Tree &tree) {
   if (Error error = writeRequest(folder->path(), tree, queries, bound))
     return error;
 
-  std::vector<Answer> answers;
+  std::vector<PythonAnswer> answers;
   if (Error error = ask(folder->path()).moveInto(answers))
     answers.assign(queries.size(), {.error = {1, llvm::toString(std::move(error))}});
   for (auto [query, answer] : llvm::zip(queries, answers)) {

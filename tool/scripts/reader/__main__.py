@@ -17,7 +17,8 @@ from typing import Any
 
 from build_script import describe
 from extension_calls import extension_calls
-from ffi_script import ffi_script, ffi_setup
+from ffi_script import ffi_script
+from ffi_setup import ffi_setup
 from functions import function_ports
 from source import Source
 from tensors import data_arguments

@@ -8,6 +8,10 @@ from typing import Any
 from source import Placed, Source
 
 
+class Obstacle(Exception):
+    """Why some code is left to a person."""
+
+
 class Edits:
     def __init__(self, source: Source) -> None:
         self.source = source

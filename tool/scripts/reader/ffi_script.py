@@ -1,7 +1,4 @@
-"""What a script asks of torch.utils.ffi, and how a setup.py leans on such a script.
-
-The answers have the shapes of ffi::Script and ffi::Setup, in matchers/ffi/Facts.h.
-"""
+"""What a script asks of torch.utils.ffi, in the shape of ffi::Script in matchers/ffi/Facts.h."""
 
 from __future__ import annotations
 
@@ -10,8 +7,8 @@ import posixpath
 from typing import Any
 
 from build_script import as_list, in_tree, strings
-from edits import Edits
 from evaluate import Call, Evaluator
+from ffi_setup import setup_call
 from source import Source, first_line, last_name
 from values import is_known
 from world import ROOT, World
@@ -25,7 +22,6 @@ KEPT = {
 IGNORED = {"verbose", "with_cuda", "package", "language", "depends", "runtime_library_dirs"}
 #: Where PyTorch and CUDA are, whose folders cpp_extension adds by itself.
 TOOLCHAIN = ("/torch", "/cuda", "/usr/local/cuda")
-IMPORT = "from torch.utils.cpp_extension import BuildExtension"
 
 
 def creations(source: Source, world: World) -> tuple[Evaluator, list[Call]]:
@@ -124,11 +120,6 @@ def end_of_preamble(source: Source) -> int:
     return source.line_start(first_line(first))
 
 
-def setup_call(source: Source) -> ast.Call | None:
-    calls = (node for node in source.nodes if isinstance(node, ast.Call))
-    return next((call for call in calls if last_name(call.func) == "setup" and call.keywords), None)
-
-
 def is_generated(source: Source) -> bool:
     """Some projects put their own code beside a copy of the generated lines."""
     imports = {name.rpartition(".")[2] for name, _ in source.imports.values()}
@@ -164,94 +155,4 @@ def ffi_script(source: Source, listing: list[str]) -> dict[str, Any] | None:
         "preambleEnd": end_of_preamble(source),
         "creations": [creation(source, world, call, without_gpu) for call in calls],
         "commands": list(dict.fromkeys(commands)),
-    }
-
-
-def string_literals(node: ast.AST) -> list[ast.Constant]:
-    constants = (part for part in ast.walk(node) if isinstance(part, ast.Constant))
-    return [constant for constant in constants if isinstance(constant.value, str)]
-
-
-def load_modules(edits: Edits, keyword: ast.keyword) -> None:
-    """`cffi_modules=["build.py:ffi"]` becomes `ext_modules=[run_path("build.py")["ffi"]]`."""
-    source = edits.source
-    if not isinstance(keyword.value, (ast.List, ast.Tuple)):
-        raise ValueError("cffi_modules is not a plain list")
-    begin = source.span(keyword)[0]
-    edits.splice(begin, begin + len("cffi"), "ext")
-    for element in keyword.value.elts:
-        named = [part for part in string_literals(element) if ".py:" in str(part.value)]
-        if len(named) != 1:
-            raise ValueError("an item of cffi_modules does not spell its script")
-        variable = str(named[0].value).rpartition(":")[2]
-        end = source.span(named[0])[1]
-        colon, quote = source.data.rindex(b":", 0, end), chr(source.data[end - 1])
-        edits.before(element, "run_path(")
-        edits.splice(colon, colon + 1 + len(variable), "")
-        edits.after(element, f")[{quote}{variable}{quote}]")
-
-
-def use_build_extension(edits: Edits, call: ast.Call) -> None:
-    last = call.keywords[-1]
-    commands = next((k.value for k in call.keywords if k.arg == "cmdclass"), None)
-    entry = '"build_ext": BuildExtension'
-    if commands is None:
-        indent = edits.source.indent(last)
-        edits.before(last, f"cmdclass={{{entry}}}," + (" " if indent is None else "\n" + indent))
-    elif any(part.value == "build_ext" for part in string_literals(commands)):
-        raise ValueError("it has a build_ext command of its own")
-    elif isinstance(commands, ast.Dict) and commands.keys and (first := commands.keys[0]):
-        indent = edits.source.indent(first)
-        edits.before(first, entry + (", " if indent is None else ",\n" + indent))
-    else:
-        edits.before(commands, "dict(")
-        edits.after(commands, ", build_ext=BuildExtension)")
-
-
-def ffi_setup(source: Source) -> dict[str, Any] | None:
-    call = setup_call(source)
-    if call is None:
-        return None
-    keywords = {keyword.arg: keyword for keyword in call.keywords}
-    conversions = [
-        node
-        for node in source.nodes
-        if isinstance(node, ast.Call) and last_name(node.func) == "distutils_extension"
-    ]
-    edits, obstacle = Edits(source), ""
-    _, statement = source.resolve(call.func)
-    try:
-        if "cffi_modules" in keywords:
-            if "ext_modules" in keywords:
-                raise ValueError("it has ext_modules as well as cffi_modules")
-            load_modules(edits, keywords["cffi_modules"])
-        for conversion in conversions:
-            begin = source.data.rindex(b".", *source.span(conversion.func))
-            edits.splice(begin, source.span(conversion)[1], "")
-        if edits.all:
-            if statement is None:
-                raise ValueError("it does not import setup")
-            use_build_extension(edits, call)
-            if "cffi_modules" in keywords:
-                edits.add_import(statement, "from runpy import run_path")
-            if b"create_extension" not in source.data:
-                edits.add_import(statement, IMPORT)
-    except ValueError as error:
-        obstacle = str(error)
-
-    def words(*keys: str) -> list[dict[str, Any]]:
-        return [
-            {"range": source.span(literal), "text": literal.value}
-            for key in keys
-            if key in keywords
-            for literal in string_literals(keywords[key])
-            if isinstance(source.parents[literal], ast.List)
-        ]
-
-    return {
-        "range": source.span(call.func),
-        "edits": edits.all,
-        "obstacle": obstacle,
-        "requirements": words("install_requires", "setup_requires"),
-        "packageData": words("package_data"),
     }

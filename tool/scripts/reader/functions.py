@@ -10,7 +10,7 @@ import ast
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from edits import Edits
+from edits import Edits, Obstacle
 from source import Source, first_line, last_name
 from tensors import is_tensor, values_of
 
@@ -19,10 +19,6 @@ OTHER_BASES = {f"torch.autograd.function.{name}Function" for name in ("Inplace",
 
 #: Finds the parsed files of the tree that spell a name.
 Search = Callable[[str], Iterable[Source]]
-
-
-class Obstacle(Exception):
-    """Why a class is left to a person."""
 
 
 def methods_of(node: ast.ClassDef) -> dict[str, ast.FunctionDef]:
