@@ -82,7 +82,7 @@ TEST(Text, OfTheTreeStaysTextInReports) {
 TEST(Colour, IsOnlyForATerminalThatWantsIt) {
   Scratch tree({{"fill.cu", Layer}});
   auto onTerminal = [&](const std::string &variable) {
-    return run({"TERM=xterm", variable, "TOOL=" THCM_PROGRAM, "script", "-qc",
+    return run({"TERM=xterm", variable, std::string("TOOL=") + THCM_PROGRAM, "script", "-qc",
                 "\"$TOOL\" scan --quick .", "/dev/null"},
                tree.path())
         .out;

@@ -80,7 +80,7 @@ TEST(Config, GivesFlagsAndRulesThatTheCommandLineOverrides) {
 }
 
 TEST(Config, MistakesAreNamedWithTheirLine) {
-  for (auto [text, cause] : std::initializer_list<std::pair<std::string, std::string>>{
+  for (const auto &[text, cause] : std::initializer_list<std::pair<std::string, std::string>>{
            {"era: 2017\nexcludes: [a]",
             "yaml:2: no key is called 'excludes'; did you mean 'exclude'?"},
            {"skip-rules: [pointwse]",
@@ -121,7 +121,7 @@ TEST(Comments, KeepTheirCodeFromBeingPorted) {
 }
 
 TEST(Comments, MistakesAreNamedWithTheirLine) {
-  for (auto [text, cause] : std::initializer_list<std::pair<std::string, std::string>>{
+  for (const auto &[text, cause] : std::initializer_list<std::pair<std::string, std::string>>{
            {"ignore(pointwse)", "did you mean 'pointwise'?"},
            {"ignore-nextline", "did you mean 'ignore-next-line'?"},
            {"ignore(build", "has no ')'"},

@@ -1,6 +1,6 @@
 #include "tests/support/InMemory.h"
+#include "tool/apply/Write.h"
 #include "tool/output/Patch.h"
-#include "tool/output/Write.h"
 #include "tool/support/Workers.h"
 
 #include <csignal>

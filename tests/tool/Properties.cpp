@@ -1,6 +1,7 @@
 // Laws of the edit plan, on random files and findings. Plan.cpp has those of the patch.
 #include "tests/support/InMemory.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <gtest/gtest.h>
@@ -93,9 +94,9 @@ TEST_F(PlanLaw, WrappersNestAsTheirRangesDo) {
       if (middle != range.end)
         inside += self(self, {middle, range.end});
       std::string name = std::to_string(range.begin) + "-" + std::to_string(range.end);
-      findings.emplace_back(Finding{.file = "a.h"})
-          .wrap(range, "<" + name + ">", "</" + name + ">");
-      return "<" + name + ">" + inside + "</" + name + ">";
+      llvm::SmallString<16> open({"<", name, ">"}), close({"</", name, ">"});
+      findings.emplace_back(Finding{.file = "a.h"}).wrap(range, open, close);
+      return (open + inside + close).str();
     };
     std::string expected = build(build, {0, 12});
     std::ranges::shuffle(findings, random);

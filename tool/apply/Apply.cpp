@@ -1,7 +1,7 @@
 #include "tool/apply/Apply.h"
 
 #include "tool/apply/Commits.h"
-#include "tool/output/Write.h"
+#include "tool/apply/Write.h"
 #include "tool/support/Files.h"
 #include "tool/support/Git.h"
 

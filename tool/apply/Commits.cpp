@@ -160,8 +160,8 @@ Expected<Series> writeCommits(const Port &port) {
   const std::string &root = port.tree.root();
   for (const auto &[path, change] : port.plan)
     if (std::string own = git::workTreeOf(joinPath(root, path)); own != git::workTreeOf(root))
-      return fail("'" + path + "' belongs to another repository; run --commit in '" + own +
-                  "' first, or exclude it");
+      return fail(llvm::Twine("'") + path + "' belongs to another repository; run --commit in '" +
+                  own + "' first, or exclude it");
   auto folder = TemporaryFolder::create();
   if (!folder)
     return folder.takeError();

@@ -51,9 +51,11 @@ Error removeCopies(const Journal &journal) {
 bool staysInside(StringRef root, StringRef path) {
   fs::path reached = root.str();
   std::error_code ignored;
-  for (StringRef part : llvm::split(path, '/'))
-    if (part.empty() || part == ".." || fs::is_symlink(reached /= part.str(), ignored))
+  for (StringRef part : llvm::split(path, '/')) {
+    reached /= part.str();
+    if (part.empty() || part == ".." || fs::is_symlink(reached, ignored))
       return false;
+  }
   return true;
 }
 

@@ -51,7 +51,9 @@ Error writeFile(StringRef path, StringRef bytes) {
   StringRef folder = llvm::sys::path::parent_path(path);
   std::error_code error = folder.empty() ? std::error_code() : fs::create_directories(folder);
   int file = -1;
-  if (error || (error = fs::openFileForWrite(path, file)))
+  if (!error)
+    error = fs::openFileForWrite(path, file);
+  if (error)
     return cannotWrite(path, error);
   error = writeAll(file, bytes);
   std::error_code closing = fs::closeFile(file);
@@ -59,15 +61,14 @@ Error writeFile(StringRef path, StringRef bytes) {
 }
 
 Error createFile(StringRef path, StringRef bytes, StringRef model) {
-  fs::file_status like;
-  std::error_code error = model.empty() ? std::error_code() : fs::status(model, like);
   int file = -1;
-  if (error || (error = fs::openFileForWrite(path, file, fs::CD_CreateNew, fs::OF_None,
-                                             model.empty() ? 0666 : 0600)))
+  std::error_code error =
+      fs::openFileForWrite(path, file, fs::CD_CreateNew, fs::OF_None, model.empty() ? 0666 : 0600);
+  if (error)
     return cannotWrite(path, error);
   llvm::scope_exit closeFile([&] { close(file); });
   error = writeAll(file, bytes);
-  if (!error && !model.empty()) {
+  if (fs::file_status like; !model.empty() && !fs::status(model, like)) {
     // Only root may give a file away, and some file systems have no modes to set.
     std::ignore = fs::changeFileOwnership(file, like.getUser(), like.getGroup());
     std::ignore = fs::setPermissions(file, like.permissions());
@@ -80,7 +81,9 @@ Error createFile(StringRef path, StringRef bytes, StringRef model) {
 Expected<TemporaryFolder> TemporaryFolder::create() {
   llvm::SmallString<128> made, real;
   std::error_code error = fs::createUniqueDirectory("thc-migrate", made);
-  if (error || (error = fs::real_path(made, real)))
+  if (!error)
+    error = fs::real_path(made, real);
+  if (error)
     return fail("cannot make a temporary folder: " + error.message() + "; set TMPDIR");
   return TemporaryFolder(real.str().str());
 }

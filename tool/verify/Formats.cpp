@@ -37,7 +37,7 @@ bool carriesOut(const Plan &plan, const Tree &given) {
 Error printResults(const Options &options, const llvm::json::Object &results,
                    llvm::raw_ostream &report) {
   const VerifyOptions &verify = options.verify;
-  std::optional<verification::Scratch> checkout;
+  std::optional<TemporaryFolder> checkout;
   if (!verify.base.empty()) {
     auto made = verification::checkOut(options.subject, verify.base);
     if (!made)

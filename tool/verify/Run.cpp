@@ -79,7 +79,7 @@ Expected<ExitStatus> buildAndRun(const Harness &harness, const Options &options,
   auto cache = supportCache(*cuda, deviceName);
   if (!cache)
     return cache.takeError();
-  auto scratch = Scratch::create();
+  auto scratch = TemporaryFolder::create();
   if (!scratch)
     return scratch.takeError();
   const std::string folder = scratch->path(), log = joinPath(folder, "run.log");

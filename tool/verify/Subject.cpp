@@ -53,11 +53,11 @@ Error addOtherRules(Subject &subject, const PortOptions &options) {
 
 } // namespace
 
-Expected<Scratch> checkOut(StringRef folder, StringRef revision) {
+Expected<TemporaryFolder> checkOut(StringRef folder, StringRef revision) {
   auto git = llvm::sys::findProgramByName("git"), tar = llvm::sys::findProgramByName("tar");
   if (!git || !tar)
     return fail("--base needs git and tar; install them, or name the legacy tree's folder");
-  auto checkout = Scratch::create();
+  auto checkout = TemporaryFolder::create();
   if (!checkout)
     return checkout;
   std::string archive = joinPath(checkout->path(), ".revision.tar");
@@ -85,7 +85,7 @@ Expected<Subject> loadSubject(const Options &options) {
             loadTree(verify.ported.empty() ? options.subject : verify.ported, options.port)
                 .moveInto(given))
       return error;
-  std::optional<Scratch> checkout;
+  std::optional<TemporaryFolder> checkout;
   if (!verify.base.empty()) {
     auto made = checkOut(options.subject, verify.base);
     if (!made)

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "tool/cli/Options.h"
-#include "tool/verify/Scratch.h"
+#include "tool/support/Files.h"
 
 namespace thcm::verification {
 
 struct Subject {
   /// Holds the legacy tree, if that came from git.
-  std::optional<Scratch> checkout;
+  std::optional<TemporaryFolder> checkout;
   Tree legacy, ported;
   /// What the tool makes of the legacy tree.
   std::vector<Finding> findings;
@@ -23,7 +23,7 @@ struct Subject {
 Expected<Subject> loadSubject(const Options &options);
 
 /// The files of `folder` as they were at `revision`.
-Expected<Scratch> checkOut(StringRef folder, StringRef revision);
+Expected<TemporaryFolder> checkOut(StringRef folder, StringRef revision);
 
 bool isPointwise(const Finding &finding);
 

@@ -1,6 +1,6 @@
 #include "tool/verify/extension/Extension.h"
 
-#include "tool/output/Write.h"
+#include "tool/apply/Write.h"
 #include "tool/support/Files.h"
 #include "tool/support/Resources.h"
 #include "tool/verify/Subject.h"
@@ -51,7 +51,7 @@ struct Harness {
   }
 
   Expected<ExitStatus> run(const Options &options, llvm::raw_ostream &report) const {
-    auto scratch = Scratch::create();
+    auto scratch = TemporaryFolder::create();
     if (!scratch)
       return scratch.takeError();
     const std::string folder = scratch->path();
@@ -103,7 +103,7 @@ Expected<std::optional<ExitStatus>> verifyExtension(const Options &options,
   if (givenBuilds->empty())
     return std::nullopt;
 
-  std::optional<Scratch> checkout;
+  std::optional<TemporaryFolder> checkout;
   if (!verify.base.empty()) {
     auto made = checkOut(options.subject, verify.base);
     if (!made)

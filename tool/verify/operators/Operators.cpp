@@ -67,7 +67,7 @@ Error run(const HarnessFiles &files, unsigned jobs, std::vector<Row> &rows) {
   auto cuda = findCuda();
   if (!cuda)
     return cuda.takeError();
-  auto scratch = Scratch::create();
+  auto scratch = TemporaryFolder::create();
   if (!scratch)
     return scratch.takeError();
   const std::string folder = scratch->path(), log = joinPath(folder, "run.log");

@@ -1,4 +1,4 @@
-#include "tool/output/Write.h"
+#include "tool/apply/Write.h"
 
 #include "tool/support/Files.h"
 
