@@ -63,7 +63,7 @@ void propose(RuleContext &context) {
       size_t token = file.tokenAt(where.offset);
       // The last token of a tested call is replaced with the call, which stays a tensor.
       bool isGone =
-          context.isEdited(where) && !(role == PointerUse::Test && file.is(token, tok::r_paren));
+          context.isEdited(where) && (role != PointerUse::Test || !file.is(token, tok::r_paren));
       if (!context.covers(file) || isGone ||
           llvm::none_of(context.facts().at<PointerUse>(where),
                         [&](PointerUse use) { return use.role == role; }))

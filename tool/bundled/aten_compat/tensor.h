@@ -74,8 +74,8 @@ inline SizeText describe_sizes(const at::Tensor &tensor) {
 
 // Shapes. One ends at its first size of 0 or less, and a negative stride means a dense one.
 
-inline const at::Tensor &resize_nd(const at::Tensor &tensor, int64_t count, const int64_t *sizes,
-                                   const int64_t *strides = nullptr) {
+inline at::Tensor resize_nd(const at::Tensor &tensor, int64_t count, const int64_t *sizes,
+                            const int64_t *strides = nullptr) {
   at::DimVector shape;
   for (int64_t d = 0; d < count && sizes[d] > 0; ++d)
     shape.push_back(sizes[d]);
@@ -96,7 +96,7 @@ inline const at::Tensor &resize_nd(const at::Tensor &tensor, int64_t count, cons
 }
 
 template <typename... Sizes>
-const at::Tensor &resize(const at::Tensor &tensor, Sizes... sizes) {
+at::Tensor resize(const at::Tensor &tensor, Sizes... sizes) {
   const int64_t shape[] = {static_cast<int64_t>(sizes)..., 0};
   return resize_nd(tensor, sizeof...(sizes), shape);
 }

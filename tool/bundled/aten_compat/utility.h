@@ -16,9 +16,9 @@ inline void *reallocate(void *block, std::ptrdiff_t bytes) {
     std::free(block);
     return nullptr;
   }
-  block = std::realloc(block, bytes);
-  TORCH_CHECK(block, "not enough memory for ", bytes, " bytes");
-  return block;
+  void *moved = std::realloc(block, bytes);
+  TORCH_CHECK(moved, "not enough memory for ", bytes, " bytes");
+  return moved;
 }
 
 inline void *allocate(std::ptrdiff_t bytes) { return reallocate(nullptr, bytes); }
