@@ -18,18 +18,17 @@ std::string withoutReturns(std::string text) {
 
 /// The finding behind an edit that the plan added: a deletion, an include or a bundled header.
 const Finding *causeOf(const Edit &edit, const FileChange &change, ArrayRef<Finding> findings) {
-  auto strength = [&](const Finding &finding) {
-    auto isNeeded = [&](const Need &need) {
-      return change.before ? StringRef(edit.text).contains(llvm::sys::path::filename(need.header))
-                           : need.isBundled();
-    };
-    if (llvm::any_of(finding.moves, [&](const Move &move) { return move.from == edit.file; }) &&
-        change.isDeleted)
-      return 5;
-    return finding.isPorted() + (finding.isPorted() && finding.file == edit.file) +
-           2 * llvm::any_of(finding.needs, isNeeded);
+  auto isDeletion = [&](const Move &move) { return move.from == edit.file && move.to.empty(); };
+  auto isNeeded = [&](const Need &need) {
+    return change.before ? StringRef(edit.text).contains(llvm::sys::path::filename(need.header))
+                         : need.isBundled();
   };
-  return std::ranges::max_element(findings, {}, strength);
+  // The first finding with the best claim.
+  return std::ranges::max_element(findings, {}, [&](const Finding &finding) {
+    return std::tuple(llvm::any_of(finding.moves, isDeletion),
+                      llvm::any_of(finding.needs, isNeeded), finding.isPorted(),
+                      finding.file == edit.file);
+  });
 }
 
 } // namespace
