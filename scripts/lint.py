@@ -14,6 +14,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
@@ -51,6 +52,7 @@ def embedded_flags(source: str) -> list[str]:
         assert spec and spec.origin, "run this with `make lint`, which installs PyTorch"
         headers = Path(spec.origin).parent / "include"
         system = [f"-isystem{headers}", f"-isystem{headers}/torch/csrc/api/include"]
+        system.append("-isystem" + sysconfig.get_path("include"))
         return ["-std=c++20", "-Iruntime/include", *system]
     if source.startswith("tool/verify/operators/harness/"):
         return ["-std=c++17", "-D__CUDA_NO_HALF_OPERATORS__", "-Itool/reference/fork/include"]
