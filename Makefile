@@ -41,7 +41,7 @@ test: configure-tests
 	cmake --build --preset default -j $(JOBS)
 	ctest --preset default -j $(JOBS)
 	$(MAKE) wheel
-	scripts/test-wheel.sh dist/*.whl fixtures/demo
+	scripts/test-wheel.sh dist/*.whl fixtures/rules/build_runtime/legacy
 
 fuzz: configure-tests
 	cmake --build --preset default -j $(JOBS) --target fuzz_cwrap fuzz_census
