@@ -52,7 +52,8 @@ def load_jit(index: int, is_python_module: bool) -> Any:
     if not is_python_module:
         sys.modules["torch"].ops.load_library(module.ported)
         return module.ported
-    spec = spec_of(module.name, module)
+    # pybind11 keeps one module for each full name, and a setup script may build this name too.
+    spec = spec_of(f"jit{index}.{module.name}", module)
     assert spec and spec.loader
     loaded = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(loaded)

@@ -85,7 +85,7 @@ def over_reference(tools: Toolchain, unit: Unit, standard: str, changes: set[str
     for word in words:
         if unit.tool == CUDA and word.partition("=")[0] in TAKES_ARCHITECTURE:
             value = word.partition("=")[2] or next(words)
-            if not value.endswith(tools.architecture[2:]):
+            if not value.rstrip("af").endswith(tools.architecture[2:]):
                 changes.add(f"-arch={tools.architecture} in the place of {value}")
         elif re.fullmatch(r"--?std=(c|gnu)\+\+.*", word):
             if word[-2:] != standard[-2:]:

@@ -27,7 +27,9 @@ GUESS_MARGIN = 1 << 16
 GUESSES_USED, MOST_GUESSES = 4, 400
 MOST_FAILING_LAUNCHES = 8
 #: A leak grows in each of several rounds. A cache, or the interpreter, grows now and then.
-LEAK_ROUNDS, LEAK_CALLS = 3, 4
+LEAK_ROUNDS, FEW_CALLS, MANY_CALLS = 3, 4, 48
+#: What may leak, and the least that one allocation takes of it.
+MEMORIES = {"bytes of device memory": 512, "blocks from cudaMalloc": 1, "bytes of host memory": 32}
 
 
 class Repeats:
@@ -100,35 +102,31 @@ class Repeats:
         if written:
             self.both(Trial("with its outputs poisoned"), call)
 
-    def growth(self, side: Side, trial: Trial) -> list[int]:
-        def usage() -> list[int]:
-            gc.collect(0)
-            on_device = torch.cuda.memory_allocated() if torch.cuda.is_initialized() else 0
-            return [on_device, native.watch().thcm_watch().contents.blocks, native.host_bytes()]
-
+    def growth(self, side: Side, trial: Trial, calls: int) -> list[int]:
+        """What each call adds to each of the MEMORIES."""
         levels = []
         for _ in range(LEAK_ROUNDS + 1):
-            for _ in range(LEAK_CALLS):
+            for _ in range(calls):
                 self.pair.run(side, self.call, trial)
-            levels.append(usage())
-        return [
-            max(0, min(b - a for a, b in zip(one, one[1:])) // LEAK_CALLS) for one in zip(*levels)
-        ]
+            gc.collect()
+            on_device = torch.cuda.memory_allocated() if torch.cuda.is_initialized() else 0
+            blocks = native.watch().thcm_watch().contents.blocks
+            levels.append([on_device, blocks, native.host_bytes()])
+        steps = [min(b - a for a, b in zip(one, one[1:])) // calls for one in zip(*levels)]
+        return [step if step >= least else 0 for step, least in zip(steps, MEMORIES.values())]
 
     def leaks(self, plain: Outcome) -> None:
-        trial = self.announce(Trial("many times over"))
-        subjects = "device memory, in bytes", "blocks from cudaMalloc", "host memory, in bytes"
-        new = self.growth(self.pair.ported, trial)
-        if not any(new):
+        pair, trial = self.pair, self.announce(Trial("many times over"))
+        if not any(self.growth(pair.ported, trial, FEW_CALLS)):
             return
-        new = list(map(min, new, self.growth(self.pair.ported, trial)))
-        for subject, a, b in zip(subjects, self.growth(self.pair.legacy, trial), new):
+        old, new = (self.growth(side, trial, MANY_CALLS) for side in (pair.legacy, pair.ported))
+        for memory, a, b in zip(MEMORIES, old, new):
             # A leaked at::Tensor is larger than a leaked TH tensor.
             if b > (2 * a + 512 if a else 0):
-                found = Difference("leak", f"what each call keeps of {subject}", str(a), str(b))
-                self.pair.report(found, self.call, trial, plain.probes)
+                found = Difference("leak", f"the {memory} that each call keeps", str(a), str(b))
+                pair.report(found, self.call, trial, plain.probes)
             elif b:
-                self.pair.record.already_there.add(f"it leaks {subject.partition(',')[0]}")
+                pair.record.already_there.add(f"each call leaks {a} {memory}")
 
     def failing_launch(self, launch: int) -> None:
         """ATen checks for errors as it goes, so the port may stop where the legacy did not."""
@@ -192,6 +190,8 @@ def repeat(pair: Pair, recorded: list[str]) -> None:
 def main() -> None:
     session = hook.session()
     ledger = Ledger(session.folder)
+    # The search for leaks collects garbage often, and PyTorch's own objects are never garbage.
+    gc.freeze()
     for module in session.modules:
         if not module.legacy or module.label in session.finished:
             continue
