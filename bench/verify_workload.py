@@ -57,7 +57,7 @@ def main() -> None:
     on_device = 0
     if DEVICE == "cuda":
         torch.cuda.synchronize()
-        on_device = torch.cuda.max_memory_allocated()
+        on_device = torch.cuda.memory_allocated()
     on_host = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << 10
     Path(os.environ["USAGE"]).write_text(json.dumps([on_host / 2**20, on_device / 2**20]))
 

@@ -42,6 +42,11 @@ TEST(Probes, ASignatureIsReachedOnEntryAndADeclarationNever) {
             "struct S { OLD *p; int f(OLD *q) const {@(0);  return 1; } }; OLD g();");
 }
 
+TEST(Probes, AClassThatAMacroNamesIsNoFunction) {
+  EXPECT_EQ(probed("struct P_(Sum) { OLD a; void f() { OLD(); } };"),
+            "struct P_(Sum) { OLD a; void f() { @(0); OLD(); } };");
+}
+
 TEST(Probes, AMacroIsReachedWhereItIsUsed) {
   EXPECT_EQ(probed("#define A(x) OLD(x)\n#define B A(1)\nvoid f() { a(); B; }"),
             "#define A(x) OLD(x)\n#define B A(1)\nvoid f() { a(); @(0); B; }");

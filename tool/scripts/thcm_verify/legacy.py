@@ -94,6 +94,8 @@ def over_reference(tools: Toolchain, unit: Unit, standard: str, changes: set[str
             flags.append(word)
 
     first = [*search_path(tools, uses_torch), MACROS[0], "-include", f"{NATIVE}/Probe.h"]
+    if settings()["signed_char"]:
+        first.append("-DTH_REFERENCE_CHAR=int8_t")
     if uses_torch:
         first += ["-include", f"{REFERENCE}/aten/legacy.h"]
         changes.add("reference/aten/legacy.h restores names that PyTorch has removed")

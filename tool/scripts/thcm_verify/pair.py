@@ -1,36 +1,20 @@
-"""Judges the two sides of one function against each other, and tells noise from a difference."""
+"""Judges the two sides of one function against each other, and keeps its record."""
 
 from __future__ import annotations
 
 import hashlib
-import math
 import re
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
 
-from . import compare
+from . import compare, noise
 from .calls import Call
 from .harness import LEGACY, settings
 from .ledger import Difference, Ledger, Record
+from .noise import Tolerance, Undefined
 from .sides import Outcome, Side
-
-#: Tolerances are relative to the tensor's largest value. Noise gets this many times what was seen,
-#: or as many units in the last place.
-NOISE_FACTOR = 4
-#: In units in the last place: what another order of summation may cost.
-ROUNDING = 64
-#: A side that differs from itself by more than this is not noisy but undefined.
-MOST_NOISE = 0.1
-#: How often the legacy side is run again: for any gap, and at most for one that may be rounding.
-RERUNS, PATIENT_RERUNS, PATIENT_SECONDS = 8, 256, 2.0
-NOISY = "the legacy side differs from itself"
-
-
-class Undefined(Exception):
-    """The legacy side has no one answer to this call."""
 
 
 @dataclass(frozen=True)
@@ -51,16 +35,10 @@ def file_stem(function: str) -> str:
     )
 
 
-def epsilon(tensor: torch.Tensor) -> float:
-    """A Python float is mostly a C float."""
-    dtype = torch.float32 if tensor.dim() == 0 and tensor.dtype == torch.float64 else tensor.dtype
-    return torch.finfo(dtype).eps if dtype.is_floating_point else 0.0
-
-
 class Pair:
     def __init__(self, name: str, legacy: Side, ported: Side, ledger: Ledger) -> None:
         self.name, self.legacy, self.ported, self.ledger = name, legacy, ported, ledger
-        self.noise: dict[tuple[str, torch.dtype], float] = {}
+        self.noise: dict[tuple[str, torch.dtype], Tolerance] = {}
         edits = settings()["edits"]
         self.rounding_probes = {
             probe for edit in edits if edit["rounds"] for probe in edit["probes"]
@@ -77,39 +55,28 @@ class Pair:
             call.copy(trial.margin), self.ledger.journal, trial.fill, trial.failing_launch
         )
 
-    def spread(
-        self, call: Call, trial: Trial, label: str, first: torch.Tensor, gap: float
-    ) -> float:
-        """How far the legacy side moves between runs. Atomics often keep one order for long."""
-        is_close = gap <= ROUNDING * epsilon(first)
-        deadline, spread = time.monotonic() + PATIENT_SECONDS, 0.0
-        for run in range(PATIENT_RERUNS):
-            again = compare.tensors(self.run(self.legacy, call, trial)).get(label)
-            spread = max(spread, math.inf if again is None else compare.gap(first, again))
-            if spread > MOST_NOISE:
-                raise Undefined(f"{label} changes from one run of the legacy side to the next")
-            is_patient = (is_close or spread) and time.monotonic() < deadline
-            if run >= RERUNS and (gap <= NOISE_FACTOR * spread or not is_patient):
-                break
-        return spread
-
     def tolerance(
-        self, call: Call, trial: Trial, legacy: Outcome, label: str, a: torch.Tensor, gap: float
-    ) -> tuple[float, str]:
-        rounding = 0.0, ""
+        self, call: Call, trial: Trial, legacy: Outcome, label: str, gap: float
+    ) -> Tolerance:
+        first = compare.tensors(legacy)[label]
+        allowed = self.noise.get((label, first.dtype), Tolerance())
         if legacy.probes & self.rounding_probes:
-            rounding = ROUNDING * epsilon(a), "a review finding says that rounding may differ"
+            allowed = max(
+                allowed, noise.rounding(first, "a review finding says that rounding may differ")
+            )
         elif legacy.rounded:
-            rounding = ROUNDING * epsilon(a), "the reference THC does not round as THC did"
-        key = label, a.dtype
-        is_settled = "value" in self.record.differences and gap > ROUNDING * epsilon(a)
-        if gap > max(rounding[0], self.noise.get(key, 0.0)) and not is_settled:
-            spread = self.spread(call, trial, label, a, gap)
-            if spread:
-                self.noise[key] = max(
-                    NOISE_FACTOR * max(spread, epsilon(a)), self.noise.get(key, 0.0)
-                )
-        return max(rounding, (self.noise.get(key, 0.0), NOISY))
+            allowed = max(
+                allowed, noise.rounding(first, "the reference THC does not round as THC did")
+            )
+        # Once the function is known to differ, more runs would only cost time.
+        if gap <= allowed.gap or "value" in self.record.differences:
+            return allowed
+        measured = noise.of_legacy(first, label, gap, lambda: self.run(self.legacy, call, trial))
+        if gap <= measured.gap:
+            self.noise[label, first.dtype] = measured
+            return measured
+        rare = noise.of_rare_order(first, label, gap, lambda: self.run(self.ported, call, trial))
+        return max(allowed, measured, rare)
 
     def in_values(
         self, call: Call, trial: Trial, legacy: Outcome, ported: Outcome
@@ -117,9 +84,9 @@ class Pair:
         new = compare.tensors(ported)
         for label, a in compare.tensors(legacy).items():
             if gap := compare.gap(a, new[label]):
-                allowed = self.tolerance(call, trial, legacy, label, a, gap)
-                if gap > allowed[0]:
-                    return compare.first_beyond(label, a, new[label], allowed[0])
+                allowed = self.tolerance(call, trial, legacy, label, gap)
+                if gap > allowed.gap:
+                    return compare.first_beyond(label, a, new[label], allowed.gap)
                 self.record.tolerances[label] = max(
                     allowed, self.record.tolerances.get(label, allowed)
                 )

@@ -24,10 +24,11 @@ StringRef largestHeader(const Unit &unit) {
   return "";
 }
 
-bool hasOldWarpIntrinsic(const SourceFile &file) {
-  constexpr StringRef Names[] = {"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot"};
-  return llvm::any_of(file.tokens, [&](const Token &token) {
-    return llvm::is_contained(Names, file.slice(token));
+bool mentions(const Tree &tree, ArrayRef<StringRef> names) {
+  return llvm::any_of(tree.files(), [&](const SourceFile &file) {
+    return llvm::any_of(file.tokens, [&](const Token &token) {
+      return llvm::is_contained(names, file.slice(token));
+    });
   });
 }
 
@@ -107,7 +108,10 @@ json::Object runSettings(const VerifyOptions &options, const Tree &legacy, const
       {"edits", json::Array(probes.edits)},
       {"probes", probes.count},
       {"device_probes", probes.mayRunOnDevice},
-      {"old_warp_intrinsics", llvm::any_of(legacy.files(), hasOldWarpIntrinsic)}};
+      {"old_warp_intrinsics",
+       mentions(legacy, {"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot"})},
+      // A CharTensor held `char` until late 2017, and a tree from then on says so.
+      {"signed_char", mentions(legacy, {"int8_t"})}};
 }
 
 } // namespace thcm::verification

@@ -22,7 +22,7 @@ public:
   /// Namespaces and classes need no care: whatever is not a function's body is looked into.
   void readDeclarations() {
     for (size_t start = at; !atEnd();) {
-      if (is(tok::l_brace) && startsBody()) {
+      if (is(tok::l_brace) && startsBody() && !namesClass(start)) {
         readFunction(start);
       } else if (is(tok::l_paren)) {
         at = pastBrackets();
@@ -58,6 +58,14 @@ private:
     return llvm::is_contained(Before, word(at - 1)) &&
            llvm::any_of(llvm::seq(at, pastBrackets()),
                         [&](size_t index) { return kind(index) == tok::semi; });
+  }
+
+  /// A macro may make a class's name, as in `struct THNN_(Sum) {`, which then ends as a function's.
+  bool namesClass(size_t start) const {
+    return llvm::any_of(llvm::seq(start, at), [&](size_t index) {
+      return (word(index) == "struct" || word(index) == "class") &&
+             (kind(index + 2) == tok::l_paren || kind(index + 2) == tok::colon);
+    });
   }
 
   int add(Form form, size_t first, unsigned probeAt) {
