@@ -63,7 +63,7 @@ def set_random_state(state: list[torch.Tensor]) -> None:
     torch.set_rng_state(state[0])
     if len(state) > 1:
         # Until CUDA has started, PyTorch would only queue this.
-        torch.cuda.init()  # type: ignore[no-untyped-call]
+        torch.cuda.init()
         torch.cuda.set_rng_state(state[1])
 
 

@@ -113,7 +113,8 @@ def in_ending(legacy: Outcome, ported: Outcome) -> Difference | None:
 
 def in_form(legacy: Outcome, ported: Outcome) -> Difference | None:
     old, new = list(legacy.values()), list(ported.values())
-    for (label, a), (other, b) in zip_longest(old, new, fillvalue=("nothing", None)):
+    nothing: tuple[str, Any] = "nothing", None
+    for (label, a), (other, b) in zip_longest(old, new, fillvalue=nothing):
         if label != other:
             return Difference("result", "the result", f"has {label}", f"has {other}")
         if label.startswith("argument") and not isinstance(a, torch.Tensor):

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from . import ffi, hook, sides
-from .calls import Call, is_supported, random_state
+from .calls import Call, is_supported, random_state, set_random_state
 from .harness import LEGACY, PORTED, Module, Session, settings
 from .ledger import Difference, Ledger
 from .pair import Pair, Trial
@@ -109,7 +109,7 @@ class Compared:
         ported = pair.ported.run(given, pair.ledger.journal)
         verdict = pair.judge(before, Trial(), legacy, ported)
         pair.count(verdict)
-        sides.set_random_state(ported.random)
+        set_random_state(ported.random)
         if verdict == "agreed":
             self.consider(before, legacy.probes)
         return ported

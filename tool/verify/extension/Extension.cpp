@@ -44,7 +44,13 @@ struct Harness {
     if (fs::exists(folder) &&
         (fs::directory_iterator(folder, code) != fs::directory_iterator() || code))
       return fail("'" + folder + "' is not an empty folder; name a new one for --emit");
-    if (Error error = write(folder))
+    // The folder may be inside the tree that is being copied.
+    auto scratch = Scratch::create();
+    if (!scratch)
+      return scratch.takeError();
+    if (Error error = write(scratch->path()))
+      return error;
+    if (Error error = writePortedCopy({}, scratch->path(), folder))
       return error;
     llvm::errs() << "wrote both sides and their harness; run it with: sh " << folder << "/run.sh\n";
     return Success;
