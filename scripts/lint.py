@@ -25,6 +25,8 @@ CUDA = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parent
 CUDA_HEADERS = [f"-isystem{CUDA}/include/cccl", f"-isystem{CUDA}/include"]
 AS_CUDA = ["-xcuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={CUDA}"]
 
+MYPY = ["--strict", "--untyped-calls-exclude=torch", "--no-error-summary", "--scripts-are-modules"]
+
 
 def tracked(*patterns: str) -> list[str]:
     command = ["git", "ls-files", "-z", "-co", "--exclude-standard", *patterns, ":!fixtures"]
@@ -46,6 +48,9 @@ def build_flags() -> dict[str, list[str]]:
 
 def embedded_flags(source: str) -> list[str]:
     """The flags for the code that CMake does not compile, such as what the tool carries."""
+    if source.startswith(("tool/reference/aten/src/", "tool/verify/extension/harness/")):
+        python = f"-isystem{sysconfig.get_paths()['include']}"
+        return [*embedded_flags("tool/reference/torch7/"), *embedded_flags("tool/bundled/"), python]
     on_torch = ("runtime/bench/", "tool/bundled/", "tool/reference/aten/")
     if source.startswith((*on_torch, "tool/verify/harness/bridge/")):
         spec = find_spec("torch")
@@ -98,7 +103,7 @@ def main() -> int:
         ["clang-format-22", "--dry-run", "--Werror", *tracked("*.h", "*.cpp", "*.cu", "*.cuh")],
         ["ruff", "check", "--quiet"],
         ["ruff", "format", "--quiet", "--diff"],
-        ["mypy", "--strict", "--no-error-summary", "--scripts-are-modules", *python_source],
+        ["mypy", *MYPY, *python_source],
     ]
     results = [subprocess.run(command).returncode == 0 for command in commands]
 

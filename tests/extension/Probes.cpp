@@ -17,7 +17,7 @@ std::string probed(const std::string &code) {
     const auto offset = static_cast<unsigned>(at);
     findings.push_back({.rule = "x/y", .file = "a.cu", .range = {offset, offset + 3}});
   }
-  const Probes probes = probesForFindings(tree, findings);
+  const Probes probes = probesFor({.tree = treeOf(code), .findings = findings}, tree);
   std::string text = probes.plan.empty() ? code : probes.plan.at("a.cu").after;
   for (size_t at; (at = text.find("THCM_PROBE")) != std::string::npos;)
     text.replace(at, std::strlen("THCM_PROBE"), "@");
@@ -60,8 +60,8 @@ TEST(Probes, APragmaKeepsItsLoop) {
 }
 
 TEST(Probes, AnotherPortsEditsAreItsChangedAndAddedStatements) {
-  const Probes probes = probesForChanges(treeOf("void f() {\na();\nb();\nc();\nd();\n}"),
-                                         treeOf("void f() { a (); B(); c(); sync(); d(); }"));
+  const Probes probes = probesFor({.tree = treeOf("void f() {\na();\nb();\nc();\nd();\n}")},
+                                  treeOf("void f() { a (); B(); c(); sync(); d(); }"));
   std::vector<int64_t> lines;
   for (const llvm::json::Value &edit : probes.edits)
     lines.push_back(*edit.getAsObject()->getInteger("line"));

@@ -137,7 +137,7 @@ def likeness(old: Recipe, new: Recipe) -> tuple[int, bool]:
 def header_for(unit: Unit, side: str) -> str:
     """nvcc has no precompiled headers. The legacy side is not on trial for its includes."""
     facts = settings()[side]["units"].get(in_tree(unit.source, side))
-    if not facts or unit.tool == CUDA or (unit.tool == CC and unit.source.endswith(".c")):
+    if not facts or unit.tool == CUDA or unit.is_c:
         return ""
     return "torch/extension.h" if side == LEGACY and facts["torch"] else str(facts["header"])
 

@@ -74,6 +74,10 @@ class Unit:
     #: The header of PyTorch's to read first, precompiled.
     header: str = ""
 
+    @property
+    def is_c(self) -> bool:
+        return self.tool == CC and self.source.endswith(".c")
+
 
 class BuildError(Exception):
     def __init__(self, output: str) -> None:

@@ -9,7 +9,7 @@ import subprocess
 from dataclasses import replace
 from pathlib import Path
 
-from .compiler import CC, CUDA, CXX, Toolchain, Unit
+from .compiler import CUDA, CXX, Toolchain, Unit
 from .harness import LEGACY, ORACLE, PORTED, ROOT, in_tree, settings
 from .recipes import Recipe
 
@@ -80,7 +80,7 @@ def add_kernels(recipe: Recipe, port: Recipe, changes: set[str]) -> None:
 
 def over_reference(tools: Toolchain, unit: Unit, standard: str, changes: set[str]) -> Unit:
     name = in_tree(unit.source, LEGACY)
-    uses_torch = settings()[LEGACY]["units"].get(name, {"torch": True})["torch"]
+    uses_torch = not unit.is_c and settings()[LEGACY]["units"].get(name, {}).get("torch", True)
     flags, words = [], iter(unit.flags)
     for word in words:
         if unit.tool == CUDA and word.partition("=")[0] in TAKES_ARCHITECTURE:
@@ -101,7 +101,7 @@ def over_reference(tools: Toolchain, unit: Unit, standard: str, changes: set[str
         changes.add("reference/aten/legacy.h restores names that PyTorch has removed")
     if unit.tool != CUDA:
         # Without it the sides would share the static variables of their inline functions.
-        last = ["-fno-gnu-unique", standard] if unit.source[-2:] != ".c" or unit.tool != CC else []
+        last = [] if unit.is_c else ["-fno-gnu-unique", standard]
         return replace(unit, flags=[*first, *flags, *last])
     last = [standard, f"-arch={tools.architecture}", MACROS[1], "-Xcompiler=-fno-gnu-unique"]
     if settings()["device_probes"]:

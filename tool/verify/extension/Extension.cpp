@@ -45,7 +45,7 @@ struct Harness {
         (fs::directory_iterator(folder, code) != fs::directory_iterator() || code))
       return fail("'" + folder + "' is not an empty folder; name a new one for --emit");
     // The folder may be inside the tree that is being copied.
-    auto scratch = Scratch::create();
+    auto scratch = TemporaryFolder::create();
     if (!scratch)
       return scratch.takeError();
     if (Error error = write(scratch->path()))
@@ -116,33 +116,22 @@ Expected<std::optional<ExitStatus>> verifyExtension(const Options &options,
       return made.takeError();
     checkout.emplace(std::move(*made));
   }
-  auto legacy = loadTree(checkout ? checkout->path() : options.subject, options.port);
-  if (!legacy)
-    return legacy.takeError();
-  std::optional<Port> port;
-  if (isOwnPort)
-    if (Error error = portTree(legacy->with({}), options.port).moveInto(port))
-      return error;
-  const Tree ported = port ? applied(*legacy, port->plan) : given->with({});
+  auto ours = portTree(checkout ? checkout->path() : options.subject, options.port);
+  if (!ours)
+    return ours.takeError();
+  const Tree &legacy = ours->tree;
+  const Tree ported = isOwnPort ? applied(legacy, ours->plan) : given->with({});
 
-  Probes probes =
-      port ? probesForFindings(*legacy, port->findings) : probesForChanges(*legacy, ported);
-  json::Object settings = runSettings(verify, *legacy, *given, probes);
-  for (auto [tree, name] :
-       {std::pair<const Tree *, StringRef>{&*legacy, "legacy"}, {&ported, "ported"}}) {
-    auto builds = buildsOf(*tree, tree != &ported);
+  Probes probes = probesFor(*ours, ported);
+  json::Object settings = runSettings(verify, legacy, *given, probes);
+  for (auto [tree, name] : {std::pair{&legacy, "legacy"}, {&ported, "ported"}}) {
+    auto builds = buildsOf(*tree, /*withFfi=*/tree == &legacy);
     if (!builds)
       return builds.takeError();
     settings[name] = sideSettings(*tree, std::move(*builds));
   }
-  json::Array manual;
-  for (const Finding &finding : port ? ArrayRef(port->findings) : ArrayRef<Finding>())
-    if (finding.status == Status::Manual)
-      manual.push_back(jsonText(finding.file));
-  settings["manual"] = std::move(manual);
-
-  const Harness harness{{legacy->root(), std::move(probes.plan)},
-                        {given->root(), port ? std::move(port->plan) : Plan()},
+  const Harness harness{{legacy.root(), std::move(probes.plan)},
+                        {given->root(), isOwnPort ? std::move(ours->plan) : Plan()},
                         std::move(settings)};
   return verify.emit.empty() ? harness.run(options, report) : harness.emit(verify.emit);
 }

@@ -18,15 +18,14 @@ class Prober {
 public:
   explicit Prober(const Tree &tree) : tree(tree) {
     for (const SourceFile &file : tree.files())
-      if (file.isCode())
-        statements.emplace(&file, statementsOf(file));
+      statements.emplace(&file, statementsOf(file));
   }
 
   /// The statement that holds `token`. In a macro, those that use the macro.
   json::Array probesAt(const SourceFile &file, size_t token) {
     json::Array probes;
     llvm::StringSet<> macros;
-    if (file.isCode() && token < file.tokens.size())
+    if (token < file.tokens.size())
       collect(file, token, macros, probes);
     return probes;
   }
@@ -63,7 +62,7 @@ private:
       return;
     for (const SourceFile *user : tree.companions(file))
       for (size_t use = 0; use < user->tokens.size(); ++use)
-        if (user->spelling(use) == name && statements.contains(user))
+        if (user->spelling(use) == name)
           collect(*user, use, macros, probes);
   }
 
@@ -101,47 +100,66 @@ std::string withPrevious(ArrayRef<std::string> texts, size_t index) {
   return (index > 0 ? texts[index - 1] : "") + "\n" + texts[index];
 }
 
+/// Each statement of `tree`, alone and with the one before it.
+llvm::StringSet<> statementsIn(const Tree &tree) {
+  llvm::StringSet<> found;
+  for (const SourceFile &file : tree.files()) {
+    const std::vector<std::string> texts = textsOf(file, statementsOf(file));
+    for (auto [index, text] : llvm::enumerate(texts))
+      found.insert_range(std::array{text, withPrevious(texts, index)});
+  }
+  return found;
+}
+
+void addChanges(Prober &prober, const SourceFile &file, const llvm::StringSet<> &kept) {
+  const Statements statements = statementsOf(file);
+  const std::vector<std::string> texts = textsOf(file, statements);
+  for (auto [index, statement] : llvm::enumerate(statements.all)) {
+    // Two statements that are both kept, but no longer neighbours, have something between them.
+    const bool followsInsertion = statement.form != Statement::Form::Entry &&
+                                  kept.contains(texts[index - 1]) &&
+                                  !kept.contains(withPrevious(texts, index));
+    if (!kept.contains(texts[index]) || followsInsertion)
+      prober.addEdit(
+          file, file.tokens[statement.first].begin,
+          json::Object{{"rule", "port/changed"}, {"status", "review"}, {"rounds", false}});
+  }
+}
+
+bool isOurs(const SourceFile &file, const Plan &plan, const Tree &ported) {
+  const SourceFile *after = ported.find(pathAfter(plan, file.path));
+  const auto change = plan.find(file.path);
+  if (change == plan.end())
+    return after && after->text == file.text;
+  return change->second.isDeleted ? !after : after && after->text == change->second.after;
+}
+
 } // namespace
 
-Probes probesForFindings(const Tree &legacy, ArrayRef<Finding> findings) {
-  Prober prober(legacy);
-  for (const Finding &finding : findings)
-    if (const SourceFile *file = legacy.find(finding.file); file && finding.isPorted())
+Probes probesFor(const Port &ours, const Tree &ported) {
+  Prober prober(ours.tree);
+  json::Array manual;
+  for (const Finding &finding : ours.findings) {
+    const SourceFile *file = ours.tree.find(finding.file);
+    if (!file || !isOurs(*file, ours.plan, ported))
+      continue;
+    const bool rounds = finding.status == Status::Review &&
+                        StringRef(finding.message).contains("rounding may differ");
+    if (finding.isPorted())
       prober.addEdit(*file, finding.range.begin,
                      json::Object{{"rule", finding.rule},
                                   {"status", toString(finding.status)},
-                                  {"rounds", finding.status == Status::Review &&
-                                                 StringRef(finding.message).contains("round")}});
-  return prober.finish();
-}
-
-Probes probesForChanges(const Tree &legacy, const Tree &ported) {
-  llvm::StringSet<> kept;
-  for (const SourceFile &file : ported.files())
-    if (file.isCode()) {
-      const std::vector<std::string> texts = textsOf(file, statementsOf(file));
-      for (auto [index, text] : llvm::enumerate(texts))
-        kept.insert_range(std::array{text, withPrevious(texts, index)});
-    }
-
-  Prober prober(legacy);
-  for (const SourceFile &file : legacy.files()) {
-    if (!file.isCode())
-      continue;
-    const Statements statements = statementsOf(file);
-    const std::vector<std::string> texts = textsOf(file, statements);
-    for (auto [index, statement] : llvm::enumerate(statements.all)) {
-      // Two statements that are both kept, but no longer neighbours, have something between them.
-      const bool followsInsertion = statement.form != Statement::Form::Entry &&
-                                    kept.contains(texts[index - 1]) &&
-                                    !kept.contains(withPrevious(texts, index));
-      if (!kept.contains(texts[index]) || followsInsertion)
-        prober.addEdit(
-            file, file.tokens[statement.first].begin,
-            json::Object{{"rule", "port/changed"}, {"status", "review"}, {"rounds", false}});
-    }
+                                  {"rounds", rounds}});
+    else if (finding.status == Status::Manual)
+      manual.push_back(jsonText(finding.file));
   }
-  return prober.finish();
+  const llvm::StringSet<> kept = statementsIn(ported);
+  for (const SourceFile &file : ours.tree.files())
+    if (!isOurs(file, ours.plan, ported))
+      addChanges(prober, file, kept);
+  Probes probes = prober.finish();
+  probes.manual = std::move(manual);
+  return probes;
 }
 
 } // namespace thcm::verification

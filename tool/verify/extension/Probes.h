@@ -2,7 +2,7 @@
 // has reached. Every line keeps its number.
 #pragma once
 
-#include "tool/plan/Plan.h"
+#include "tool/Port.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -13,12 +13,14 @@ struct Probes {
   Plan plan;
   /// Each edit's place, and the probes of which any one shows that it was reached.
   llvm::json::Array edits;
+  /// The file of each finding that is still left to do by hand.
+  llvm::json::Array manual;
   size_t count = 0;
   bool mayRunOnDevice = false;
 };
 
-Probes probesForFindings(const Tree &legacy, ArrayRef<Finding> findings);
-/// For a port that has no findings, an edit is a statement that the port does not have.
-Probes probesForChanges(const Tree &legacy, const Tree &ported);
+/// A file that `ported` has as the tool would write it has the tool's findings for its edits. In
+/// any other, an edit is a statement that the port does not have.
+Probes probesFor(const Port &ours, const Tree &ported);
 
 } // namespace thcm::verification
