@@ -6,15 +6,13 @@ import ctypes
 import functools
 import importlib.util
 import os
-import re
 import subprocess
 import sys
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from . import isolate, legacy
+from . import isolate, legacy, pairing
 from .compiler import CC, CUDA, CXX, BuildError, Compiler, Toolchain, Unit, run
 from .harness import (
     BUILD,
@@ -28,59 +26,7 @@ from .harness import (
     in_tree,
     settings,
 )
-from .recipes import READERS, Recipe
-
-PASSED, FAILED, NOT_RUN = "passed", "failed", "not run"
-STAGES = COMPILES, RESOLVES, IMPORTS = "compiles", "every symbol resolves", "imports"
-NEEDS_GPU = re.compile("NVIDIA driver|No CUDA GPUs|not compiled with CUDA|CUDA_HOME")
-
-
-@dataclass
-class Stage:
-    side: str
-    #: The build file, and the module if the stage is about one.
-    file: str
-    module: str
-    stage: str
-    verdict: str
-    message: str = ""
-    log: str | None = None
-
-
-@dataclass
-class Library:
-    script: Script
-    recipe: Recipe
-    path: Path
-    objects: list[Future[Path]] = field(default_factory=list)
-    is_built: bool = False
-    stages: list[Stage] = field(default_factory=list)
-    #: Of a ported library.
-    counterpart: Library | None = None
-
-    @property
-    def imports(self) -> bool:
-        return self.is_built and all(stage.verdict == PASSED for stage in self.stages)
-
-
-@dataclass
-class Script:
-    """A setup script, an ffi script or a JIT call."""
-
-    side: str
-    build: dict[str, Any]
-    folder: Path
-    recipes: list[Recipe] = field(default_factory=list)
-    libraries: list[Library] = field(default_factory=list)
-    problem: tuple[str, str, str | None] | None = None
-
-    def stages(self) -> list[Stage]:
-        stage = functools.partial(Stage, self.side, self.build["file"], self.build["name"])
-        loaded = [one for library in self.libraries for one in library.stages]
-        if not self.problem:
-            return [stage(COMPILES, PASSED), *loaded] if self.libraries else []
-        later = [stage(name, NOT_RUN, "it was not built") for name in STAGES[1:]]
-        return [stage(COMPILES, *self.problem), *(loaded or later)]
+from .scripts import FAILED, IMPORTS, NOT_RUN, PASSED, RESOLVES, Library, Stage, read_scripts
 
 
 @dataclass
@@ -91,47 +37,6 @@ class Built:
     changes: list[str]
     #: The files of the legacy tree that a compiler read.
     compiled: set[str]
-
-
-def read_scripts(tools: Toolchain, sides: list[str], jobs: int) -> list[Script]:
-    scripts, steps = [], []
-    for side in sides:
-        for index, build in enumerate(settings()[side]["builds"]):
-            script = Script(side, build, BUILD / side / str(index))
-            scripts.append(script)
-            if build["kind"] == "jit" and not build["arguments"]:
-                script.problem = (
-                    NOT_RUN,
-                    "only running the program tells what this call builds",
-                    None,
-                )
-                continue
-            arguments = tools, ROOT / side / build["file"], build, script.folder
-            read = functools.partial(READERS[build["kind"]], *arguments)
-            steps.append((script, isolate.Step(read, script.folder / "script.log")))
-    isolate.run_all([step for _, step in steps], jobs)
-    for script, step in steps:
-        script.recipes = step.value or []
-        if step.missing:
-            script.problem = NOT_RUN, f"it needs the Python module {step.missing}", str(step.log)
-        elif step.error and NEEDS_GPU.search(step.error):
-            script.problem = NOT_RUN, f"it needs a GPU or CUDA: {step.error}", str(step.log)
-        elif step.error:
-            script.problem = FAILED, step.error, str(step.log)
-        elif not script.recipes:
-            script.problem = NOT_RUN, "with no options it builds no extension", str(step.log)
-    return scripts
-
-
-def likeness(old: Recipe, new: Recipe) -> tuple[int, bool]:
-    """Several modules of a tree may have one name, and a port by hand may change it."""
-
-    def stems(recipe: Recipe, side: str) -> set[str]:
-        return {
-            os.path.splitext(os.path.relpath(one.source, ROOT / side))[0] for one in recipe.units
-        }
-
-    return len(stems(old, LEGACY) & stems(new, PORTED)), old.name == new.name
 
 
 def header_for(unit: Unit, side: str) -> str:
@@ -175,55 +80,6 @@ class Builder:
         cuda = f"{tools.cuda_home}/lib64"
         self.cuda_libraries = [f"-L{cuda}", f"-Wl,-rpath,{cuda}", "-lcudart", "-lcublas"]
 
-    def library(self, script: Script, recipe: Recipe) -> Library:
-        path = script.folder / "built" / f"{len(script.libraries)}" / f"{recipe.name}.so"
-        path.parent.mkdir(parents=True)
-        script.libraries.append(Library(script, recipe, path))
-        return script.libraries[-1]
-
-    def pair(self, scripts: list[Script], compares: bool) -> list[Library]:
-        """Every library to build. Two scripts may build the same one."""
-        ported: dict[object, Library] = {}
-        for script in scripts:
-            for recipe in script.recipes if script.side == PORTED else []:
-                key = recipe.name, recipe.place, *sorted(unit.source for unit in recipe.units)
-                if key not in ported:
-                    ported[key] = self.library(script, recipe)
-        for new in ported.values():
-            # The others, such as Cython's, have nothing to do with THC.
-            if compares and "-ltorch" in new.recipe.link_flags:
-                new.counterpart = self.counterpart(
-                    new, [one for one in scripts if one.side == LEGACY]
-                )
-        return [one for new in ported.values() for one in (new, new.counterpart) if one]
-
-    def counterpart(self, new: Library, scripts: list[Script]) -> Library | None:
-        found = [(script, recipe) for script in scripts for recipe in script.recipes]
-        # Of equals, `max` takes the first.
-        found.sort(key=lambda one: one[0].build["file"] != new.script.build["file"])
-        best = max(found, key=lambda one: likeness(one[1], new.recipe), default=None)
-        if best and any(likeness(best[1], new.recipe)):
-            script, recipe = best[0], replace(best[1], units=list(best[1].units))
-        else:
-            failed = [one for one in scripts if one.build == new.script.build and one.problem]
-            units = [legacy.from_port(unit) for unit in new.recipe.units]
-            if not failed or not all(os.path.isfile(unit.source) for unit in units):
-                return None
-            script, recipe = failed[0], replace(new.recipe, units=units)
-            self.changes.add(
-                f"{script.build['file']} does not run, so the port's commands are used"
-            )
-            script.recipes.append(recipe)
-            script.problem = None
-        if recipe.headers is not None:
-            legacy.add_kernels(recipe, new.recipe, self.changes)
-        flags = [flag for unit in new.recipe.units for flag in unit.flags]
-        standard = next((flag for flag in flags if flag.startswith("-std=c++")), "-std=c++17")
-        recipe.units = [
-            legacy.over_reference(self.tools, one, standard, self.changes) for one in recipe.units
-        ]
-        return self.library(script, recipe)
-
     def compile(self, unit: Unit) -> Path:
         try:
             made, was_cached = self.compiler.compile(unit)
@@ -258,10 +114,8 @@ class Builder:
         return objects
 
     def link(self, output: Path, objects: list[Path], flags: list[str], cwd: str) -> None:
-        run(
-            [self.tools.programs[CXX], "-shared", *map(str, objects), *flags, "-o", str(output)],
-            cwd,
-        )
+        words = ["-shared", *map(str, objects), *flags, "-o", str(output)]
+        run([self.tools.programs[CXX], *words], cwd)
 
     def link_own(self, objects: list[Future[Path]]) -> None:
         try:
@@ -343,7 +197,11 @@ def build(tools: Toolchain, jobs: int, compares: bool) -> Built:
     """Without `compares`, the port alone is built."""
     builder = Builder(tools, jobs)
     scripts = read_scripts(tools, [PORTED, LEGACY] if compares else [PORTED], jobs)
-    libraries = builder.pair(scripts, compares)
+    ported = pairing.ported_libraries(scripts)
+    for new in ported:
+        if compares and new.uses_torch:
+            new.counterpart = pairing.counterpart(tools, new, scripts, builder.changes)
+    libraries = [one for new in ported for one in (new, new.counterpart) if one]
     own = builder.compile_all(libraries, legacy.oracle_units(tools) if compares else [])
     if compares:
         builder.link_own(own)
@@ -353,9 +211,7 @@ def build(tools: Toolchain, jobs: int, compares: bool) -> Built:
 
     stages = [stage for script in scripts for stage in script.stages()]
     modules: list[Module] = []
-    for new in libraries:
-        if new.script.side != PORTED or not new.imports:
-            continue
+    for new in (library for library in ported if library.imports):
         name, old = new.recipe.name, new.counterpart
         is_taken = any(one.name == name for one in modules)
         label = f"{new.script.build['file']}:{name}" if is_taken else name
@@ -363,7 +219,7 @@ def build(tools: Toolchain, jobs: int, compares: bool) -> Built:
         modules.append(module)
         if old and old.imports and is_module(new.path):
             module.legacy, module.is_ffi = str(old.path), old.recipe.headers is not None
-        elif compares and "-ltorch" in new.recipe.link_flags and (not old or old.imports):
+        elif compares and new.uses_torch and (not old or old.imports):
             why = "it only registers operators" if old else "the legacy tree builds no such module"
             stages.append(
                 Stage(LEGACY, new.script.build["file"], module.name, "compared", NOT_RUN, why)

@@ -62,7 +62,7 @@ def from_port(unit: Unit) -> Unit:
     return Unit(unit.tool, moved(unit.source), list(map(moved, unit.flags)), cwd)
 
 
-def add_kernels(recipe: Recipe, port: Recipe, changes: set[str]) -> None:
+def kernels_of(recipe: Recipe, port: Recipe, changes: set[str]) -> list[Unit]:
     """An ffi module's kernels were compiled by a script of their own, which no longer runs."""
     units = [from_port(unit) for unit in port.units if unit.tool == CUDA]
     kernels = [unit for unit in units if os.path.isfile(unit.source)]
@@ -75,7 +75,7 @@ def add_kernels(recipe: Recipe, port: Recipe, changes: set[str]) -> None:
     for unit in kernels:
         name = in_tree(unit.source, LEGACY)
         changes.add(f"{name} is compiled with the port's flags, and not by the tree's script")
-    recipe.units += kernels
+    return kernels
 
 
 def over_reference(tools: Toolchain, unit: Unit, standard: str, changes: set[str]) -> Unit:

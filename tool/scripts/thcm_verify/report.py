@@ -9,10 +9,11 @@ from dataclasses import asdict
 from typing import Any
 from xml.etree import ElementTree
 
-from .build import FAILED, NOT_RUN, PASSED, Built
+from .build import Built
 from .compiler import Toolchain
 from .harness import PORTED, ROOT, settings
 from .ledger import Difference, Record
+from .scripts import FAILED, NOT_RUN, PASSED
 from .supervise import Findings
 
 EQUIVALENT, DIFFERENT, INCOMPLETE = "equivalent", "different", "incomplete"
