@@ -109,6 +109,49 @@ TEST_F(Calls, TheToolsOwnPortIsComparedOnGeneratedInputs) {
     EXPECT_THAT(outcome.out, HasSubstr(line));
 }
 
+/// A module on Python's own API, which compiles in no time. Each function takes one object.
+Files plainModule(const std::string &script, const std::string &code) {
+  return {{"setup.py", script + R"(
+from setuptools import setup
+from torch.utils.cpp_extension import BuildExtension, CUDAExtension
+setup(name='m', ext_modules=[CUDAExtension('m', ['m.cpp'])], cmdclass={'build_ext': BuildExtension})
+)"},
+          {"m.cpp", "#include <Python.h>\n#include <cuda_runtime_api.h>\n" + code + R"(
+#define BIND(f) {#f, [](PyObject *, PyObject *x) { f(); return Py_NewRef(x); }, METH_O},
+static PyMethodDef all[] = {BIND(waits) BIND(quits) BIND(draws) {}};
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "m", nullptr, -1, all};
+PyMODINIT_FUNC PyInit_m() { return PyModule_Create(&definition); }
+)"}};
+}
+
+TEST_F(Calls, AGatedScriptAnExitAndAMissingBodyEachGetTheirVerdict) {
+  const Scratch trees;
+  trees.write(plainModule("import torch; assert torch.__version__ < '1.11'",
+                          "#include <TH/TH.h>\nvoid waits() {}\nvoid quits() { exit(4); }\n"
+                          "void draws() { THFloatTensor_uniform(0, 0, 0, 1); }"),
+              "old one");
+  trees.write(plainModule("", "void waits() { cudaDeviceSynchronize(); }\nvoid quits() {}\n"
+                              "void draws() {}"),
+              "new one");
+  const Outcome outcome = runTool({"verify", "old one", "new one", "--device=cpu", "--", "python",
+                                   "-c", "import m; m.waits(0); m.quits(0); m.draws(0)"},
+                                  trees.path(), {"TMPDIR=" + temporary.path()});
+  EXPECT_EQ(outcome.status, 1) << outcome;
+  for (const char *line :
+       {"setup.py does not run, so the port's commands are used",
+        "sync: the waits for the device: legacy 0, ported 1",
+        "error: the call: legacy calls exit(4), ported returns",
+        "the reference has no body for THFloatTensor_uniform", "m.draws: not compared"})
+    EXPECT_THAT(outcome.out, HasSubstr(line));
+}
+
+TEST_F(Calls, AFileThatIsNoSavedCallIsAnError) {
+  const Outcome outcome = verify("host", "", {"--replay", "faults.txt"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("faults.txt' is not a call that this version saved"));
+  EXPECT_TRUE(temporary.read().empty());
+}
+
 TEST_F(Calls, ACommandNeedsAnExtension) {
   const Outcome outcome = runTool({"verify", THCM_SOURCE_DIR "/fixtures/demo", "--", "true"});
   EXPECT_EQ(outcome.status, 2);
