@@ -34,6 +34,8 @@ function toggleStatus(status) {
 }
 
 function reset() {
+  // The other keys work again once the focus has left the control.
+  if (FILTERS.includes(document.activeElement)) document.activeElement.blur();
   if (byId("reset").hidden) return;
   chosenStatuses.clear();
   for (const control of FILTERS) control.value = "";
