@@ -44,9 +44,9 @@ std::string conditionOf(const SourceFile &file, int branch) {
 
 /// The last token before `token` that is in no directive.
 size_t codeBefore(const SourceFile &file, size_t token) {
-  while (token-- > 0 && file.tokens[token].directive != None) {
-  }
-  return token;
+  while (token > 0 && file.tokens[token - 1].directive != None)
+    --token;
+  return token - 1;
 }
 
 bool endsStatement(const SourceFile &file, size_t token) {

@@ -87,7 +87,7 @@ Entry::Entry(const Entity &entity)
     if (words.size() > 1 && (words[0] == "THCTensor" || words[0] == "THTensor") &&
         words[1] == "*" && words.size() <= 3)
       tensors.push_back(words.back());
-    else if (llvm::any_of(words, isTyped) && !(words.size() <= 2 && isElementType(words[0])))
+    else if (llvm::any_of(words, isTyped) && (words.size() > 2 || !isElementType(words[0])))
       return;
   }
   const auto *required =
