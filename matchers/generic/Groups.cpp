@@ -13,7 +13,8 @@ Range asLastLines(const RuleContext &context, const SourceFile &file, Range line
     return lines;
   unsigned end = file.tokens.back().end;
   bool namesTest = file.slice({end, lines.end}).contains("TH");
-  return {begin, namesTest ? static_cast<unsigned>(StringRef(file.text).rtrim().size()) : end};
+  return {begin,
+          namesTest ? static_cast<unsigned>(file.slice({0, lines.end}).rtrim().size()) : end};
 }
 
 } // namespace
@@ -85,11 +86,11 @@ void removeLines(const RuleContext &context, Finding &finding, ArrayRef<Range> l
     else
       merged.push_back(range);
   for (Range range : merged) {
-    if (isBlank(file, {range.end, UINT_MAX})) {
+    if (range.end >= file.tokens.back().end) {
       finding.remove(asLastLines(context, file, range));
       continue;
     }
-    if (range.begin == file.lineAt(0).begin || isBlank(file, file.lineAt(range.begin - 1)))
+    if (range.begin <= file.tokens.front().begin || isBlank(file, file.lineAt(range.begin - 1)))
       while (isBlank(file, file.lineAt(range.end)) && !context.isEdited({file.path, range.end}))
         range.end = file.lineAt(range.end).end;
     finding.remove(range);
