@@ -12,12 +12,13 @@ Rule includeFoldersRule();
 Rule pathsArgumentRule();
 Rule versionGateRule();
 Rule renamedSourceRule();
+Rule linkedThRule();
 Rule unreadableRule();
 
 inline std::vector<Rule> rules() {
-  return {standardRule(),    runtimeStandardRule(), architecturesRule(),
-          librariesRule(),   includeFoldersRule(),  pathsArgumentRule(),
-          versionGateRule(), renamedSourceRule(),   unreadableRule()};
+  return {standardRule(),       runtimeStandardRule(), architecturesRule(), librariesRule(),
+          includeFoldersRule(), pathsArgumentRule(),   versionGateRule(),   renamedSourceRule(),
+          linkedThRule(),       unreadableRule()};
 }
 
 } // namespace thcm::build
