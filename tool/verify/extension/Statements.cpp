@@ -1,5 +1,7 @@
 #include "tool/verify/extension/Statements.h"
 
+#include "matchers/core/Syntax.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -43,7 +45,11 @@ private:
     return index < tokens.size() ? file.spelling(tokens[index]) : "";
   }
   bool is(tok::TokenKind wanted) const { return kind(at) == wanted; }
-  bool accept(StringRef wanted) { return word(at) == wanted && ++at; }
+  bool accept(StringRef wanted) {
+    const bool isHere = word(at) == wanted;
+    at += isHere;
+    return isHere;
+  }
 
   size_t pastBrackets() const {
     size_t end = at;
@@ -181,8 +187,7 @@ Statements statementsOf(const SourceFile &file) {
     if (directive.name != "define" || first >= directive.last)
       continue;
     if (file.is(first, tok::l_paren) && file.tokens[first].begin == file.tokens[first - 1].end)
-      while (first < directive.last && !file.is(first++, tok::r_paren)) {
-      }
+      first = closing(file, first).value_or(directive.last) + 1;
     if (file.is(first, tok::raw_identifier) && file.is(first + 1, tok::raw_identifier) &&
         file.is(directive.last, tok::r_brace) && file.spelling(first) != "else") {
       const auto body = llvm::seq(first, directive.last + 1);
