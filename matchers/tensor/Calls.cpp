@@ -45,7 +45,8 @@ public:
         isLeftToOthers(name, *call))
       return;
     Finding finding = name.linkedFinding();
-    if (call->args.size() == 1 && call->arg(0) == "__VA_ARGS__" && name.operation == "checkGPU")
+    if (call->args.size() == 1 && call->arg(0) == "__VA_ARGS__" && name.operation == "checkGPU" &&
+        macroAround(*call->file, call->first))
       portForwarder(finding, *call);
     else
       portCall(finding, name, *call);

@@ -49,6 +49,12 @@ TEST(Limits, GiveEachFilePastThemAFindingThatNamesTheCause) {
   EXPECT_THAT(scan.err, HasSubstr("skipped 'installer.sh': this file holds zero bytes"));
 }
 
+TEST(Nonsense, ThatAFuzzerFoundIsScannedWithoutACrash) {
+  Scratch tree({{"a.cu", "#include <THC/THC.h>\nTHCudaTensor *t;\n"
+                         "int x = THCudaTensor_checkGPU(__VA_ARGS__);\n"}});
+  EXPECT_EQ(quickScan(tree.path()).status, 1);
+}
+
 TEST(Links, ThatAreNotFollowedAreNamedWithTheCause) {
   Scratch tree({{"src/a.h", ""}}), outside({{"b.cu", Layer}});
   fs::create_symlink("self.cu", tree.path("self.cu"));
