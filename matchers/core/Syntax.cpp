@@ -60,7 +60,9 @@ llvm::SmallVector<Range> splitList(const SourceFile &file, size_t open, size_t c
     } else if (auto angle = closingAngle(file, i)) {
       i = *angle;
     } else if (file.is(i, tok::comma)) {
-      items.push_back(file.span(start, i - 1));
+      // A macro's argument may be empty.
+      unsigned comma = file.tokens[i].begin;
+      items.push_back(start == i ? Range{comma, comma} : file.span(start, i - 1));
       start = i + 1;
     }
   }

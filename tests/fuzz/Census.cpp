@@ -6,9 +6,11 @@
 namespace thcm {
 namespace {
 
-void checkInside(const Tree &tree, StringRef path, Range range) {
-  [[maybe_unused]] const SourceFile *file = tree.find(path);
-  assert(range.begin <= range.end && range.end <= (file ? file->text.size() : 0));
+void checkInside(const Tree &tree, StringRef path, Range range, const llvm::Twine &what) {
+  const SourceFile *file = tree.find(path);
+  if (range.begin > range.end || range.end > (file ? file->text.size() : 0))
+    llvm::report_fatal_error(what + " is at " + llvm::Twine(range.begin) + " to " +
+                             llvm::Twine(range.end));
 }
 
 void scan(const std::string &bytes) {
@@ -18,15 +20,15 @@ void scan(const std::string &bytes) {
     return;
   Tree tree("/fuzz", {std::get<0>(read)});
   for (Census census(tree, Quick.rules, 1); const Sighting &sighting : census.in(tree.file("a.cu")))
-    checkInside(tree, "a.cu", sighting.mention.range());
+    checkInside(tree, "a.cu", sighting.mention.range(), sighting.mention.name);
 
   std::optional<Port> port = llvm::expectedToOptional(portTree(std::move(tree), Quick));
   if (!port)
     return;
   for (const Finding &finding : port->findings) {
-    checkInside(port->tree, finding.file, finding.range);
+    checkInside(port->tree, finding.file, finding.range, finding.rule);
     for (const Edit &edit : finding.edits)
-      checkInside(port->tree, edit.file, edit.range);
+      checkInside(port->tree, edit.file, edit.range, "an edit of " + finding.rule);
   }
 }
 

@@ -35,6 +35,11 @@ TEST(Syntax, SplitsArguments) {
   EXPECT_EQ(argsOf("#define M F(a,\\\nb)"), "<>a|b");
 }
 
+TEST(Syntax, GivesAnEmptyArgumentAnEmptyRange) {
+  SourceFile file("a.cu", "F( , b)", Language::Cuda);
+  EXPECT_EQ(callOf(firstF(file))->args[0], (Range{3, 3}));
+}
+
 TEST(Syntax, RefusesACallThatIsNotAllThere) {
   EXPECT_EQ(argsOf("F;"), "no call");
   EXPECT_EQ(argsOf("#define M F(a,\nb)"), "no call");
