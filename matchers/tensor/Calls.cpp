@@ -112,6 +112,10 @@ private:
       replaceAll(pattern, "$1", "$0");
     if (pattern == "ac::dims($0)" && isComparedWithTwoOrMore(file, call.close))
       pattern = "$0.dim()";
+    // ATen counts a negative dimension from the end, and a variable may hold one.
+    if (llvm::is_contained({"size", "stride"}, name.operation) && args.size() == 2 &&
+        !llvm::all_of(second, llvm::isDigit) && !era.isLikeAten())
+      pattern = ("ac::" + name.operation + "($0, $1)").str();
     if (name.operation == "data" && context.facts().has<PointerUse>(call.key())) {
       pattern = "static_cast<$T *>($0.data_ptr())";
       caveat = "the tensor is declared with another dtype, whose bytes are read as they were";

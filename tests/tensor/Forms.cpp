@@ -78,6 +78,11 @@ TEST(Call, OnAFieldWorksInPlace) {
               HasSubstr("p->w.mul_(b.reshape_as(p->w));"));
 }
 
+TEST(Call, StillRefusesANegativeDimension) {
+  EXPECT_THAT(textOf("n = THCudaTensor_size(state, a, 1) + THCudaTensor_stride(state, a, n);"),
+              HasSubstr("a.size(1) + aten_compat::stride(a, n);"));
+}
+
 TEST(Call, KeepsCommentsAndPrecedence) {
   EXPECT_THAT(textOf("THCudaTensor_fill(state, n ? a : b, /* none */ 0);"),
               HasSubstr("(n ? a : b).fill_( /* none */ 0);"));

@@ -58,6 +58,17 @@ inline int dims(const at::Tensor &tensor) {
   return static_cast<int>(tensor.dim());
 }
 
+/// Unlike ATen's, these two refuse a negative dimension.
+inline int64_t size(const at::Tensor &tensor, int64_t dim) {
+  TORCH_CHECK(0 <= dim && dim < dims(tensor), "dimension ", dim, " is out of range");
+  return tensor.dim() ? tensor.size(dim) : 1;
+}
+
+inline int64_t stride(const at::Tensor &tensor, int64_t dim) {
+  TORCH_CHECK(0 <= dim && dim < dims(tensor), "dimension ", dim, " is out of range");
+  return tensor.dim() ? tensor.stride(dim) : 1;
+}
+
 struct SizeText {
   char str[64];
 };
@@ -66,7 +77,7 @@ struct SizeText {
 inline SizeText describe_sizes(const at::Tensor &tensor) {
   std::string sizes;
   for (int d = 0; d < dims(tensor); ++d)
-    sizes.append(d ? " x " : "").append(std::to_string(tensor.dim() ? tensor.size(d) : 1));
+    sizes.append(d ? " x " : "").append(std::to_string(aten_compat::size(tensor, d)));
   SizeText text;
   std::snprintf(text.str, sizeof text.str, "[%.61s]", sizes.c_str());
   return text;
