@@ -194,10 +194,15 @@ private:
         found.push_back("${unknown}");
         continue;
       }
-      for (const SourceFile &source : tree.files())
-        if (source.isCode() && names->match(path::filename(source.path)) &&
-            (recursive ? isUnder(source.path, parent) : path::parent_path(source.path) == parent))
-          found.push_back(toRoot() + source.path);
+      auto files = tree.files();
+      for (auto source = llvm::partition_point(
+               files, [&](auto &one) { return StringRef(one.path) < parent; });
+           source != files.end() && StringRef(source->path).starts_with(parent); ++source)
+        if (source->isCode() &&
+            (recursive ? isUnder(source->path, parent)
+                       : path::parent_path(source->path) == parent) &&
+            names->match(path::filename(source->path)))
+          found.push_back(toRoot() + source->path);
     }
     return found;
   }

@@ -21,6 +21,10 @@ void learnFromFlag(StringRef word, StringRef before, Roles &roles) {
       Real(R"((sm|compute)_(\$.*))");
   llvm::SmallVector<StringRef> parts;
   std::string flag = (before == "-arch" ? "-arch=" : "") + word.str();
+  // Most words are none of these, and a regular expression is slow to say so.
+  if (llvm::none_of(ArrayRef<StringRef>{"std", "-arch=", "sm_", "compute_"},
+                    [&](StringRef part) { return StringRef(flag).contains(part); }))
+    return;
   if (Standard.match(flag, &parts))
     roles[variableAt(parts[2])] = Role::Standard;
   else if (Portable.match(flag, &parts))

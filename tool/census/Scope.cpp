@@ -13,6 +13,8 @@ bool isHostHeader(StringRef header) {
 
 llvm::DenseSet<const SourceFile *> findExtensionFiles(const Tree &tree, const Census &census,
                                                       bool portsTensors) {
+  if (tree.holdsThc())
+    return {};
   auto includes = [&](bool (*test)(StringRef)) {
     return [&tree, test](const SourceFile *file) {
       return llvm::any_of(file->includes, [&](const Include &include) {
@@ -33,7 +35,7 @@ llvm::DenseSet<const SourceFile *> findExtensionFiles(const Tree &tree, const Ce
   bool isExtension = anyFile(usesTensors) && !anyFile(includes(isTorchHeader))
                          ? portsTensors && (isForPython || !anyFile(includes(isHostHeader)))
                          : isForPython || anyFile(includes(isLegacyHeader));
-  if (tree.holdsThc() || !isExtension)
+  if (!isExtension)
     return {};
 
   llvm::DenseSet<const SourceFile *> found, compiled;
