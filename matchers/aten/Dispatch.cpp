@@ -27,8 +27,7 @@ void observe(const ParsedUnit &unit, Facts &facts) {
 
 bool endsWithTypeCall(const SourceFile &file, size_t last) {
   return file.is(last, tok::r_paren) && file.is(last - 1, tok::l_paren) &&
-         file.spelling(last - 2) == "type" &&
-         (file.is(last - 3, tok::period) || file.is(last - 3, tok::arrow));
+         file.spelling(last - 2) == "type" && isAccessed(file, last - 2);
 }
 
 void propose(RuleContext &context) {

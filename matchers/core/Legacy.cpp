@@ -1,16 +1,13 @@
 #include "matchers/core/Legacy.h"
 
+#include "matchers/core/Dtypes.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 namespace thcm {
 namespace {
-
-using llvm::StringRef;
-
-constexpr StringRef Dtypes[] = {"Byte", "Char",  "Short",  "Int",  "Long",
-                                "Half", "Float", "Double", "Bool", "BFloat16"};
 
 // After "TH". Names such as THRESHOLD, THREADS and TH_SIZE are common in code that has no TH.
 constexpr StringRef ThNames[] = {
@@ -30,7 +27,8 @@ constexpr StringRef UnprefixedNames[] = {
 };
 
 bool consumeDtype(StringRef &name) {
-  return llvm::any_of(Dtypes, [&](StringRef dtype) { return name.consume_front(dtype); });
+  return llvm::any_of(allDtypes(),
+                      [&](const Dtype &dtype) { return name.consume_front(dtype.name); });
 }
 
 } // namespace

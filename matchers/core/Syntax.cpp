@@ -36,8 +36,7 @@ std::optional<size_t> closingAngle(const SourceFile &file, size_t open) {
       return std::nullopt;
     if (opens(kind))
       i = closing(file, i).value_or(file.tokens.size());
-    depth += (kind == tok::less) - (kind == tok::greater) - 2 * (kind == tok::greatergreater) -
-             3 * (kind == tok::greatergreatergreater);
+    depth += angleStep(kind);
     if (depth > 0)
       continue;
     bool used = file.is(i + 1, tok::l_paren) || file.is(i + 1, tok::l_brace) ||
@@ -80,6 +79,25 @@ Mention mentionAt(const SourceFile &file, size_t token) {
       file.is(token + 2, tok::raw_identifier) && file.is(token + 3, tok::r_paren))
     return {&file, token, token + 3, (word + file.spelling(token + 2)).str()};
   return {&file, token, token, word.str()};
+}
+
+std::vector<Range> listAt(const SourceFile &file, size_t open) {
+  std::optional<Call> call = callOf({&file, open - 1, open - 1});
+  return call ? std::vector<Range>(call->args.begin(), call->args.end()) : std::vector<Range>();
+}
+
+std::unique_ptr<SourceFile> lexed(std::string text) {
+  return std::make_unique<SourceFile>("", std::move(text), Language::Header);
+}
+
+int angleStep(tok::TokenKind kind) {
+  // CUDA's lexer makes one token of three.
+  return (kind == tok::less) - (kind == tok::greater) - 2 * (kind == tok::greatergreater) -
+         3 * (kind == tok::greatergreatergreater);
+}
+
+bool isAccessed(const SourceFile &file, size_t token) {
+  return file.is(token - 1, tok::period) || file.is(token - 1, tok::arrow);
 }
 
 std::optional<size_t> closing(const SourceFile &file, size_t open) {

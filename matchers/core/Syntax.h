@@ -6,7 +6,12 @@
 
 #include "llvm/ADT/SmallVector.h"
 
+#include <memory>
+
 namespace thcm {
+
+/// The lines that a port writes are kept within this many columns.
+constexpr size_t LineLimit = 100;
 
 /// A name where it is spelled. TH's `THCTensor_(copy)` is one name, "THCTensor_copy".
 /// The header of an `#include` from outside the tree is a name too: "<THC/THC.h>".
@@ -48,6 +53,17 @@ struct Call {
 
 /// The call of `name`. There is none if no argument list follows, or if a directive splits it.
 std::optional<Call> callOf(const Mention &name);
+
+/// The comma-separated pieces between the bracket at `open` and its partner.
+std::vector<Range> listAt(const SourceFile &file, size_t open);
+
+/// A piece of code as a file of its own, so that it has tokens.
+std::unique_ptr<SourceFile> lexed(std::string text);
+
+/// How many template argument lists a token opens or, if negative, closes.
+int angleStep(tok::TokenKind kind);
+/// Whether `token` follows a `.` or a `->`.
+bool isAccessed(const SourceFile &file, size_t token);
 
 /// The token that closes the bracket at `open`.
 std::optional<size_t> closing(const SourceFile &file, size_t open);

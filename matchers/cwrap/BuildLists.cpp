@@ -10,9 +10,9 @@ namespace {
 
 namespace path = llvm::sys::path;
 
-std::vector<Range> wordsOf(const Tree &tree, const SourceFile &file) {
+std::vector<Range> wordsOf(const Framework &framework, const SourceFile &file) {
   std::vector<Range> words;
-  for (const build::WordList &list : build::readCMake(tree, file).lists)
+  for (const build::WordList &list : framework.scriptOf(file).lists)
     llvm::append_range(words, llvm::map_range(list.words, std::mem_fn(&build::Word::range)));
   return words;
 }
@@ -33,14 +33,14 @@ Range withQuotes(const SourceFile &file, Range word) {
 }
 
 /// The new source goes after the first native one in the list, in order among other operators'.
-bool addSource(const Tree &tree, const Operator &op, Change &change) {
+bool addSource(const Framework &framework, const Operator &op, Change &change) {
   std::string name = op.stem() + ".cu";
-  std::vector<const SourceFile *> lists = buildFiles(tree, {"native/cuda"});
+  std::vector<const SourceFile *> lists = buildFiles(framework.tree, {"native/cuda"});
   const SourceFile *list = nullptr;
   Range anchor;
   for (const SourceFile &file : llvm::make_pointee_range(lists)) {
     bool continues = false;
-    for (Range word : wordsOf(tree, file)) {
+    for (Range word : wordsOf(framework, file)) {
       StringRef listed = path::filename(file.slice(word));
       bool isNative = path::parent_path(file.slice(word)).ends_with("native/cuda");
       if (isNative && listed == "*.cu")
@@ -81,7 +81,7 @@ void dropEmptiedSources(const Framework &framework, const Operator &op, Change &
       continue;
     const SourceFile *list =
         framework.tree.find((path::parent_path(unit.main->path) + "/CMakeLists.txt").str());
-    for (Range word : list ? wordsOf(framework.tree, *list) : std::vector<Range>())
+    for (Range word : list ? wordsOf(framework, *list) : std::vector<Range>())
       if (path::filename(list->slice(word)) == path::filename(unit.main->path)) {
         change.cut(*list, withQuotes(*list, word));
         change.notes.push_back(Library::includeName(*unit.main).str() +
@@ -91,10 +91,10 @@ void dropEmptiedSources(const Framework &framework, const Operator &op, Change &
 }
 
 /// True if the build already asks nvcc for C++17. The host compiler's standard stays.
-bool raiseStandard(const Tree &tree, Change &change) {
+bool raiseStandard(const Framework &framework, Change &change) {
   bool isModern = false;
-  for (const SourceFile *file : buildFiles(tree, {"std=", "CUDA_STANDARD"}))
-    for (const build::WordList &list : build::readCMake(tree, *file).lists) {
+  for (const SourceFile *file : buildFiles(framework.tree, {"std=", "CUDA_STANDARD"}))
+    for (const build::WordList &list : framework.scriptOf(*file).lists) {
       if (!StringRef(list.variable).contains("CUDA") && !StringRef(list.variable).contains("NVCC"))
         continue;
       for (const build::Pin &pin : build::pinsIn(list)) {
@@ -118,11 +118,11 @@ bool raiseStandard(const Tree &tree, Change &change) {
 } // namespace
 
 bool updateBuild(const Framework &framework, const Operator &op, Change &change) {
-  bool isListed = addSource(framework.tree, op, change);
+  bool isListed = addSource(framework, op, change);
   if (!isListed)
     change.notes.emplace_back("no CMake list names native/cuda, so add the file to your build");
   dropEmptiedSources(framework, op, change);
-  return raiseStandard(framework.tree, change) && isListed;
+  return raiseStandard(framework, change) && isListed;
 }
 
 } // namespace thcm::cwrap

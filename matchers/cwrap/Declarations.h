@@ -1,9 +1,9 @@
 // What .cwrap files, nn.yaml and native_functions.yaml declare.
 #pragma once
 
+#include "matchers/core/Dtypes.h"
 #include "matchers/core/Tree.h"
-#include "matchers/cwrap/Dtypes.h"
-#include "matchers/cwrap/Yaml.h"
+#include "matchers/core/Yaml.h"
 
 namespace thcm::cwrap {
 

@@ -1,6 +1,6 @@
 #include "matchers/cwrap/Excerpt.h"
 
-#include "matchers/cwrap/Dtypes.h"
+#include "matchers/core/Dtypes.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -77,8 +77,8 @@ void Excerpt::enter(int branch, int from) {
 }
 
 std::string withArguments(StringRef head, llvm::ArrayRef<std::string> items, StringRef indent) {
-  // It leaves room for a " {" after it, or an indentation and a ";", in 100 columns.
-  constexpr size_t Longest = 97;
+  // It leaves room for a " {" after it, or an indentation and a ";".
+  constexpr size_t Longest = LineLimit - 3;
   std::string line = (head + "(" + llvm::join(items, ", ") + ")").str();
   std::string next = "\n" + indent.str();
   return line.size() <= Longest ? line

@@ -1,6 +1,6 @@
 #include "matchers/cwrap/Items.h"
 
-#include "matchers/cwrap/Dtypes.h"
+#include "matchers/core/Dtypes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -11,10 +11,6 @@ namespace {
 constexpr int MaxExpansionDepth = 8;
 
 bool isShouted(StringRef word) { return word.size() > 1 && word == word.upper(); }
-
-int angleStep(tok::TokenKind kind) {
-  return (kind == tok::less) - (kind == tok::greater) - 2 * (kind == tok::greatergreater);
-}
 
 /// The word before `open`, or before the template arguments there.
 size_t wordBefore(const SourceFile &file, size_t open) {
@@ -272,16 +268,7 @@ bool isMember(const SourceFile &file, size_t token) {
   if (file.is(token - 1, tok::coloncolon))
     return file.is(token - 2, tok::greater) ||
            (file.is(token - 2, tok::raw_identifier) && file.spelling(token - 2) != "return");
-  return file.is(token - 1, tok::period) || file.is(token - 1, tok::arrow);
-}
-
-std::vector<Range> listAt(const SourceFile &file, size_t open) {
-  std::optional<Call> call = callOf({&file, open - 1, open - 1});
-  return call ? std::vector<Range>(call->args.begin(), call->args.end()) : std::vector<Range>();
-}
-
-std::unique_ptr<SourceFile> lexed(std::string text) {
-  return std::make_unique<SourceFile>("", std::move(text), Language::Header);
+  return isAccessed(file, token);
 }
 
 } // namespace thcm::cwrap

@@ -60,9 +60,5 @@ Items itemsOf(const SourceFile &file);
 std::string nameAt(const SourceFile &file, size_t token);
 /// Whether the word follows `.`, `->`, `Type::` or `THCTensor_(`, and so names nothing by itself.
 bool isMember(const SourceFile &file, size_t token);
-/// The comma-separated pieces between the bracket at `open` and its partner.
-std::vector<Range> listAt(const SourceFile &file, size_t open);
-
-std::unique_ptr<SourceFile> lexed(std::string text);
 
 } // namespace thcm::cwrap

@@ -90,6 +90,13 @@ std::string Framework::pathFor(const Operator &op, StringRef extension) const {
   return library.root + "ATen/native/cuda/" + op.stem() + extension.str();
 }
 
+const build::Script &Framework::scriptOf(const SourceFile &cmake) const {
+  auto [script, isNew] = scripts.try_emplace(&cmake);
+  if (isNew)
+    script->second = build::readCMake(tree, cmake);
+  return script->second;
+}
+
 bool Framework::has(StringRef word) const {
   auto [entry, isNew] = words.try_emplace(word);
   if (isNew)

@@ -1,6 +1,7 @@
 // Links the declarations to THC, operator by operator.
 #pragma once
 
+#include "matchers/build/Script.h"
 #include "matchers/cwrap/Declarations.h"
 #include "matchers/cwrap/Library.h"
 
@@ -41,6 +42,8 @@ public:
   const Operator *find(StringRef name) const;
   /// `op`'s new file with this extension.
   std::string pathFor(const Operator &op, StringRef extension) const;
+  /// What a CMake file says. It is read once, for all operators.
+  const build::Script &scriptOf(const SourceFile &cmake) const;
   /// Whether some file has `word`, which tells the eras apart.
   bool has(StringRef word) const;
   /// Whether the wrappers of nn.yaml refuse named tensors.
@@ -50,6 +53,7 @@ public:
 
 private:
   mutable llvm::StringMap<bool> words;
+  mutable std::map<const SourceFile *, build::Script> scripts;
 };
 
 /// Empty findings at a block's name, and where an operator's outcome is reported.

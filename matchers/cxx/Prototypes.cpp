@@ -1,5 +1,6 @@
 #include "matchers/cxx/Rules.h"
 
+#include "matchers/core/Edits.h"
 #include "matchers/core/Outline.h"
 #include "matchers/core/ParsedUnit.h"
 
@@ -43,19 +44,12 @@ std::string portedHead(const RuleContext &context, const Declared &function) {
   Range head = function.head();
   if (file.spelling(function.first + 1) == "\"C\"")
     head.begin = file.tokens[function.first + 2].begin;
-  std::vector<const Edit *> edits;
+  std::vector<Edit> edits;
   for (const Finding &finding : context.findings())
     for (const Edit &edit : finding.edits)
       if (edit.file == file.path && head.contains(edit.range))
-        edits.push_back(&edit);
-  llvm::sort(edits, [](auto *a, auto *b) {
-    return a->range.begin + a->range.end < b->range.begin + b->range.end;
-  });
-  std::string text;
-  for (const Edit *edit : edits)
-    text += file.slice({std::exchange(head.begin, edit->range.end), edit->range.begin}).str() +
-            edit->text;
-  return text + file.slice(head).str();
+        edits.push_back(edit);
+  return editedText(file.text, head, inOrder(std::move(edits)));
 }
 
 void propose(RuleContext &context) {

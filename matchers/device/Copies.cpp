@@ -2,7 +2,7 @@
 
 #include "matchers/core/Legacy.h"
 #include "matchers/device/Rules.h"
-#include "matchers/generic/Tensors.h"
+#include "matchers/tensor/Rules.h"
 
 #include "llvm/Support/Path.h"
 
@@ -28,7 +28,7 @@ void propose(RuleContext &context) {
   llvm::DenseSet<const SourceFile *> copies = copiesOfThc(tree);
   for (const SourceFile *copy : copies)
     for (const Inclusion &inclusion : tree.inclusionsOf(*copy))
-      if (!copies.contains(inclusion.by) && !generic::portsTensors(context, *inclusion.by))
+      if (!copies.contains(inclusion.by) && !tensor::portsTensors(context, *inclusion.by))
         return;
   for (const SourceFile &file : tree.files()) {
     if (!copies.contains(&file))

@@ -4,7 +4,7 @@
 #include "matchers/core/Calls.h"
 #include "matchers/core/Legacy.h"
 #include "matchers/core/Rename.h"
-#include "matchers/generic/Tensors.h"
+#include "matchers/tensor/Rules.h"
 
 #include "llvm/Support/Path.h"
 
@@ -28,7 +28,7 @@ bool refine(const RuleContext &context, const Mention &name, Finding &finding) {
          return llvm::any_of(companion->includes, isKernelHeader);
        })))
     return false;
-  if (!generic::portsTensors(context, file))
+  if (!tensor::portsTensors(context, file))
     finding.manual("this goes together with the tensors; run the tensor rules too");
   finding.isLinked = finding.isPorted();
   return true;

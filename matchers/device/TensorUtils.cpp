@@ -3,8 +3,8 @@
 #include "matchers/device/Rules.h"
 
 #include "matchers/core/Calls.h"
-#include "matchers/generic/Tensors.h"
 #include "matchers/tensor/Names.h"
+#include "matchers/tensor/Rules.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -79,7 +79,7 @@ void propose(RuleContext &context) {
     // ATen has a getTensorInfo of its own, which takes an element type.
     if (element.empty() && name.name == "getTensorInfo")
       context.dismiss(file, name.range());
-    if (element.empty() || !generic::portsTensors(context, file))
+    if (element.empty() || !tensor::portsTensors(context, file))
       continue;
     std::optional<Call> call = callOf(name);
     Finding finding;

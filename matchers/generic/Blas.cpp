@@ -15,8 +15,8 @@ StringRef commonRoutine(const Group &group, ArrayRef<size_t> callees, ArrayRef<R
     if (row == rows.end())
       return "";
     auto [routine, type] = row->to.drop_back().split('<');
-    bool isForItsDtype = llvm::any_of(cwrap::allDtypes(), [&](const Dtype &dtype) {
-      return dtype.type == type && cwrap::isTaken(*group.file, branch, dtype).value_or(false);
+    bool isForItsDtype = llvm::any_of(allDtypes(), [&](const Dtype &dtype) {
+      return dtype.type == type && isTaken(*group.file, branch, dtype).value_or(false);
     });
     if (!isForItsDtype || (!common.empty() && routine != common))
       return "";

@@ -23,17 +23,17 @@ bool isInside(const Group &group, ArrayRef<Range> declarations) {
 
 Dtypes takers(const SourceFile &file, int branch) {
   Dtypes taken;
-  for (const Dtype &dtype : cwrap::allDtypes())
-    if (cwrap::isTaken(file, branch, dtype).value_or(false))
+  for (const Dtype &dtype : allDtypes())
+    if (isTaken(file, branch, dtype).value_or(false))
       taken.insert(&dtype);
   return taken;
 }
 
 std::string conditionOf(const SourceFile &file, int branch) {
   Dtypes taken = takers(file, branch);
-  bool isNegated = taken.size() > cwrap::allDtypes().size() / 2;
+  bool isNegated = taken.size() > allDtypes().size() / 2;
   std::vector<std::string> tests;
-  for (const Dtype &dtype : cwrap::allDtypes())
+  for (const Dtype &dtype : allDtypes())
     if (taken.contains(&dtype) != isNegated)
       tests.push_back(
           (llvm::Twine(isNegated ? "!" : "") + "std::is_same_v<real, " + dtype.type + ">").str());
@@ -70,7 +70,7 @@ bool isUsedAfter(const Group &group, StringRef name) {
   int depth = 0;
   for (size_t i = group.endif().last + 1; i < file.tokens.size() && depth >= 0; ++i) {
     depth += file.is(i, tok::l_brace) - file.is(i, tok::r_brace);
-    if (file.spelling(i) == name && !file.is(i - 1, tok::period) && !file.is(i - 1, tok::arrow))
+    if (file.spelling(i) == name && !isAccessed(file, i))
       return true;
   }
   return false;
@@ -103,7 +103,7 @@ std::string obstacleToBlock(const Group &group, int branch) {
 
 std::string obstacleIn(const Group &group, ArrayRef<Range> declarations) {
   const SourceFile &file = *group.file;
-  if (!cwrap::isTaken(file, group.branches.front(), cwrap::allDtypes().front()))
+  if (!isTaken(file, group.branches.front(), allDtypes().front()))
     return "also tests something else";
   for (const Directive &line : file.directives)
     if (line.name == "define" && line.first > group.opening().first &&

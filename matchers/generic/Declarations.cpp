@@ -35,8 +35,7 @@ private:
 
   size_t afterAngles(size_t i) const {
     for (int depth = 0; i < end; ++i) {
-      depth +=
-          file.is(i, tok::less) - file.is(i, tok::greater) - 2 * file.is(i, tok::greatergreater);
+      depth += angleStep(file.tokens[i].kind);
       if (depth <= 0)
         break;
     }
@@ -109,7 +108,7 @@ bool Declaration::isExternal() const {
 Dtypes Declaration::dtypes() const {
   Dtypes active = in->dtypes;
   std::erase_if(active, [&](const Dtype *dtype) {
-    return !cwrap::isActive(file(), file().tokens[first].begin, *dtype);
+    return !isActive(file(), file().tokens[first].begin, *dtype);
   });
   return active;
 }

@@ -1,14 +1,10 @@
 #include "matchers/generic/Entry.h"
 
-#include "matchers/cwrap/Items.h"
-
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace thcm::generic {
 namespace {
-
-constexpr size_t LineLimit = 100;
 
 using Words = llvm::SmallVector<StringRef>;
 
@@ -61,7 +57,7 @@ StringRef dispatchMacro(const Dtypes &dtypes) {
       {"uint8_t, int8_t, int16_t, int32_t, int64_t, at::Half, float, double",
        "AT_DISPATCH_ALL_TYPES_AND(at::kHalf, "}};
   for (auto [types, macro] : Macros)
-    if (types == cwrap::typeList(dtypes))
+    if (types == typeList(dtypes))
       return macro;
   return "";
 }
@@ -82,7 +78,7 @@ Entry::Entry(const Entity &entity)
     return;
 
   Words tensors;
-  for (Range parameter : cwrap::listAt(file, function.open)) {
+  for (Range parameter : listAt(file, function.open)) {
     Words words = wordsOf(file, parameter);
     if (words.size() > 1 && (words[0] == "THCTensor" || words[0] == "THTensor") &&
         words[1] == "*" && words.size() <= 3)
@@ -109,7 +105,7 @@ std::string Entry::accumulator(StringRef element) const {
 
 std::string Entry::head(const Signature &signature, StringRef name, StringRef real,
                         StringRef accreal) const {
-  auto code = cwrap::lexed(signature.result + name.str() + signature.parameters);
+  auto code = lexed(signature.result + name.str() + signature.parameters);
   std::string text;
   unsigned copied = 0;
   for (const Token &token : code->tokens)
@@ -122,9 +118,9 @@ std::string Entry::head(const Signature &signature, StringRef name, StringRef re
 }
 
 std::vector<std::string> Entry::arguments(const Signature &signature, bool areScalars) const {
-  auto code = cwrap::lexed("f" + signature.parameters);
+  auto code = lexed("f" + signature.parameters);
   std::vector<std::string> args;
-  for (Range parameter : cwrap::listAt(*code, 1)) {
+  for (Range parameter : listAt(*code, 1)) {
     Words words = wordsOf(*code, parameter);
     StringRef name =
         *(llvm::find_if(words, [](auto word) { return word == "[" || word == "="; }) - 1);

@@ -62,7 +62,7 @@ Dtypes generatedBy(StringRef header) {
     llvm::append_values(names, "Float", "Double", isCuda ? "Half" : "Float");
   if (name.consume_back("Type"))
     names.push_back(name.str());
-  return cwrap::dtypesNamed(names);
+  return dtypesNamed(names);
 }
 
 std::deque<GenericFile> genericFiles(const RuleContext &context, const PastingMacros &macros) {

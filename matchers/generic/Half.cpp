@@ -12,7 +12,7 @@ constexpr StringRef HalfRule = "generic/half", HalfHeader = "c10/util/Half.h";
 bool hasHalfTensors(const SourceFile &file) {
   return StringRef(file.text).contains("THCudaHalfTensor") ||
          llvm::any_of(file.includes, [](const Include &include) {
-           return generatedBy(include.header).contains(cwrap::findDtype("Half"));
+           return generatedBy(include.header).contains(findDtype("Half"));
          });
 }
 
@@ -131,6 +131,8 @@ void settleTests(RuleContext &context, const SourceFile &file) {
 } // namespace
 
 llvm::DenseSet<const SourceFile *> filesOnThcHalf(const RuleContext &context) {
+  if (context.tree().holdsThc())
+    return {};
   llvm::DenseSet<const SourceFile *> withTensors, files;
   for (const SourceFile &file : context.tree().files())
     if (file.isCode() && hasHalfTensors(file))

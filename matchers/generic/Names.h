@@ -1,13 +1,10 @@
 // The names that a generic file pastes together from its dtype, such as `THNN_(Abs_forward)`.
 #pragma once
 
+#include "matchers/core/Dtypes.h"
 #include "matchers/core/Rule.h"
-#include "matchers/cwrap/Dtypes.h"
 
 namespace thcm::generic {
-
-using cwrap::Dtype;
-using cwrap::Dtypes;
 
 /// A name where it is spelled.
 struct Name {

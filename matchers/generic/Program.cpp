@@ -17,7 +17,7 @@ bool needsDtype(StringRef name) {
 }
 
 bool isMember(const SourceFile &file, size_t token) {
-  return file.is(token - 1, tok::period) || file.is(token - 1, tok::arrow) ||
+  return isAccessed(file, token) ||
          (file.is(token - 1, tok::coloncolon) && qualifierStart(file, token) < token - 1);
 }
 
@@ -205,7 +205,7 @@ void Program::readOtherCode(const RuleContext &context) {
     if (!entity.declaration->name.isPasted())
       continue;
     byName[entity.name].push_back(&entity);
-    for (const Dtype &dtype : cwrap::allDtypes())
+    for (const Dtype &dtype : allDtypes())
       spelled[entity.declaration->name.spelledFor(dtype)].emplace_back(&entity, &dtype);
   }
 

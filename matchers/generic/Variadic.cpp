@@ -2,7 +2,7 @@
 
 #include "matchers/core/Legacy.h"
 #include "matchers/generic/Declarations.h"
-#include "matchers/generic/Tensors.h"
+#include "matchers/tensor/Rules.h"
 
 namespace thcm::generic {
 namespace {
@@ -52,7 +52,7 @@ void portMentions(const Tree &tree, Finding &finding, const Mention &function, s
 
 void propose(RuleContext &context) {
   for (const SourceFile &file : context.tree().files()) {
-    if (!StringRef(file.text).contains("va_arg") || !portsTensors(context, file))
+    if (!StringRef(file.text).contains("va_arg") || !tensor::portsTensors(context, file))
       continue;
     for (size_t i = 0; i < file.tokens.size(); ++i) {
       if (!file.is(i, tok::raw_identifier) || file.tokens[i].directive != None)

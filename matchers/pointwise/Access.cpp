@@ -188,7 +188,8 @@ private:
   }
 
   void passToLibrary(Alias alias) {
-    alias.form == Form::Element &&alias.isConst ? read(alias) : escape(alias);
+    bool isOnlyRead = alias.form == Form::Element && alias.isConst;
+    isOnlyRead ? read(alias) : escape(alias);
   }
 
   void stepCall(const CallExpr &call, const Aliases &aliases) {

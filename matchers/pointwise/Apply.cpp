@@ -1,15 +1,13 @@
 #include "matchers/pointwise/Rules.h"
 
 #include "matchers/core/Calls.h"
-#include "matchers/generic/Tensors.h"
 #include "matchers/pointwise/ApplyFacts.h"
+#include "matchers/tensor/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 namespace thcm::pointwise {
 namespace {
-
-constexpr size_t LineLimit = 100;
 
 /// An apply call, read from its tokens.
 struct Site {
@@ -121,7 +119,7 @@ StringRef elementOnAten(const Site &site, const ApplyFact &fact, size_t index) {
 void rewrite(const RuleContext &context, Finding &finding, const Site &site,
              const ApplyFact &fact) {
   const Call &call = site.call;
-  bool isOnAten = site.form.isAten || generic::portsTensors(context, *call.file);
+  bool isOnAten = site.form.isAten || tensor::portsTensors(context, *call.file);
   finding.isLinked = isOnAten && !site.form.isAten;
   finding.replace(call.callee, fact.access.needsAddresses.empty() ? "tensoriter::apply"
                                                                   : "tensoriter::apply_by_address");

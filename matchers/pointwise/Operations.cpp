@@ -2,9 +2,8 @@
 #include "matchers/pointwise/Rules.h"
 
 #include "matchers/core/Calls.h"
-#include "matchers/generic/Tensors.h"
-
-#include "llvm/ADT/StringMap.h"
+#include "matchers/core/Dtypes.h"
+#include "matchers/tensor/Rules.h"
 
 namespace thcm::pointwise {
 namespace {
@@ -36,14 +35,10 @@ std::function<bool(StringRef)> isOperation(StringRef name) {
 
 /// From 2018 on every tensor is a TensorImpl, so the call has to name the element type.
 std::string elementType(const SourceFile &file, StringRef dtype) {
-  static const llvm::StringMap<StringRef> Types = {
-      {"Byte", "uint8_t"}, {"Char", "int8_t"},   {"Short", "int16_t"},
-      {"Int", "int32_t"},  {"Long", "int64_t"},  {"Half", "at::Half"},
-      {"Float", "float"},  {"Double", "double"}, {"BFloat16", "at::BFloat16"},
-      {"Bool", "bool"}};
   if (dtype.empty())
     return StringRef(file.text).contains("scalar_t") ? "scalar_t" : "real";
-  return Types.lookup(dtype).str();
+  const Dtype *known = findDtype(dtype);
+  return known ? known->type.str() : "";
 }
 
 /// THC's neg resizes its result. The runtime works on views and cannot, so THC still does that.
@@ -87,7 +82,7 @@ Finding port(const RuleContext &context, const Mention &name, const Call &call) 
   Operation operation = *operationOf(name.name);
   std::string replacement = ("tensoriter::thc::" + operation.name).str();
   std::vector<CallFact> instances = context.facts().at<CallFact>(call.key());
-  bool isAten = generic::portsTensors(context, file);
+  bool isAten = tensor::portsTensors(context, file);
   if (auto error = errorAround(context.facts(), name.where());
       error && instances.empty() && !isAten)
     return finding.manual("this call does not compile (" + *error + "); mend that and run again");

@@ -14,7 +14,6 @@ constexpr std::pair<StringRef, StringRef> Elements[] = {
 
 /// `#define THCIndexTensor THCudaLongTensor`, the same for its functions, or a typedef.
 struct Alias {
-
   Kind kind;
   llvm::SetVector<const SourceFile *> seenBy;
 };

@@ -11,6 +11,11 @@ namespace thcm::tensor {
 /// The bundled header with what ATen has no exact equivalent of.
 constexpr StringRef Helpers = "aten_compat/tensor.h";
 
+/// Whether the tensors of `file` become at::Tensor in this run.
+inline bool portsTensors(const RuleContext &context, const SourceFile &file) {
+  return context.runs("tensor/type", file);
+}
+
 Rule hostRule();
 Rule ownershipRule();
 Rule eraRule();

@@ -10,8 +10,8 @@ function(thcm_fuzzer name main)
 endfunction()
 
 thcm_fuzzer(fuzz_cwrap Cwrap.cpp
-            matchers/cwrap/Declarations.cpp matchers/cwrap/Dtypes.cpp matchers/cwrap/Nn.cpp
-            matchers/cwrap/Yaml.cpp)
+            matchers/cwrap/Declarations.cpp matchers/core/Dtypes.cpp matchers/cwrap/Nn.cpp
+            matchers/core/Yaml.cpp)
 thcm_fuzzer(fuzz_census Census.cpp
             matchers/core/Legacy.cpp matchers/core/Source.cpp matchers/core/Syntax.cpp
             matchers/core/Tree.cpp tool/census/Census.cpp tool/discover/Read.cpp

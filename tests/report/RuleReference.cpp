@@ -1,8 +1,8 @@
 // docs/rules.md is written from the rules. To bring it up to date, run this with
 // THCM_UPDATE_FIXTURES=1.
 #include "matchers/core/Rename.h"
+#include "matchers/core/Template.h"
 #include "tool/support/Files.h"
-#include "tool/support/Template.h"
 
 #include "llvm/ADT/StringExtras.h"
 

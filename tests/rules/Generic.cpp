@@ -73,6 +73,11 @@ TEST(Generic, DependentNamesGetTheirKeywords) {
               HasSubstr("typename std::vector<real>::iterator at = v.front().template part<2>()"));
 }
 
+TEST(Generic, ThreeAnglesCloseThreeLists) {
+  EXPECT_THAT(portBody("static void op_(f)() { A<B<C<real>>>::type x; }").text("generic/op.c"),
+              HasSubstr("typename A<B<C<real>>>::type x;"));
+}
+
 TEST(Generic, AFileThatCannotBeATemplateSaysWhy) {
   const std::pair<std::string, std::string> cases[] = {
       {"DEFINE_OP(add, real)", "is not a function"},

@@ -1,7 +1,7 @@
 #include "tool/cli/Config.h"
 
 #include "matchers/core/Place.h"
-#include "matchers/cwrap/Yaml.h"
+#include "matchers/core/Yaml.h"
 #include "tool/census/RuleSet.h"
 #include "tool/discover/Read.h"
 #include "tool/support/Files.h"
@@ -14,8 +14,6 @@
 
 namespace thcm {
 namespace {
-
-using cwrap::Yaml;
 
 constexpr StringRef FileName = ".thc-migrate.yaml";
 constexpr StringRef Keys[] = {"version",    "exclude", "include-paths", "defines", "rules",
@@ -60,7 +58,7 @@ Expected<Config> parse(const SourceFile &file) {
   auto malformed = [&](unsigned offset, const llvm::Twine &why) {
     return fail(placeOf(file, offset) + ": " + why);
   };
-  std::vector<cwrap::Fault> faults;
+  std::vector<Fault> faults;
   std::optional<Yaml> top = readYaml(file, {0, static_cast<unsigned>(file.text.size())}, faults);
   if (!top)
     return malformed(faults.front().offset, faults.front().cause);

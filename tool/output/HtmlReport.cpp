@@ -1,8 +1,8 @@
 // The review page. This gathers its data; the files in page/ draw it.
+#include "matchers/core/Template.h"
 #include "tool/census/RuleSet.h"
 #include "tool/output/Review.h"
 #include "tool/support/Resources.h"
-#include "tool/support/Template.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"

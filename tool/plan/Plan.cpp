@@ -1,23 +1,11 @@
 #include "tool/plan/Plan.h"
 
+#include "matchers/core/Edits.h"
 #include "tool/plan/Includes.h"
 
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace thcm {
-namespace {
-
-/// At one offset, what closes comes before what opens, and the narrower closes first and opens
-/// last.
-auto sortKey(const Edit &edit, long order) {
-  bool closes = edit.around && edit.range.begin == edit.around->end;
-  long width = edit.around ? edit.around->end - edit.around->begin : LONG_MAX;
-  return std::tuple(edit.range.begin, edit.range.end, !closes, closes ? width : -width,
-                    closes ? -order : order);
-}
-
-} // namespace
 
 unsigned FileChange::originalOffset(unsigned offset) const {
   long growth = 0;
@@ -33,26 +21,18 @@ unsigned FileChange::originalOffset(unsigned offset) const {
 }
 
 FileChange changeOf(const SourceFile *before, std::vector<Edit> edits) {
-  auto order = llvm::to_vector(llvm::seq(static_cast<long>(edits.size())));
-  llvm::sort(order, [&](long a, long b) { return sortKey(edits[a], a) < sortKey(edits[b], b); });
-
   FileChange change{.before = before};
-  StringRef text = before ? StringRef(before->text) : "";
-  unsigned copied = 0;
-  for (long index : order) {
-    Edit &edit = change.edits.emplace_back(std::move(edits[index]));
-    if (before && before->newline() != "\n") {
+  change.edits = inOrder(std::move(edits));
+  if (before && before->newline() != "\n")
+    for (Edit &edit : change.edits) {
       llvm::SmallVector<StringRef> lines;
       StringRef(edit.text).split(lines, '\n');
       for (StringRef &line : llvm::drop_end(lines))
         line.consume_back("\r");
       edit.text = llvm::join(lines, before->newline());
     }
-    change.after += text.slice(copied, edit.range.begin);
-    change.after += edit.text;
-    copied = edit.range.end;
-  }
-  change.after += text.substr(copied);
+  StringRef text = before ? StringRef(before->text) : "";
+  change.after = editedText(text, {0, static_cast<unsigned>(text.size())}, change.edits);
   return change;
 }
 

@@ -1,7 +1,7 @@
 #include "tool/verify/Templates.h"
 
+#include "matchers/core/Template.h"
 #include "tool/support/Resources.h"
-#include "tool/support/Template.h"
 
 namespace thcm::verification {
 

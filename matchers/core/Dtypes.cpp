@@ -1,8 +1,8 @@
-#include "matchers/cwrap/Dtypes.h"
+#include "matchers/core/Dtypes.h"
 
 #include "llvm/ADT/StringExtras.h"
 
-namespace thcm::cwrap {
+namespace thcm {
 namespace {
 
 /// Evaluates a test that is made of `defined(THC_REAL_IS_*)`, `!`, `&&`, `||` and parentheses.
@@ -136,4 +136,4 @@ std::string textFor(const SourceFile &file, Range range, const Dtype &dtype) {
   return text;
 }
 
-} // namespace thcm::cwrap
+} // namespace thcm

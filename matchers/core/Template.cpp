@@ -1,4 +1,4 @@
-#include "tool/support/Template.h"
+#include "matchers/core/Template.h"
 
 #include "llvm/Support/Mustache.h"
 

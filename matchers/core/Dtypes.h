@@ -7,7 +7,7 @@
 
 #include <set>
 
-namespace thcm::cwrap {
+namespace thcm {
 
 struct Dtype {
   /// "Half" and "at::Half".
@@ -35,4 +35,4 @@ bool isActive(const SourceFile &file, unsigned offset, const Dtype &dtype);
 /// The text of `range`, without the dtype tests in it and without the code that they hide.
 std::string textFor(const SourceFile &file, Range range, const Dtype &dtype);
 
-} // namespace thcm::cwrap
+} // namespace thcm

@@ -1,11 +1,11 @@
-#include "matchers/cwrap/Yaml.h"
+#include "matchers/core/Yaml.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
 
-namespace thcm::cwrap {
+namespace thcm {
 namespace {
 
 namespace yaml = llvm::yaml;
@@ -143,4 +143,4 @@ std::vector<Yaml> readEntries(const SourceFile &file, std::vector<Fault> &faults
   return entries;
 }
 
-} // namespace thcm::cwrap
+} // namespace thcm

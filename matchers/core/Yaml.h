@@ -5,7 +5,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 
-namespace thcm::cwrap {
+namespace thcm {
 
 struct Yaml {
   enum Kind { Scalar, List, Map } kind = Scalar;
@@ -23,7 +23,7 @@ struct Yaml {
   std::vector<std::string> words() const;
 };
 
-/// Something in a declarations file that could not be read.
+/// Something in a file that could not be read.
 struct Fault {
   const SourceFile *file;
   unsigned offset;
@@ -38,4 +38,4 @@ std::optional<Yaml> readYaml(const SourceFile &file, Range range, std::vector<Fa
 /// The maps of a file that is one long list. Each is read alone, so that a fault costs only one.
 std::vector<Yaml> readEntries(const SourceFile &file, std::vector<Fault> &faults);
 
-} // namespace thcm::cwrap
+} // namespace thcm
