@@ -62,5 +62,13 @@ TEST(VerifyOperator, ThatIsNotPortedIsIncomplete) {
               AllOf(HasSubstr("\"verdict\": \"not exercised\""), HasSubstr("a reduction")));
 }
 
+TEST(VerifyOperator, KeepsControlCharactersOutOfItsText) {
+  Files files;
+  for (const auto &[path, text] : framework())
+    files["\033[2J/" + path] = text;
+  Outcome outcome = runTool({"verify", Scratch(files).path(), "--op", "total"});
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr(" [2J/src/"), testing::Not(HasSubstr("\033"))));
+}
+
 } // namespace
 } // namespace thcm::test

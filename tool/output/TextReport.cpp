@@ -19,15 +19,6 @@ Colors colorOf(Status status) {
   return ByStatus[static_cast<int>(status)];
 }
 
-/// Control characters from the user's tree must not reach a terminal.
-std::string printable(StringRef bytes) {
-  std::string text = bytes.str();
-  for (char &c : text)
-    if ((static_cast<unsigned char>(c) < ' ' && c != '\t') || c == '\x7F')
-      c = ' ';
-  return text;
-}
-
 std::string counted(size_t count, StringRef noun) {
   return (llvm::Twine(count) + " " + noun + (count == 1 ? "" : "s")).str();
 }

@@ -10,6 +10,9 @@ using llvm::Expected;
 /// An error for the user: one line that gives the cause and the remedy.
 inline Error fail(const llvm::Twine &message) { return llvm::createStringError(message); }
 
+/// With a space for each control character but those `kept`: a tree must not command a terminal.
+std::string printable(llvm::StringRef bytes, llvm::StringRef kept = "\t");
+
 /// Prints "thc-migrate: KIND: MESSAGE" on stderr, as one line.
 void tell(llvm::StringRef kind, const llvm::Twine &message);
 

@@ -6,8 +6,9 @@
 #include "tool/verify/operators/Operators.h"
 
 namespace thcm {
+namespace {
 
-Expected<ExitStatus> verify(const Options &options, llvm::raw_ostream &report) {
+Expected<ExitStatus> compare(const Options &options, llvm::raw_ostream &report) {
   using namespace verification;
   const bool ofOperators = !options.port.rules.operators.empty();
   auto compared = ofOperators ? std::nullopt : verifyExtension(options, report);
@@ -36,6 +37,16 @@ Expected<ExitStatus> verify(const Options &options, llvm::raw_ostream &report) {
   llvm::errs() << "wrote the harness for " << targets->sites.size() << " sites; run it with: sh "
                << options.verify.emit << "/run.sh\n";
   return Success;
+}
+
+} // namespace
+
+Expected<ExitStatus> verify(const Options &options, llvm::raw_ostream &report) {
+  std::string verdict;
+  llvm::raw_string_ostream out(verdict);
+  Expected<ExitStatus> status = compare(options, out);
+  report << (options.format == Format::Text ? printable(verdict, "\t\n") : verdict);
+  return status;
 }
 
 } // namespace thcm
