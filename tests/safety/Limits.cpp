@@ -36,6 +36,7 @@ TEST(Limits, GiveEachFilePastThemAFindingThatNamesTheCause) {
                 {"twins.h", twins},
                 {"binary.c", std::string("\177ELF\0", 5)},
                 {"CMakeLists.txt", std::string("\xFF\xFEp\0", 4)},
+                {"Makefile", "# Builds it.\rall:\r\tnvcc -arch=sm_35 a.cu\r"},
                 {"installer.sh", std::string("#!/bin/sh\n\0", 11)}});
   fs::resize_file(tree.path("huge.cu"), uintmax_t{1} << 36);
   Outcome scan = runTool({"scan", "."}, tree.path());
@@ -44,7 +45,8 @@ TEST(Limits, GiveEachFilePastThemAFindingThatNamesTheCause) {
                            "brackets.cu:1:1: manual: the nesting on line 2 is past the limit",
                            "groups.h:1:1: manual: the nesting on line 1025 is past the limit",
                            "binary.c:1:1: manual: this file holds zero bytes, so it is binary",
-                           "CMakeLists.txt:1:1: manual: this file is UTF-16", "5 findings"})
+                           "CMakeLists.txt:1:1: manual: this file is UTF-16",
+                           "Makefile:1:1: manual: this file's lines end in CR alone", "6 findings"})
     EXPECT_THAT(scan.out, HasSubstr(line));
   EXPECT_THAT(scan.err, HasSubstr("skipped 'installer.sh': this file holds zero bytes"));
 }

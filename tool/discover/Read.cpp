@@ -55,7 +55,12 @@ ReadFile sourceOf(const std::string &path, std::string bytes) {
   if (bytes.find('\0') != std::string::npos)
     return refuse(path,
                   "this file holds zero bytes, so it is binary or UTF-16; save it as UTF-8 text");
-  auto file = std::make_shared<SourceFile>(path, std::move(bytes), *languageOf(path));
+  Language language = *languageOf(path);
+  if ((language == Language::CMake || language == Language::Shell) &&
+      StringRef(bytes).rtrim().contains('\r') && !StringRef(bytes).rtrim().contains('\n'))
+    return refuse(path, "this file's lines end in CR alone, which CMake, make and the shell read "
+                        "as one line; save it with LF");
+  auto file = std::make_shared<SourceFile>(path, std::move(bytes), language);
   if (std::optional<Token> token = tooDeep(*file))
     return refuse(path, llvm::formatv("the nesting on line {0} is past the limit of {1} levels; "
                                       "flatten it, or exclude this file",
