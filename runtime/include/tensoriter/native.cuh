@@ -11,13 +11,27 @@
 
 namespace tensoriter {
 
-template <>
-struct Adapter<at::Tensor> : Adapter<at::TensorImpl *> {
-  template <class T>
-  static detail::Layout layout(const at::Tensor &tensor) {
-    return Adapter<at::TensorImpl *>::layout<T>(tensor.unsafeGetTensorImpl());
-  }
-};
+// Overloads, and not an Adapter: aten.cuh has one for at::Tensor, and a program may link both.
+
+template <class T>
+auto in(const at::Tensor &tensor) {
+  return in<T>(tensor.unsafeGetTensorImpl());
+}
+
+template <class T>
+auto out(const at::Tensor &tensor) {
+  return out<T>(tensor.unsafeGetTensorImpl());
+}
+
+template <class T>
+auto inout(const at::Tensor &tensor) {
+  return inout<T>(tensor.unsafeGetTensorImpl());
+}
+
+template <class T>
+auto maybe_out(const at::Tensor &tensor) {
+  return maybe_out<T>(tensor.unsafeGetTensorImpl());
+}
 
 namespace native {
 
