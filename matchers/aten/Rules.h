@@ -6,9 +6,13 @@
 namespace thcm::aten {
 
 Rule checkRule();
+Rule contextRule();
 Rule dispatchRule();
+Rule factoryRule();
 Rule generatorRule();
 
-inline std::vector<Rule> rules() { return {checkRule(), dispatchRule(), generatorRule()}; }
+inline std::vector<Rule> rules() {
+  return {checkRule(), contextRule(), dispatchRule(), factoryRule(), generatorRule()};
+}
 
 } // namespace thcm::aten

@@ -59,7 +59,7 @@ bool isTorchHeader(StringRef header) {
 }
 
 Language Unit::language() const {
-  if (main->language == Language::Header)
+  if (main->language == Language::Header || isUnderNvcc)
     return Language::Cuda;
   // PyTorch's builders give a .c file to the C++ compiler, and so did an ffi build with CC=g++.
   bool isCxx = main->language == Language::C && (usesTorch || llvm::any_of(files, hasTemplate));

@@ -22,6 +22,8 @@ struct Unit {
   std::vector<std::string> quoteDirs, angleDirs;
   /// Whether it includes headers of an installed PyTorch.
   bool usesTorch = false;
+  /// Whether a C++ source is read as CUDA, to see its code under `#ifdef __CUDACC__`.
+  bool isUnderNvcc = false;
 
   /// Cuda, Cxx or C. A header that is parsed alone counts as CUDA.
   Language language() const;

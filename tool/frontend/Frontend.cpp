@@ -50,6 +50,14 @@ void addForcedMacros(Words &command, const Conditions &forced) {
   }
 }
 
+bool assumesNvcc(const Conditions &forced) {
+  return llvm::any_of(forced, [](const auto &condition) {
+    StringRef name = condition.first;
+    name.consume_front("defined ");
+    return condition.second && (name == "__CUDACC__" || name == "__NVCC__");
+  });
+}
+
 } // namespace
 
 Words Frontend::baseCommand(const Unit &unit) const {
@@ -101,6 +109,7 @@ Words Frontend::command(const Tree &tree, const Unit &unit, const Job &job) cons
   // Last, so that a math.h of the tree's does not hide the library's.
   for (const std::string &folder : unit.angleDirs)
     words.push_back("-idirafter" + joinPath(tree.root(), folder));
+  words.push_back("-idirafter" + joinPath(ReferenceRoot, "gcc"));
   addReference(words, tree, unit);
   words.push_back(joinPath(tree.root(), includedPath(*unit.main)));
   return words;
@@ -135,6 +144,7 @@ Expected<std::vector<Parsed>> Frontend::parse(StringRef activity, const Tree &tr
   for (const Job &job : jobs) {
     Unit &unit = units.emplace_back(tree.unitFor(tree.file(job.main)));
     unit.usesTorch &= !tree.holdsThc() || !namesGeneratedAten(unitFlags.of(*unit.main));
+    unit.isUnderNvcc = unit.language() == Language::Cxx && assumesNvcc(job.forced);
   }
   if (Error error = prepare(units))
     return error;
