@@ -10,9 +10,10 @@ Rule contextRule();
 Rule dispatchRule();
 Rule factoryRule();
 Rule generatorRule();
+Rule maskRule();
 
 inline std::vector<Rule> rules() {
-  return {checkRule(), contextRule(), dispatchRule(), factoryRule(), generatorRule()};
+  return {checkRule(), contextRule(), dispatchRule(), factoryRule(), generatorRule(), maskRule()};
 }
 
 } // namespace thcm::aten
