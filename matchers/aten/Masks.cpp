@@ -1,38 +1,55 @@
 #include "matchers/aten/Rules.h"
 
-#include "matchers/core/Match.h"
+#include "matchers/core/Outline.h"
 
 namespace thcm::aten {
 namespace {
 
-using namespace clang::ast_matchers;
+bool takesMask(StringRef name) {
+  name.consume_back("out");
+  name.consume_back("_");
+  return name == "masked_fill" || name == "masked_scatter" || name == "masked_select";
+}
 
-/// At a variable that was made as bytes, where it is given as a mask.
-struct ByteMask {
-  static constexpr StringRef Kind = "aten/byte-mask";
-  void fields(auto &) {}
-};
+size_t maskIndex(const Mention &name) {
+  if (isAccessed(*name.file, name.first))
+    return 0;
+  return StringRef(name.name).ends_with("_out") ? 2 : 1;
+}
 
-void observe(const ParsedUnit &unit, Facts &facts) {
-  auto byte = declRefExpr(to(namedDecl(hasAnyName("kByte", "kUInt8", "ScalarType::Byte"))));
-  auto bytes = declRefExpr(to(varDecl(hasInitializer(hasDescendant(byte)))));
-  auto masked = callExpr(callee(functionDecl(matchesName("^::at::(Tensor::)?masked_"))));
-  forEachMatch<clang::CallExpr>(unit, masked, [&](const clang::CallExpr &call) {
-    for (auto [parameter, arg] : llvm::zip(call.getDirectCallee()->parameters(), call.arguments()))
-      if (parameter->getName() == "mask" &&
-          !match(expr(ignoringParenImpCasts(bytes)), *arg, unit.ast()).empty())
-        if (auto name = unit.spelled(arg->IgnoreParenImpCasts()->getEndLoc()))
-          facts.add(*name, ByteMask{});
-  });
+/// Whether the function's last assignment to the variable, before `use`, names the dtype of bytes.
+/// This reads tokens, as PyTorch 0.4's factories leave such a variable with no type in the AST. A
+/// wrong yes is harmless: bools convert to themselves.
+bool wasMadeAsBytes(const SourceFile &file, size_t use) {
+  std::vector<Declared> outline = outlineOf(file);
+  auto function = llvm::find_if(outline, [&](const Declared &one) { return one.last > use; });
+  if (function == outline.end())
+    return false;
+  size_t token = use;
+  while (token > function->first &&
+         !(file.spelling(token) == file.spelling(use) && file.is(token + 1, tok::equal)))
+    --token;
+  if (token <= function->first)
+    return false;
+  for (; token < use && !file.is(token, tok::semi); ++token)
+    if (llvm::is_contained({"kByte", "kUInt8", "Byte"}, file.spelling(token)))
+      return true;
+  return false;
 }
 
 void propose(RuleContext &context) {
-  for (const Mention &name : context.mentions())
-    context.dismiss(*name.file, name.range());
-  for (const Location &place : context.facts().places<ByteMask>()) {
-    const SourceFile &file = context.tree().file(place.file);
-    Finding finding{.file = file.path, .range = file.tokens[file.tokenAt(place.offset)]};
-    finding.insert(finding.range.end, ".to(at::kBool)");
+  for (const Mention &name : context.mentions()) {
+    const SourceFile &file = *name.file;
+    context.dismiss(file, name.range());
+    std::optional<Call> call = callOf(name);
+    if (!call || call->args.size() <= maskIndex(name))
+      continue;
+    Range mask = call->args[maskIndex(name)];
+    size_t variable = file.tokenAt(mask.begin);
+    if (file.tokens[variable].end != mask.end || !wasMadeAsBytes(file, variable))
+      continue;
+    Finding finding{.file = file.path, .range = mask};
+    finding.insert(mask.end, ".to(at::kBool)");
     context.report(finding.exact("the mask is now given as bools"));
   }
 }
@@ -48,10 +65,10 @@ Rule maskRule() {
                     "x.masked_fill_(mask, 0);",
           .after = "auto mask = at::zeros({n}, at::kByte);\n"
                    "x.masked_fill_(mask.to(at::kBool), 0);",
-          .limits = "The mask must be a variable whose initialiser names the dtype. One that comes "
-                    "from Python or from another function is not seen.",
-          .handles = [](StringRef name) { return name.starts_with("masked_"); },
-          .observe = observe,
+          .limits =
+              "The mask must be a variable whose last assignment names the dtype. One that comes "
+              "from Python or from another function is not seen.",
+          .handles = takesMask,
           .propose = propose};
 }
 
