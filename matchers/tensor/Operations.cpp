@@ -217,7 +217,8 @@ constexpr Row Elementwise[] = {
 
 const Row *rowFor(ArrayRef<Row> table, StringRef name, size_t count) {
   const Row *row = llvm::find_if(table, [&](const Row &row) {
-    return (row.count == count || (row.count == Any && count > 0)) &&
+    size_t least = row.pattern.contains("$1") ? 2 : 1;
+    return (row.count == count || (row.count == Any && count >= least)) &&
            llvm::is_contained(llvm::split(row.names, ' '), name);
   });
   return row == table.end() ? nullptr : row;

@@ -57,6 +57,14 @@ TEST(Nonsense, ThatAFuzzerFoundIsScannedWithoutACrash) {
   EXPECT_EQ(quickScan(tree.path()).status, 1);
 }
 
+TEST(Nonsense, ACallThatLacksItsSizesIsNotPorted) {
+  Scratch tree({{"a.c", "#include <TH/TH.h>\n"
+                        "void f(THFloatTensor *t) { THFloatTensor_resize1d(t); }\n"},
+                {"build.py", "from torch.utils.ffi import create_extension\n"}});
+  EXPECT_THAT(quickScan(tree.path()).out,
+              HasSubstr("no ATen call is known to match THFloatTensor_resize1d with 1 arguments"));
+}
+
 TEST(Links, ThatAreNotFollowedAreNamedWithTheCause) {
   Scratch tree({{"src/a.h", ""}}), outside({{"b.cu", Layer}});
   fs::create_symlink("self.cu", tree.path("self.cu"));
