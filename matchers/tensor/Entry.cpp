@@ -43,7 +43,7 @@ void addChecks(RuleContext &context, const Declared &function, ArrayRef<Name> na
   // The checks go after a comment that shares the brace's line, and line up with the body.
   Range brace = file.tokens[*function.body], line = file.lineAt(brace.begin);
   size_t first = *function.body + 1;
-  while (file.tokens[first].directive != None)
+  while (first < function.last && file.tokens[first].directive != None)
     ++first;
   bool ownLines = file.tokens[*function.body + 1].begin >= line.end &&
                   !file.slice({brace.end, line.end}).contains("/*");
@@ -71,7 +71,8 @@ void propose(RuleContext &context) {
     if (declared.parameters && !declared.body)
       prototypes.insert(declared.names.front());
   for (const Declared &function : all) {
-    if (!function.body)
+    // A file may end at the brace.
+    if (!function.body || *function.body == function.last)
       continue;
     auto from = [&](size_t token) {
       return llvm::partition_point(names, [&](const Name &name) {

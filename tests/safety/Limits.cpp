@@ -65,6 +65,14 @@ TEST(Nonsense, ACallThatLacksItsSizesIsNotPorted) {
               HasSubstr("no ATen call is known to match THFloatTensor_resize1d with 1 arguments"));
 }
 
+TEST(Nonsense, AFileThatEndsInsideAFunctionIsScannedWithoutACrash) {
+  for (std::string rest : {"", "\n#endif"}) {
+    Scratch tree({{"a.c", "#include <THC/THC.h>\nvoid f(THCudaTensor *t) {" + rest},
+                  {"build.py", "from torch.utils.ffi import create_extension\n"}});
+    EXPECT_THAT(quickScan(tree.path()).out, HasSubstr("a.c:2:")) << rest;
+  }
+}
+
 TEST(Links, ThatAreNotFollowedAreNamedWithTheCause) {
   Scratch tree({{"src/a.h", ""}}), outside({{"b.cu", Layer}});
   fs::create_symlink("self.cu", tree.path("self.cu"));
