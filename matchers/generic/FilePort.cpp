@@ -83,13 +83,16 @@ private:
   bool namesDependentType(size_t token) const {
     size_t i = token + 1;
     bool isDependent = false;
-    for (int depth = 0; file.is(i, tok::less) || (depth > 0 && i < file.tokens.size()); ++i) {
+    int depth = 0;
+    for (; file.is(i, tok::less) || (depth > 0 && i < file.tokens.size()); ++i) {
       depth += angleStep(file.tokens[i].kind);
       isDependent |= isElementType(file.spelling(i));
       if (file.is(i, tok::semi))
         return false;
     }
-    return isDependent && file.is(i, tok::coloncolon) && file.is(i + 2, tok::raw_identifier);
+    // Below 0, a `>>` has closed an outer list too, and the `::` is that list's.
+    return isDependent && depth == 0 && file.is(i, tok::coloncolon) &&
+           file.is(i + 2, tok::raw_identifier);
   }
 
   /// A template has no C linkage. Returns the first token that stays.
