@@ -17,11 +17,11 @@ bool portBody(Finding &finding, const SourceFile &file, size_t open) {
     std::optional<Call> call = word.starts_with("va_") ? callOf({&file, i, i}) : std::nullopt;
     if (!call)
       continue;
-    if (word == "va_start") {
+    if (word == "va_start" && !call->args.empty()) {
       finding.replace(call->range(), call->arg(0) + " = tensors.begin()");
     } else if (word == "va_end" && call->isBlockStatement()) {
       finding.remove(withOwnLines(file, file.span(i, call->close + 1)));
-    } else if (word == "va_arg" && isLegacyTensorName(call->arg(1))) {
+    } else if (word == "va_arg" && call->args.size() == 2 && isLegacyTensorName(call->arg(1))) {
       finding.replace(call->range(), "*" + call->arg(0) + "++");
       readsTensors = true;
     } else {

@@ -73,6 +73,15 @@ TEST(Nonsense, AFileThatEndsInsideAFunctionIsScannedWithoutACrash) {
   }
 }
 
+TEST(Nonsense, AVariadicFunctionThatLacksArgumentsIsNotPorted) {
+  for (std::string body : {"va_start(); va_arg(v, THCudaTensor *);", "va_start(v); va_arg(v);"}) {
+    Scratch tree({{"a.c", "#include <THC/THC.h>\nvoid f(THCudaTensor *t, ...) { " + body + " }\n"},
+                  {"build.py", "from torch.utils.ffi import create_extension\n"}});
+    EXPECT_THAT(quickScan(tree.path()).out,
+                testing::AllOf(HasSubstr("a.c:2:"), testing::Not(HasSubstr("generic/variadic"))));
+  }
+}
+
 TEST(Links, ThatAreNotFollowedAreNamedWithTheCause) {
   Scratch tree({{"src/a.h", ""}}), outside({{"b.cu", Layer}});
   fs::create_symlink("self.cu", tree.path("self.cu"));
