@@ -82,6 +82,11 @@ TEST(Nonsense, AVariadicFunctionThatLacksArgumentsIsNotPorted) {
   }
 }
 
+TEST(Nonsense, ANumericsCallWithTooManyArgumentsIsNotPorted) {
+  Scratch tree({{"a.cu", "#include <THC/THC.h>\nint x = THCNumerics<int>::add(1, 2, 3);\n"}});
+  EXPECT_THAT(quickScan(tree.path()).out, HasSubstr("took no more than two arguments"));
+}
+
 TEST(Links, ThatAreNotFollowedAreNamedWithTheCause) {
   Scratch tree({{"src/a.h", ""}}), outside({{"b.cu", Layer}});
   fs::create_symlink("self.cu", tree.path("self.cu"));
