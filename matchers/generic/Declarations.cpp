@@ -13,7 +13,7 @@ public:
       : generic(generic), file(*generic.file), macros(macros), end(end) {}
 
   Declaration read(size_t first) {
-    Declaration found{.in = &generic, .first = first, .last = end};
+    Declaration found{.in = &generic, .first = first, .last = end, .name = {first, first}};
     size_t i = first;
     if (file.spelling(i) == "template") {
       found.templateOpen = i + 1;
@@ -78,7 +78,10 @@ private:
   void readTypedef(Declaration &found) const {
     if (!found.body || !isRecordKeyword(file.spelling(found.first + 1)))
       return;
-    found.name = nameAt(closingBrace(file, *found.body) + 1);
+    size_t name = closingBrace(file, *found.body) + 1;
+    if (name > found.last)
+      return;
+    found.name = nameAt(name);
     bool hasOtherTag =
         found.first + 2 != *found.body && nameAt(found.first + 2).key() != found.name.key();
     if (found.name.last + 1 == found.last && !hasOtherTag)

@@ -15,6 +15,7 @@ struct Declaration {
   enum Kind { Function, Type, Variable, Unreadable } kind = Unreadable;
   GenericFile *in;
   size_t first, last;
+  /// One that was not found has no pieces, and stands at `first`.
   Name name;
   /// The `<` of the template parameters that it already has.
   std::optional<size_t> templateOpen;

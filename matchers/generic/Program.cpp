@@ -110,8 +110,7 @@ void Program::readDeclarations(const RuleContext &context, Part &part) {
       dependsOnDtype = macros.contains(file.spelling(i)) || needsDtype(file.spelling(i)) ||
                        file.spelling(i) == "Real" || file.spelling(i).contains("_REAL_IS_") ||
                        templates.contains(file.spelling(i));
-    if (context.isHeld(
-            file.at(std::clamp(declaration.name.first, declaration.first, declaration.last))))
+    if (context.isHeld(file.at(declaration.name.first)))
       generic.block("the function at " + place + " is left to you");
     else if (dependsOnDtype && declaration.kind == Declaration::Unreadable)
       generic.block("the declaration at " + place + " is not a function, a struct or a variable");

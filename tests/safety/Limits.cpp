@@ -73,6 +73,18 @@ TEST(Nonsense, AFileThatEndsInsideAFunctionIsScannedWithoutACrash) {
   }
 }
 
+TEST(Nonsense, AGenericFileThatEndsInsideAStructIsReported) {
+  for (std::string rest : {"", " }"}) {
+    Scratch tree({{"a.c", "#include <TH/TH.h>\n#include \"generic/b.c\"\n"
+                          "#include <TH/THGenerateFloatTypes.h>\n"},
+                  {"generic/b.c", "#ifndef TH_GENERIC_FILE\n"
+                                  "#define TH_GENERIC_FILE \"generic/b.c\"\n#else\n#endif\n"
+                                  "typedef struct { real x;" +
+                                      rest}});
+    EXPECT_THAT(quickScan(tree.path()).out, HasSubstr("generic/b.c:1:1: manual")) << rest;
+  }
+}
+
 TEST(Nonsense, AVariadicFunctionThatLacksArgumentsIsNotPorted) {
   for (std::string body : {"va_start(); va_arg(v, THCudaTensor *);", "va_start(v); va_arg(v);"}) {
     Scratch tree({{"a.c", "#include <THC/THC.h>\nvoid f(THCudaTensor *t, ...) { " + body + " }\n"},
