@@ -20,9 +20,9 @@ size_t maskIndex(const Mention &name) {
 /// Whether the function's last assignment to the variable, before `use`, names the dtype of bytes.
 /// This reads tokens, as PyTorch 0.4's factories leave such a variable with no type in the AST. A
 /// wrong yes is harmless: bools convert to themselves.
-bool wasMadeAsBytes(const SourceFile &file, size_t use) {
-  std::vector<Declared> outline = outlineOf(file);
-  auto function = llvm::find_if(outline, [&](const Declared &one) { return one.last > use; });
+bool wasMadeAsBytes(ArrayRef<Declared> outline, const SourceFile &file, size_t use) {
+  const Declared *function =
+      llvm::partition_point(outline, [&](const Declared &one) { return one.last <= use; });
   if (function == outline.end())
     return false;
   size_t token = use;
@@ -38,6 +38,8 @@ bool wasMadeAsBytes(const SourceFile &file, size_t use) {
 }
 
 void propose(RuleContext &context) {
+  const SourceFile *outlined = nullptr;
+  std::vector<Declared> outline;
   for (const Mention &name : context.mentions()) {
     const SourceFile &file = *name.file;
     context.dismiss(file, name.range());
@@ -46,7 +48,9 @@ void propose(RuleContext &context) {
       continue;
     Range mask = call->args[maskIndex(name)];
     size_t variable = file.tokenAt(mask.begin);
-    if (file.tokens[variable].end != mask.end || !wasMadeAsBytes(file, variable))
+    if (std::exchange(outlined, &file) != &file)
+      outline = outlineOf(file);
+    if (file.tokens[variable].end != mask.end || !wasMadeAsBytes(outline, file, variable))
       continue;
     Finding finding{.file = file.path, .range = mask};
     finding.insert(mask.end, ".to(at::kBool)");
