@@ -99,8 +99,7 @@ Finding port(const RuleContext &context, const Mention &name, const Call &call, 
     return finding.manual("a macro hides the type; write the operator or the cast");
   if (call.args.size() > 2)
     return finding.manual("THC's " + call.member +
-                          " took no more than two arguments; write the "
-                          "operator or the cast");
+                          " took no more than two arguments; write the operator or the cast");
   if (fact.usesCudaHalf && !retypesHalf)
     return finding.manual(
         "CUDA's half has no operators or casts here; use at::Half, and run again");
