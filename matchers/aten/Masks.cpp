@@ -20,10 +20,9 @@ size_t maskIndex(const Mention &name) {
 /// Whether the function's last assignment to the variable, before `use`, names the dtype of bytes.
 /// This reads tokens, as PyTorch 0.4's factories leave such a variable with no type in the AST. A
 /// wrong yes is harmless: bools convert to themselves.
-bool wasMadeAsBytes(ArrayRef<Declared> outline, const SourceFile &file, size_t use) {
-  const Declared *function =
-      llvm::partition_point(outline, [&](const Declared &one) { return one.last <= use; });
-  if (function == outline.end())
+bool wasMadeAsBytes(OutlineCursor &outline, const SourceFile &file, size_t use) {
+  const Declared *function = outline.atOrAfter(file, use);
+  if (!function)
     return false;
   size_t token = use;
   while (token > function->first &&
@@ -38,8 +37,7 @@ bool wasMadeAsBytes(ArrayRef<Declared> outline, const SourceFile &file, size_t u
 }
 
 void propose(RuleContext &context) {
-  const SourceFile *outlined = nullptr;
-  std::vector<Declared> outline;
+  OutlineCursor outline;
   for (const Mention &name : context.mentions()) {
     const SourceFile &file = *name.file;
     context.dismiss(file, name.range());
@@ -48,8 +46,6 @@ void propose(RuleContext &context) {
       continue;
     Range mask = call->args[maskIndex(name)];
     size_t variable = file.tokenAt(mask.begin);
-    if (std::exchange(outlined, &file) != &file)
-      outline = outlineOf(file);
     if (file.tokens[variable].end != mask.end || !wasMadeAsBytes(outline, file, variable))
       continue;
     Finding finding{.file = file.path, .range = mask};

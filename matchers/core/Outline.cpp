@@ -74,6 +74,14 @@ std::vector<Declared> outlineOf(const SourceFile &file) {
   return all;
 }
 
+const Declared *OutlineCursor::atOrAfter(const SourceFile &file, size_t token) {
+  if (std::exchange(outlined, &file) != &file)
+    outline = outlineOf(file);
+  auto found =
+      llvm::partition_point(outline, [&](const Declared &one) { return one.last < token; });
+  return found == outline.end() ? nullptr : &*found;
+}
+
 Mention pastedNameAt(const SourceFile &file, size_t token) {
   StringRef word = file.spelling(token);
   if (file.is(token + 1, tok::l_paren) && file.is(token + 2, tok::raw_identifier) &&

@@ -22,6 +22,18 @@ struct Declared {
 /// In order. Namespaces and `extern "C"` blocks are looked into.
 std::vector<Declared> outlineOf(const SourceFile &file);
 
+/// Keeps the outline of the last file asked about, for a rule that goes through a tree in order.
+class OutlineCursor {
+public:
+  /// The declaration that holds `token`, or else the next one, or null. It lasts until another file
+  /// is asked about.
+  const Declared *atOrAfter(const SourceFile &file, size_t token);
+
+private:
+  const SourceFile *outlined = nullptr;
+  std::vector<Declared> outline;
+};
+
 /// The name that starts at a word. A pasted one, as in `scatter_(mul)(...)`, is "scatter_(mul)".
 Mention pastedNameAt(const SourceFile &file, size_t token);
 /// The name before the parenthesis at `open`, if there is one.

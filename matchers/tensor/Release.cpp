@@ -56,15 +56,14 @@ enum class Holder {
   Lasting,
 };
 
-Holder holderOf(ArrayRef<Declared> outline, const SourceFile &file, Range tensor) {
+Holder holderOf(OutlineCursor &outline, const SourceFile &file, Range tensor) {
   StringRef name = file.slice(tensor);
   if (file.tokenAt(tensor.begin) + 1 != file.tokenAt(tensor.end))
     return Holder::Lasting;
   if (macroAround(file, file.tokenAt(tensor.begin)))
     return Holder::Local;
-  const Declared *function = llvm::partition_point(
-      outline, [&](const Declared &declared) { return declared.range().end <= tensor.begin; });
-  if (function == outline.end() || !function->body)
+  const Declared *function = outline.atOrAfter(file, file.tokenAt(tensor.begin));
+  if (!function || !function->body)
     return Holder::Lasting;
   // A global is not declared in the function, and a static variable outlives it.
   Holder holder = Holder::Lasting;
@@ -81,15 +80,12 @@ Holder holderOf(ArrayRef<Declared> outline, const SourceFile &file, Range tensor
 }
 
 void propose(RuleContext &context) {
-  const SourceFile *outlined = nullptr;
-  std::vector<Declared> outline;
+  OutlineCursor outline;
   for (const Name &name : namesIn(context)) {
     std::optional<Call> call = isCounting(name.operation) ? callOf(name) : std::nullopt;
     if (!call || call->args.empty() || functionDeclaredAt(name))
       continue;
     const SourceFile &file = *name.file;
-    if (std::exchange(outlined, &file) != &file)
-      outline = outlineOf(file);
     Finding finding = name.linkedFinding();
     Range tensor = call->args.back();
     Holder holder = holderOf(outline, file, tensor);
