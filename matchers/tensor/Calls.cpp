@@ -195,7 +195,7 @@ Rule callRule() {
                     "THCudaTensor_cadd(state, sum, sum, 0.5f, row);",
           .after = "row.set_(input.select(0, i));\nsum.add_(row.reshape_as(sum), 0.5f);",
           .limits = "ATen takes a negative dimension or index, which TH refused. A function with "
-                    "no match, such as round, which ATen takes to even, is reported.",
+                    "no match, such as lshift, which also took floats, is reported.",
           .handles =
               [](StringRef name) {
                 auto operation = operationOf(name);

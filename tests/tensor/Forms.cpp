@@ -89,8 +89,8 @@ TEST(Call, KeepsCommentsAndPrecedence) {
 }
 
 TEST(Call, WithNoMatchIsReported) {
-  EXPECT_THAT(portBody("THCudaTensor_round(state, a, b);").findings(),
-              HasSubstr("manual tensor/call: no ATen call is known to match THCudaTensor_round"));
+  EXPECT_THAT(portBody("THCudaTensor_lshift(state, a, b, 2);").findings(),
+              HasSubstr("manual tensor/call: no ATen call is known to match THCudaTensor_lshift"));
 }
 
 TEST(Field, ThatIsWrittenIsReported) {

@@ -6,6 +6,7 @@
 #include <ATen/ops/from_blob.h>
 #include <c10/core/impl/DeviceGuardImplInterface.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <initializer_list>
@@ -218,6 +219,31 @@ inline void assign(const at::Tensor &values, const at::Tensor &indices,
                    const std::tuple<at::Tensor, at::Tensor> &results) {
   assign(values, std::get<0>(results));
   assign(indices, std::get<1>(results));
+}
+
+/// As `assign`, but an `out` with as many elements keeps its shape.
+inline void refill(const at::Tensor &out, const at::Tensor &values) {
+  assign(out, out.numel() == values.numel() ? values.reshape_as(out) : values);
+}
+
+/// With no columns it is square.
+inline void eye(const at::Tensor &out, int64_t rows, int64_t columns) {
+  TORCH_CHECK(rows > 0, "eye needs a row");
+  aten_compat::resize(out, rows, columns > 0 ? columns : rows).zero_().diagonal().fill_(1);
+}
+
+/// Halves go away from zero, where ATen takes them to even.
+inline at::Tensor round(const at::Tensor &tensor) {
+  const at::Tensor whole = tensor.trunc();
+  return whole.add(tensor.sign()).where(tensor.frac().abs().ge(0.5), whole);
+}
+
+/// A negative `dim` means the first of size 3.
+inline at::Tensor cross(const at::Tensor &a, const at::Tensor &b, int64_t dim) {
+  TORCH_CHECK(a.is_same_size(b), "inconsistent tensor sizes");
+  if (dim < 0)
+    dim = std::find(a.sizes().begin(), a.sizes().end(), 3) - a.sizes().begin();
+  return a.cross(b, dim);
 }
 
 /// A NaN is unequal even to itself, which at::equal does not keep.
