@@ -107,7 +107,7 @@ TEST_P(OnDevice, EachSiteThatIsNotExercisedHasItsReason) {
   };
 
   EXPECT_THAT(siteOf("fine"), StartsWith("verified"));
-  EXPECT_THAT(siteOf("noBody"), because("calls THCudaTensor_renorm, which has no body"));
+  EXPECT_THAT(siteOf("noBody"), because("calls THCudaTensor_uniform, which has no body"));
   EXPECT_THAT(siteOf("noCaller"), because("noCaller is not exported"));
   EXPECT_THAT(siteOf("opaque"), because("takes a 'Settings *'"));
   EXPECT_THAT(siteOf("rareBranch"), because("no generated call reached it"));

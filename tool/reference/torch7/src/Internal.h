@@ -7,6 +7,9 @@
 
 #include <vector>
 
+/// In a generic file, the type of a sum over a whole tensor. OnHost.h gives it TH's.
+#define THC_REFERENCE_TOTAL accreal
+
 namespace thc_reference {
 
 /// Stands for the host, where TH's functions share their bodies with THC's.
@@ -15,6 +18,13 @@ constexpr THCState *hostState = &hostStateObject;
 
 /// THC would wait for the device here.
 inline void waits(THCState *state) { trace.thcWaits += state != hostState; }
+
+/// Marks a result whose last bits THC may have rounded in another way.
+template <typename T>
+T rounded(T value) {
+  trace.rounded = true;
+  return value;
+}
 
 /// These two run on the current stream, and wait for it.
 void download(THCState *state, void *host, const void *device, size_t bytes);

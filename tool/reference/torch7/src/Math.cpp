@@ -1,19 +1,12 @@
-// Arithmetic other than apply, copy, equal and neg. Both sides of a comparison share it, so it has
-// THC's shapes and errors, but rounds as the host does.
+// Elementwise arithmetic and products, other than apply, copy, equal and neg. It has THC's shapes
+// and errors, but rounds as the host does.
 #include "Blas.h"
 
-#include <functional>
 #include <numeric>
 
 using namespace thc_reference;
 
 namespace {
-
-template <typename T>
-T rounded(T value) {
-  trace.rounded = true;
-  return value;
-}
 
 /// Fills `out`, shaped as `first`, with `combine` of the elements of `first` and of `others`.
 template <typename Tensor, typename Combine, typename... Others>
@@ -27,27 +20,6 @@ void map(THCState *state, Tensor *out, Combine combine, Tensor *first, Others *.
   store(read(state, others)...);
   TensorUtils<Tensor>::resizeAs(state, out, first);
   write(state, out, values);
-}
-
-template <typename Tensor>
-void sumAlong(THCState *state, Tensor *out, Tensor *in, long dim, int keepdim) {
-  THArgCheck(dim >= 0 && dim < in->nDimension, 3, "dimension out of range");
-  trace.rounded = true;
-  const auto values = read(state, in);
-  const long length = in->size[dim];
-  const long inner =
-      std::accumulate(in->size + dim + 1, in->size + in->nDimension, 1L, std::multiplies<>());
-  std::vector<Sum<Element<Tensor>>> sums(values.size() / length);
-  for (size_t i = 0; i < values.size(); ++i)
-    sums[i / (inner * length) * inner + i % inner] += values[i];
-
-  THLongStorage *sizes = TensorUtils<Tensor>::newSizeOf(state, in);
-  sizes->data[dim] = 1;
-  TensorUtils<Tensor>::resize(state, out, sizes, nullptr);
-  THLongStorage_free(sizes);
-  write(state, out, sums);
-  if (!keepdim)
-    TensorUtils<Tensor>::squeeze1d(state, out, out, static_cast<int>(dim));
 }
 
 /// The matrix at `batch` of a tensor of three dimensions, or all of a tensor of two.
@@ -76,14 +48,32 @@ void addProducts(THCState *state, int dims, Tensor *out, T beta, Tensor *in, T a
                 matrixOf(b, batch));
 }
 
+/// A matrix as it is, and a vector as one column, or as one row.
+template <typename Tensor>
+View asMatrix(const Tensor *tensor, bool isRow = false) {
+  if (tensor->nDimension == 2)
+    return matrixOf(tensor, 0);
+  THArgCheck(tensor->nDimension == 1, 2, "a vector or a matrix expected");
+  const auto *data = tensor->storage->data + tensor->storageOffset;
+  return isRow ? matrix(data, 1, 0, tensor->size[0], tensor->stride[0])
+               : matrix(data, tensor->size[0], tensor->stride[0], 1, 0);
+}
+
+/// addmv and addr.
+template <typename Tensor, typename T = Element<Tensor>>
+void addProduct(THCState *state, Tensor *out, T beta, Tensor *in, T alpha, const View &a,
+                const View &b) {
+  const View sum = asMatrix(in);
+  if (sum.size[0] != a.size[0] || sum.size[1] != b.size[1] || a.size[1] != b.size[0])
+    THError("size mismatch");
+  map(state, out, [](auto x) { return x; }, in);
+  multiply<T>(state, widen(beta), asMatrix(out), widen(alpha), a, b);
+}
+
 } // namespace
 
-#define THC_REFERENCE_TOTAL accreal
 #define THC_GENERIC_FILE "generic/Math.h"
 #include "THCGenerateAllTypes.h"
 
-// TH sums floats as doubles.
-#undef THC_REFERENCE_TOTAL
-#define THC_REFERENCE_TOTAL std::conditional_t<std::is_integral_v<real>, long, double>
 #define THC_REFERENCE_HOST_FILE "generic/HostMath.h"
 #include "OnHost.h"

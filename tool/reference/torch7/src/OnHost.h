@@ -10,6 +10,9 @@
 #define THC_REFERENCE_WITHOUT_STATE(state, ...) (__VA_ARGS__)
 #define THCTensor_(NAME) THTensor_(NAME) THC_REFERENCE_WITHOUT_STATE
 #define THCStorage_(NAME) THStorage_(NAME) THC_REFERENCE_WITHOUT_STATE
+// TH sums floats as doubles.
+#undef THC_REFERENCE_TOTAL
+#define THC_REFERENCE_TOTAL std::conditional_t<std::is_integral_v<real>, long, double>
 
 static constexpr THCState *state = thc_reference::hostState;
 

@@ -111,7 +111,7 @@ bool applyAs(THCState *state, const Op &op, const Operand (&operands)[Arity]) {
 }
 
 template <typename Tensor>
-using Element = typename TensorUtils<Tensor>::DataType;
+using Element = std::remove_pointer_t<decltype(Tensor::storage->data)>;
 
 /// Keeps an overload for explicit element types away from explicit tensor types.
 template <typename T, typename Tensor>

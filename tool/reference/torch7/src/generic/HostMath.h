@@ -1,17 +1,8 @@
 // NOLINTBEGIN(misc-definitions-in-headers): included once for each element type.
 template <>
 struct TensorUtils<THTensor> {
-  using DataType = real;
-
-  static THLongStorage *newSizeOf(THCState *, THTensor *self) { return THTensor_(newSizeOf)(self); }
-  static void resize(THCState *, THTensor *self, THLongStorage *sizes, THLongStorage *strides) {
-    THTensor_(resize)(self, sizes, strides);
-  }
   static void resizeAs(THCState *, THTensor *self, THTensor *source) {
     THTensor_(resizeAs)(self, source);
-  }
-  static void squeeze1d(THCState *, THTensor *self, THTensor *source, int dim) {
-    THTensor_(squeeze1d)(self, source, dim);
   }
 };
 

@@ -26,6 +26,8 @@ THC_API void THCTensor_(indexSelect_long)(THCState *state, THCTensor *out, THCTe
 THC_API void THCTensor_(uniform)(THCState *state, THCTensor *self, double low, double high);
 THC_API void THCTensor_(normal)(THCState *state, THCTensor *self, double mean, double deviation);
 THC_API void THCTensor_(bernoulli)(THCState *state, THCTensor *self, double probability);
+THC_API void THCTensor_(exponential)(THCState *state, THCTensor *self, double rate);
+THC_API void THCTensor_(cauchy)(THCState *state, THCTensor *self, double median, double scale);
 THC_API void THCTensor_(rand)(THCState *state, THCTensor *out, THLongStorage *sizes);
 THC_API void THCTensor_(randn)(THCState *state, THCTensor *out, THLongStorage *sizes);
 
