@@ -1,6 +1,7 @@
 #include "tests/support/Cli.h"
 #include "tests/support/Scratch.h"
 
+#include <filesystem>
 #include <gtest/gtest.h>
 
 namespace thcm::test {
@@ -22,6 +23,13 @@ void expectWorks(const std::string &device, Words environment) {
   Outcome called = run(
       {"PYTHONPATH=.", "python", THCM_SOURCE_DIR "/tests/ffi/call_module.py", device}, tree.path());
   EXPECT_EQ(called.status, 0) << called;
+}
+
+TEST(FfiModule, LeavesNoEmptyPackageInItsPlace) {
+  Scratch tree(readTree(THCM_SOURCE_DIR "/fixtures/rules/ffi_build/legacy"));
+  ASSERT_TRUE(std::filesystem::exists(tree.path("dice/_ext/core")));
+  Outcome applied = runTool({"apply", "."}, tree.path());
+  EXPECT_FALSE(std::filesystem::exists(tree.path("dice/_ext"))) << applied;
 }
 
 // With no GPU, its CUDA half is compiled and linked, and only its CPU half is called.

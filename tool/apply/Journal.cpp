@@ -46,6 +46,17 @@ Error removeCopies(const Journal &journal) {
   return Error::success();
 }
 
+/// As git does. Python would import an empty folder in the place of a module that is not yet built.
+void removeEmptiedFolders(const Journal &journal) {
+  std::error_code notEmpty;
+  for (const Journal::Step &step : journal.steps)
+    if (step.after.empty())
+      for (StringRef folder = llvm::sys::path::parent_path(step.path); !folder.empty();
+           folder = llvm::sys::path::parent_path(folder))
+        if (std::string path = joinPath(journal.root, folder); fs::is_directory(path, notEmpty))
+          fs::remove(path, notEmpty);
+}
+
 } // namespace
 
 bool staysInside(StringRef root, StringRef path) {
@@ -127,6 +138,7 @@ Error Journal::finish() const {
     return cannot("rename", joinPath(root, Pending), error);
   if (Error failure = removeCopies(*this))
     return failure;
+  removeEmptiedFolders(*this);
   return remove(joinPath(root, Done));
 }
 
