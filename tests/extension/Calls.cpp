@@ -81,6 +81,13 @@ TEST_F(Calls, ADifferenceIsNamedAndReplays) {
   EXPECT_THAT(again.out, HasSubstr(difference));
 }
 
+TEST_F(Calls, ACallThatAReleaseSavedReplays) {
+  const Outcome outcome =
+      verify("host", "faults", {"--replay", THCM_SOURCE_DIR "/fixtures/released/format-1.call"});
+  EXPECT_EQ(outcome.status, 1) << outcome;
+  EXPECT_THAT(outcome.out, HasSubstr("value: argument 1 at [1]: legacy 0, ported 0.5\n"));
+}
+
 TEST_F(Calls, ACrashOrAHangDoesNotEndTheRun) {
   const Outcome outcome =
       verify("host", "crashes", {"--call-timeout=3", "--", "python", "drive.py"});

@@ -79,6 +79,14 @@ TEST(Config, GivesFlagsAndRulesThatTheCommandLineOverrides) {
               testing::Contains("seed.h:1"));
 }
 
+TEST(Config, OfAReleaseIsStillRead) {
+  Scratch tree({{Config, readTree(THCM_SOURCE_DIR "/fixtures/released").at("format-1.yaml")},
+                {"a.cu", Use},
+                {"a_old.cu", Use}});
+  Outcome scan = quickScan(tree.path());
+  EXPECT_EQ(places(scan), Words{"a.cu:1"}) << scan;
+}
+
 TEST(Config, MistakesAreNamedWithTheirLine) {
   for (const auto &[text, cause] : std::initializer_list<std::pair<std::string, std::string>>{
            {"era: 2017\nexcludes: [a]",
