@@ -95,7 +95,7 @@ TEST_P(OnDevice, EachSiteThatIsNotExercisedHasItsReason) {
   replaceOnce(files, "unbuildable.cu", "void negate", "no_such_type negate");
   const std::string head = "void partlyUnseen(THCState *state, THCudaTensor *x) {";
   replaceOnce(files, "obstacles.cu", head,
-              head + " if (x->storageOffset) THCudaTensor_trace(state, x);");
+              head + " if (x->storageOffset) THCudaTensor_normal(state, x, 0, 1);");
   const Scratch port(files);
   const Report report = verify({legacy, port.path()});
   EXPECT_EQ(report.status, 3);
@@ -114,7 +114,7 @@ TEST_P(OnDevice, EachSiteThatIsNotExercisedHasItsReason) {
   EXPECT_THAT(siteOf("alwaysEmpty"), because("elements to work on"));
   EXPECT_THAT(siteOf("legacyCrash"), because("the legacy code ends in a crash"));
   EXPECT_THAT(siteOf("partlyUnseen"),
-              because("but in other calls: the port calls THCudaTensor_trace"));
+              because("but in other calls: the port calls THCudaTensor_normal"));
   EXPECT_THAT(siteOf("inactive"), because("does not compile it"));
   if (GetParam() == std::string("cpu"))
     EXPECT_THAT(siteOf("ownKernel"), because("needs a GPU"));

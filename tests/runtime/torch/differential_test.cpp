@@ -131,9 +131,12 @@ protected:
       return count("skipped: PyTorch fails an internal assertion");
     if (result_type({a.ours, b.ours}) != dtype_from(common))
       return fail(what + ": the common dtype differs");
-    const Leeway leeway = op.gives_bool || !at::isComplexType(common) ? Leeway::None
-                          : op.name == "mul" && has_scalar            ? Leeway::FusedRounding
-                                                                      : Leeway::BitsOfNaNs;
+    Leeway leeway = Leeway::None;
+    if (!op.gives_bool && at::isComplexType(common))
+      leeway = op.name == "mul" && has_scalar ? Leeway::FusedRounding : Leeway::BitsOfNaNs;
+    else if (op.name == "atan2" && common == at::kDouble &&
+             (a.theirs.cpu().isnan() & b.theirs.cpu().isnan()).any().item<bool>())
+      leeway = Leeway::BitsOfNaNs;
     compare(
         what, leeway, out, [&](Tensor to) { op.theirs(to, a.theirs, b.theirs); },
         [&](const TensorView &to) { op.ours(nullptr, to, a.ours, b.ours); });
@@ -180,6 +183,21 @@ TEST_F(AgainstPyTorch, BinaryOperators) {
     const Sizes sizes = any_shape();
     const auto [a, b] = any_arguments(sizes);
     check(op, output(one_in(4) ? any_type() : natural_type(op, a, b), sizes), a, b);
+  });
+}
+
+TEST_F(AgainstPyTorch, Atan2KeepsTheBitsOfALoneNaN) {
+  run(300, [&] {
+    const Sizes sizes = any_shape();
+    Sample a = input(at::kDouble, sizes);
+    const ScalarType floating[] = {at::kHalf, at::kBFloat16, at::kFloat, at::kDouble};
+    Sample b = input(pick(random, floating), sizes);
+    Sample &clean = one_in(2) ? a : b;
+    clean.storage = clean.storage.nan_to_num();
+    if (one_in(2))
+      std::swap(a, b);
+    check({"atan2", false, at::atan2_out, atan2}, output(at::kDouble, sizes), argument(a),
+          argument(b));
   });
 }
 
