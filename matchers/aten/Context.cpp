@@ -20,7 +20,9 @@ void propose(RuleContext &context) {
     if (!file.is(query - 1, tok::period) || !Queries.contains(file.spelling(query)))
       continue;
     std::string now = ("at::cuda::" + Queries.lookup(file.spelling(query))).str();
-    Finding finding{.file = file.path, .range = file.span(qualifierStart(file, name.first), query)};
+    Finding finding{.file = file.path,
+                    .range = file.span(qualifierStart(file, name.first), query),
+                    .isNeededToRun = true};
     finding.replace(finding.range, now);
     finding.need("ATen/cuda/CUDAContext.h");
     context.report(finding.exact("now " + now));

@@ -61,6 +61,7 @@ Finding portMethod(const Mention &name, const Call &call) {
     finding.insert(file.tokens[call.open].end, "{0}, " + type);
   else
     finding.insert(call.args.back().end, ", " + type);
+  finding.isNeededToRun = true;
   return finding.exact("now " + function);
 }
 

@@ -48,7 +48,7 @@ void propose(RuleContext &context) {
     size_t variable = file.tokenAt(mask.begin);
     if (file.tokens[variable].end != mask.end || !wasMadeAsBytes(outline, file, variable))
       continue;
-    Finding finding{.file = file.path, .range = mask};
+    Finding finding{.file = file.path, .range = mask, .isNeededToRun = true};
     finding.insert(mask.end, ".to(at::kBool)");
     context.report(finding.exact("the mask is now given as bools"));
   }

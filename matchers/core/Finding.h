@@ -66,6 +66,9 @@ struct Finding {
   /// Whether this is one part of a change that spans the tree, such as a tensor's new type. The
   /// re-check cannot withdraw such a part, so it reports an error on its lines as `manual`.
   bool isLinked = false;
+  /// Whether today's PyTorch cannot run the legacy code without these edits, whatever header it is
+  /// given. `verify` then makes them on its legacy side too.
+  bool isNeededToRun = false;
 
   Location where() const { return {file, range.begin}; }
   bool isPorted() const { return status == Status::Exact || status == Status::Review; }

@@ -88,7 +88,8 @@ void askForContiguous(RuleContext &context) {
     if (!isPorted(context, use) || !done.insert(use.likeEnd).second)
       continue;
     Finding finding{.file = use.likeEnd.file,
-                    .range = {use.likeEnd.offset, use.likeEnd.offset + 1}};
+                    .range = {use.likeEnd.offset, use.likeEnd.offset + 1},
+                    .isNeededToRun = true};
     finding.insert(use.likeEnd.offset, ", at::MemoryFormat::Contiguous");
     context.report(finding.review(use.name + " of this transposed tensor is contiguous again, as " +
                                   "it was in old PyTorch, so that its view does not throw"));

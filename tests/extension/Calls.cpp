@@ -111,6 +111,8 @@ TEST_F(Calls, TheToolsOwnPortIsComparedOnGeneratedInputs) {
   EXPECT_EQ(outcome.status, 3) << outcome;
   for (const char *line :
        {" in the place of -std=c++11\n", "norm.squared: equivalent", "norm.filled: equivalent",
+        "norm.regrouped: equivalent", "norm.positive: equivalent",
+        "legacy side: norm.cpp:24 needs the edit of aten/contiguous-like",
         ("norm.named: not compared\n  left out (1): no inputs were generated: "
          "its signature has a str"),
         "already there: the result depends on memory that nothing wrote"})

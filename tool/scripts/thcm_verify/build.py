@@ -196,6 +196,8 @@ class Builder:
 def build(tools: Toolchain, jobs: int, compares: bool) -> Built:
     """Without `compares`, the port alone is built."""
     builder = Builder(tools, jobs)
+    if compares:
+        builder.changes.update(settings()["shared_edits"])
     scripts = read_scripts(tools, [PORTED, LEGACY] if compares else [PORTED], jobs)
     ported = pairing.ported_libraries(scripts)
     for new in ported:

@@ -39,6 +39,14 @@ public:
     made.edits.push_back(std::move(fields));
   }
 
+  void shareEdits(const SourceFile &file, const Finding &finding) {
+    llvm::append_range(insertions[&file], finding.edits);
+    made.sharedEdits.push_back(
+        jsonText(llvm::formatv("{0}:{1} needs the edit of {2} to run at all, so both sides have it",
+                               file.path, file.position(finding.range.begin).line, finding.rule)
+                     .str()));
+  }
+
   Probes finish() {
     for (auto &[file, edits] : insertions)
       made.plan.emplace(file->path, changeOf(file, std::move(edits)));
@@ -141,6 +149,8 @@ Probes probesFor(const Port &ours, const Tree &ported) {
   json::Array manual;
   for (const Finding &finding : ours.findings) {
     const SourceFile *file = ours.tree.find(finding.file);
+    if (file && finding.isPorted() && finding.isNeededToRun)
+      prober.shareEdits(*file, finding);
     if (!file || !isOurs(*file, ours.plan, ported))
       continue;
     const bool rounds = finding.status == Status::Review &&

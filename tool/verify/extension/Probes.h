@@ -9,8 +9,10 @@
 namespace thcm::verification {
 
 struct Probes {
-  /// Puts the probes into the legacy tree.
+  /// Puts the probes into the legacy tree, and the edits that it cannot run without.
   Plan plan;
+  /// A line of the report for each of those edits.
+  llvm::json::Array sharedEdits;
   /// Each edit's place, and the probes of which any one shows that it was reached.
   llvm::json::Array edits;
   /// The file of each finding that is still left to do by hand.

@@ -106,6 +106,7 @@ json::Object runSettings(const VerifyOptions &options, const Tree &legacy, const
       {"timeout", options.timeout},
       {"record_limit", options.recordLimit},
       {"edits", json::Array(probes.edits)},
+      {"shared_edits", json::Array(probes.sharedEdits)},
       {"manual", json::Array(probes.manual)},
       {"probes", probes.count},
       {"device_probes", probes.mayRunOnDevice},

@@ -4,6 +4,7 @@
 #include_next <ATen/cuda/CUDAApplyUtils.cuh>
 
 #include <ATen/core/Tensor.h>
+#include <THC/THCAtomics.cuh>
 
 namespace at::cuda {
 
