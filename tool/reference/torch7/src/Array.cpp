@@ -21,8 +21,11 @@ void forEachPlace(const Sizes &sizes, const std::function<void(const Sizes &)> &
   Sizes place(sizes.size());
   for (long i = 0; i < count && !sizes.empty(); ++i) {
     visit(place);
-    for (size_t d = sizes.size(); d-- > 0 && ++place[d] == sizes[d];)
+    for (size_t d = sizes.size(); d-- > 0;) {
+      if (++place[d] < sizes[d])
+        break;
       place[d] = 0;
+    }
   }
 }
 

@@ -95,7 +95,7 @@ void THCTensor_(indexSelect)(THCState *state, THCTensor *out, THCTensor *in, int
                         THC_REFERENCE_INDICES *indices, Source source) {                           \
     const Array into = load(state, self);                                                          \
     const Array given = loadIndices(state, indices);                                               \
-    const Array targets = places;                                                                  \
+    const Array &targets = places;                                                                 \
     trace.rounded |= (adds);                                                                       \
     store(state, self, scattered(into, dim, targets, elements, adds));                             \
   }

@@ -187,8 +187,8 @@ TH_REFERENCE_DECLARE(scatter)
 TH_REFERENCE_DECLARE(scatterAdd)
 #undef TH_REFERENCE_DECLARE
 
-TH_API void TH_FUNCTION(indexFill, TH_TENSOR *self, int dim, TH_INDICES *indices, real value);
-TH_API void TH_FUNCTION(scatterFill, TH_TENSOR *self, int dim, TH_INDICES *indices, real value);
+TH_API void TH_FUNCTION(indexFill, TH_TENSOR *self, int dim, TH_INDICES *indices, real source);
+TH_API void TH_FUNCTION(scatterFill, TH_TENSOR *self, int dim, TH_INDICES *indices, real source);
 TH_API void TH_FUNCTION(maskedFill, TH_TENSOR *self, TH_MASK *mask, real value);
 TH_API void TH_FUNCTION(maskedCopy, TH_TENSOR *self, TH_MASK *mask, TH_TENSOR *source);
 TH_API void TH_FUNCTION(maskedSelect, TH_TENSOR *out, TH_TENSOR *in, TH_MASK *mask);
