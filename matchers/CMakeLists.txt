@@ -1,6 +1,8 @@
-# A new rule's file is found by itself; Rules.cpp gives it its place in the order.
+# A new rule's file is found by itself. Nothing refers to it, so all of the library is linked.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 thcm_library(thcm_matchers SOURCES ${sources})
+add_library(thcm_rules INTERFACE)
+target_link_libraries(thcm_rules INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,thcm_matchers>")
 
 # The rules cannot reach the tool's resources, so their templates become string literals.
 foreach(name bindings.cpp build.py)

@@ -1,4 +1,4 @@
-#include "matchers/aten/Rules.h"
+#include "matchers/core/Rule.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -31,7 +31,7 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule contextRule() {
+static Rule contextRule() {
   return {.name = "aten/context",
           .summary = "Ports PyTorch 0.4's queries for the stream and the device's properties.",
           .why = "They moved from the global context to at::cuda.",
@@ -40,5 +40,7 @@ Rule contextRule() {
           .handles = [](StringRef name) { return name == "globalContext"; },
           .propose = propose};
 }
+
+static const Registration Rules{contextRule};
 
 } // namespace thcm::aten

@@ -1,6 +1,5 @@
-#include "matchers/aten/Rules.h"
-
 #include "matchers/core/Match.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::aten {
 namespace {
@@ -57,7 +56,7 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule dispatchRule() {
+static Rule dispatchRule() {
   return {.name = "aten/dispatch",
           .summary = "Makes AT_DISPATCH_* switch on scalar_type() in the place of type().",
           .why = "The macros no longer accept the object that type() returns. They only ever read "
@@ -68,5 +67,7 @@ Rule dispatchRule() {
           .observe = observe,
           .propose = propose};
 }
+
+static const Registration Rules{dispatchRule};
 
 } // namespace thcm::aten

@@ -1,7 +1,6 @@
 // PyTorch 0.4 made tensors from a Type: `at::zeros(type, sizes)` and `type.zeros(sizes)`.
-#include "matchers/aten/Rules.h"
-
 #include "matchers/core/Outline.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::aten {
 namespace {
@@ -91,7 +90,7 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule factoryRule() {
+static Rule factoryRule() {
   return {.name = "aten/factory",
           .summary = "Ports PyTorch 0.4's ways to make a tensor from a type.",
           .why = "The type is now the last argument, and has no such methods. It still means a "
@@ -103,5 +102,7 @@ Rule factoryRule() {
           .limits = "A type that is kept in a variable is not recognised.",
           .propose = propose};
 }
+
+static const Registration Rules{factoryRule};
 
 } // namespace thcm::aten

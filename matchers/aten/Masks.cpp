@@ -1,6 +1,5 @@
-#include "matchers/aten/Rules.h"
-
 #include "matchers/core/Outline.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::aten {
 namespace {
@@ -56,7 +55,7 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule maskRule() {
+static Rule maskRule() {
   return {.name = "aten/byte-mask",
           .summary = "Gives masked_fill, masked_select and masked_scatter a mask of bools.",
           .why = "Masks were bytes before PyTorch 1.2. Such a call still compiles, and throws when "
@@ -71,5 +70,7 @@ Rule maskRule() {
           .handles = takesMask,
           .propose = propose};
 }
+
+static const Registration Rules{maskRule};
 
 } // namespace thcm::aten

@@ -1,6 +1,5 @@
-#include "matchers/aten/Rules.h"
-
 #include "matchers/core/Rename.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::aten {
 namespace {
@@ -33,7 +32,7 @@ bool refineGenerator(const RuleContext &, const Mention &name, Finding &finding)
 
 } // namespace
 
-Rule checkRule() {
+static Rule checkRule() {
   return withRenames(
       {.name = "aten/check",
        .summary = "Ports AT_CHECK, CHECK_EQ and their kin to their TORCH_ names.",
@@ -44,7 +43,7 @@ Rule checkRule() {
       refineCheck);
 }
 
-Rule generatorRule() {
+static Rule generatorRule() {
   return withRenames({.name = "aten/generator",
                       .summary = "Ports the random generators' old headers and class names.",
                       .why = "The classes gained the suffix Impl, and the CUDA header moved.",
@@ -53,5 +52,7 @@ Rule generatorRule() {
                       .limits = "THC's own generator, THCRandom_*, is reported."},
                      refineGenerator);
 }
+
+static const Registration Rules{checkRule, generatorRule};
 
 } // namespace thcm::aten

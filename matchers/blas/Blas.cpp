@@ -1,12 +1,12 @@
-#include "matchers/blas/Rules.h"
-
 #include "matchers/core/Rename.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::blas {
 
-Rule cudaRule() {
+static Rule cudaRule() {
   return withRenames(
       {.name = "blas/cuda",
+       .makes = Change::CudaBlas,
        .summary = "Ports THCudaBlas_* to cuBLAS on PyTorch's handle, and links cuBLAS.",
        .why = "ATen's own wrappers are not exported: they compile, and then fail at import. The "
               "small header aten_compat/cuda_blas.h keeps what THC did around each call. It takes "
@@ -22,7 +22,7 @@ Rule cudaRule() {
       });
 }
 
-Rule cpuRule() {
+static Rule cpuRule() {
   return withRenames(
       {.name = "blas/cpu",
        .summary = "Ports TH's BLAS wrappers to ATen's operators on the same memory.",
@@ -39,5 +39,7 @@ Rule cpuRule() {
         return true;
       });
 }
+
+static const Registration Rules{cudaRule, cpuRule};
 
 } // namespace thcm::blas

@@ -1,7 +1,7 @@
 // A build for GPUs that CUDA no longer knows, or for none that is as new as Hopper.
 #include "matchers/build/Edits.h"
-#include "matchers/build/Rules.h"
 #include "matchers/core/Legacy.h"
+#include "matchers/core/Rule.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -256,8 +256,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule architecturesRule() {
+static Rule architecturesRule() {
   return {.name = "build/gpu-architectures",
+          .phase = Phase::Build,
           .summary = "Drops the GPU architectures that CUDA 13 rejects, and gives Hopper code.",
           .why =
               "nvcc 13 stops at anything before sm_75. A list with neither sm_90 nor PTX builds, "
@@ -269,5 +270,7 @@ Rule architecturesRule() {
                     "the environment, the GPU at hand or a CMake function are left to them.",
           .propose = propose};
 }
+
+static const Registration Rules{architecturesRule};
 
 } // namespace thcm::build

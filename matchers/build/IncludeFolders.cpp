@@ -1,6 +1,6 @@
 // Headers that a build used to find, and that ninja or CUDA 13 hides from it.
 #include "matchers/build/Edits.h"
-#include "matchers/build/Rules.h"
+#include "matchers/core/Rule.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -103,8 +103,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule includeFoldersRule() {
+static Rule includeFoldersRule() {
   return {.name = "build/include-folders",
+          .phase = Phase::Build,
           .summary = "Adds the include folders that ninja and CUDA 13 hide from an old build.",
           .why =
               "PyTorch now builds with ninja, in another folder, so relative paths find nothing. "
@@ -116,5 +117,7 @@ Rule includeFoldersRule() {
           .limits = "A folder is added only if an #include needs it. The relative path stays.",
           .propose = propose};
 }
+
+static const Registration Rules{includeFoldersRule};
 
 } // namespace thcm::build

@@ -1,6 +1,6 @@
 // Links the libraries that ported code calls, where THC used to call them for it.
 #include "matchers/build/Edits.h"
-#include "matchers/build/Rules.h"
+#include "matchers/core/Rule.h"
 #include "matchers/ffi/Module.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -43,7 +43,7 @@ public:
     scripts = scriptsOf(tree, context.facts());
     // The script that the ffi rules write links what its module calls.
     for (const ffi::Module &module : ffi::portableModules(context))
-      if (context.runs("ffi/build-script", *module.script))
+      if (context.makes(Change::BuildScript, *module.script))
         std::erase_if(uses, [&, files = module.files(tree)](const auto &use) {
           return files.contains(tree.find(use.first.first));
         });
@@ -113,8 +113,9 @@ private:
 
 } // namespace
 
-Rule librariesRule() {
+static Rule librariesRule() {
   return {.name = "build/link-library",
+          .phase = Phase::Build,
           .summary = "Links the libraries that ported code calls, such as cuBLAS.",
           .why = "THC called cuBLAS for the extension. PyTorch's builders link only PyTorch and "
                  "the CUDA runtime.",
@@ -125,5 +126,7 @@ Rule librariesRule() {
           .selection = Selection::Always,
           .propose = [](RuleContext &context) { Linker(context).run(); }};
 }
+
+static const Registration Rules{librariesRule};
 
 } // namespace thcm::build

@@ -1,6 +1,5 @@
-#include "matchers/build/Rules.h"
-
 #include "matchers/build/Script.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::build {
 namespace {
@@ -12,7 +11,7 @@ bool isTh(StringRef library) {
 void propose(RuleContext &context) {
   std::vector<StringRef> ported;
   for (const Finding &finding : context.findings())
-    if (finding.rule == "tensor/type" && finding.isPorted())
+    if (finding.change == Change::Tensors && finding.isPorted())
       ported.emplace_back(context.tree().file(finding.file).path);
   if (ported.empty())
     return;
@@ -29,8 +28,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule linkedThRule() {
+static Rule linkedThRule() {
   return {.name = "build/linked-th",
+          .phase = Phase::Build,
           .summary = "Reports a target that still links TH or THC after its tensors were ported.",
           .why = "Such a build was Lua Torch's, with its own macros and install paths. How it "
                  "should find PyTorch is for its owner to say.",
@@ -38,5 +38,7 @@ Rule linkedThRule() {
           .after = "# By hand:\ntarget_link_libraries(layers ${TORCH_LIBRARIES})",
           .propose = propose};
 }
+
+static const Registration Rules{linkedThRule};
 
 } // namespace thcm::build

@@ -1,6 +1,5 @@
-#include "matchers/build/Rules.h"
-
 #include "matchers/build/Script.h"
+#include "matchers/core/Rule.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -40,7 +39,7 @@ void portScript(RuleContext &context, const Script &script, const std::set<std::
     };
     if (llvm::none_of(renamed, isMeant) || context.isEdited({file.path, word.begin}))
       continue;
-    Finding finding{.file = file.path, .range = word, .isLinked = true};
+    Finding finding{.file = file.path, .range = word, .group = TreeWide};
     bool someStay = llvm::any_of(tree.units(), [&](const Unit &unit) {
       const std::string &source = unit.main->path;
       return source.ends_with(".c") && !renamed.contains(source) && isMeant(source);
@@ -70,8 +69,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule renamedSourceRule() {
+static Rule renamedSourceRule() {
   return {.name = "build/renamed-source",
+          .phase = Phase::Build,
           .summary = "Gives a build file the new names of the C sources that became C++.",
           .why = "cxx/rename moves each to .cpp, and the build would no longer find it.",
           .before = "add_library(ops src/pool.c)",
@@ -80,5 +80,7 @@ Rule renamedSourceRule() {
                     "one for C's compiler.",
           .propose = propose};
 }
+
+static const Registration Rules{renamedSourceRule};
 
 } // namespace thcm::build

@@ -1,7 +1,7 @@
 // What else stops a setup.py or a JIT build on today's PyTorch.
 #include "matchers/build/Edits.h"
-#include "matchers/build/Rules.h"
-#include "matchers/python/Rules.h"
+#include "matchers/core/Rule.h"
+#include "matchers/python/Unreadable.h"
 
 namespace thcm::build {
 namespace {
@@ -46,8 +46,9 @@ void reportUnreadable(RuleContext &context) {
 
 } // namespace
 
-Rule pathsArgumentRule() {
+static Rule pathsArgumentRule() {
   return {.name = "build/paths-argument",
+          .phase = Phase::Build,
           .summary = "Gives include_paths and library_paths a device type.",
           .why = "Their `cuda` argument is gone, so the call raises a TypeError.",
           .before = "include_paths(cuda=True)",
@@ -56,8 +57,9 @@ Rule pathsArgumentRule() {
           .propose = onScripts(nameDeviceType)};
 }
 
-Rule versionGateRule() {
+static Rule versionGateRule() {
   return {.name = "build/version-gate",
+          .phase = Phase::Build,
           .summary = "Reports a build script that refuses today's PyTorch by its version.",
           .why = "The port cannot know what else the authors meant to guard against.",
           .before = "assert torch.__version__.startswith('1.')",
@@ -67,12 +69,15 @@ Rule versionGateRule() {
           .propose = onScripts(reportGates)};
 }
 
-Rule unreadableRule() {
+static Rule unreadableRule() {
   return {.name = "build/unreadable",
+          .phase = Phase::Build,
           .summary = "Reports a Python build file that does not parse.",
           .why = "Its flags and libraries were not checked. The rest of the tree is still ported.",
           .limits = "Files are parsed by the Python on the PATH, which must be 3.9 or later.",
           .propose = reportUnreadable};
 }
+
+static const Registration Rules{pathsArgumentRule, versionGateRule, unreadableRule};
 
 } // namespace thcm::build

@@ -2,7 +2,7 @@
 #include "matchers/build/Standard.h"
 
 #include "matchers/build/Edits.h"
-#include "matchers/build/Rules.h"
+#include "matchers/core/Rule.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -163,8 +163,9 @@ std::vector<Pin> pinsIn(const WordList &list) {
   return pins;
 }
 
-Rule standardRule() {
+static Rule standardRule() {
   return {.name = "build/cxx-standard",
+          .phase = Phase::Build,
           .summary = "Removes or raises a C++ standard that is too old for PyTorch.",
           .why = "PyTorch passes the standard that its headers need, unless the build names one. "
                  "PyTorch 2.11 needs C++17, and 2.14 needs C++20.",
@@ -176,8 +177,9 @@ Rule standardRule() {
           .propose = proposeForTorch};
 }
 
-Rule runtimeStandardRule() {
+static Rule runtimeStandardRule() {
   return {.name = "build/runtime-standard",
+          .phase = Phase::Build,
           .summary = "Raises the C++ standard of a build that now compiles the bundled runtime.",
           .why = "The runtime's headers need C++17.",
           .before = "list(APPEND CUDA_NVCC_FLAGS -std=c++11)",
@@ -188,5 +190,7 @@ Rule runtimeStandardRule() {
           .selection = Selection::Always,
           .propose = proposeForRuntime};
 }
+
+static const Registration Rules{standardRule, runtimeStandardRule};
 
 } // namespace thcm::build

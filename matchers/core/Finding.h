@@ -49,6 +49,40 @@ struct Move {
   std::string from, to;
 };
 
+/// A kind of change that other rules, and `verify`, adapt to.
+enum class Change {
+  None,
+  /// TH's tensors become at::Tensor.
+  Tensors,
+  /// CUDA's half becomes at::Half.
+  Halves,
+  /// THC's streams become PyTorch's.
+  Streams,
+  /// THC's BLAS wrappers become cuBLAS calls.
+  CudaBlas,
+  /// C sources become C++.
+  Language,
+  /// Generic files become templates.
+  Templates,
+  /// TH's and THC's headers go.
+  Headers,
+  /// An ffi module gets a new build script.
+  BuildScript,
+  /// `zeros_like` and its kin give dense tensors.
+  DenseLikes,
+};
+
+/// Findings that only work together. If one of them adds an error, the re-check withdraws them all.
+struct Group {
+  /// What they are all about, such as the declaration that goes.
+  Location anchor;
+  auto operator<=>(const Group &) const = default;
+};
+
+/// The tensors' new type, and all that follows from it. This one group is never withdrawn: no unit
+/// would build without it, so the re-check reports the errors that it leaves.
+inline const Group TreeWide;
+
 struct Finding {
   /// Filled in when the finding is reported.
   StringRef rule;
@@ -63,12 +97,13 @@ struct Finding {
   std::vector<std::string> libraries;
   /// Edits keep naming a moved file by its old path.
   std::vector<Move> moves;
-  /// Whether this is one part of a change that spans the tree, such as a tensor's new type. The
-  /// re-check cannot withdraw such a part, so it reports an error on its lines as `manual`.
-  bool isLinked = false;
+  std::optional<Group> group;
   /// Whether today's PyTorch cannot run the legacy code without these edits, whatever header it is
   /// given. `verify` then makes them on its legacy side too.
   bool isNeededToRun = false;
+  /// These two are filled in with `rule`: what that rule makes, and whether it holds this code.
+  Change change = Change::None;
+  bool isHeld = false;
 
   Location where() const { return {file, range.begin}; }
   bool isPorted() const { return status == Status::Exact || status == Status::Review; }

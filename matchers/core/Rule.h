@@ -33,9 +33,43 @@ enum class Selection {
   Always,
 };
 
+/// When a rule proposes. It sees the findings of the phases before its own. Within a phase, the
+/// order of the rules makes no difference.
+enum class Phase {
+  /// Keeps code that cannot be ported from all later rules.
+  Hold,
+  /// Takes whole files, functions and branches away.
+  Prune,
+  /// Reads or replaces declarations, while they still have their old types.
+  Declarations,
+  /// Replaces a type or a statement, along with the legacy names inside it.
+  Statements,
+  /// Ports one name or one call.
+  Calls,
+  /// Ports what the calls have left of a tensor's or a state's uses.
+  Uses,
+  /// Keeps the meaning of code whose language or element type has changed.
+  Language,
+  /// Copies or wraps declarations as they are now.
+  Templates,
+  /// Ports the token pasting that no template has replaced.
+  Pasting,
+  /// Removes the headers that nothing needs any more.
+  Includes,
+  /// Ports what stands between the native code and Python.
+  Module,
+  /// Gives the build what the ported code needs.
+  Build,
+  /// Looks for risks in the code that stays.
+  Hazards,
+};
+
 struct Rule {
   /// "family/what-it-does".
   StringRef name;
+  Phase phase = Phase::Calls;
+  /// What other rules may learn of its work.
+  Change makes = Change::None;
   /// What `explain` prints.
   StringRef summary, why, before, after, limits;
 
@@ -55,8 +89,15 @@ struct Rule {
   StringRef family() const { return name.split('/').first; }
 };
 
-/// Every rule, in the order in which they propose.
+/// A file adds its rules to the tool by defining one of these.
+struct Registration {
+  Registration(std::initializer_list<Rule (*)()> makers);
+};
+
+/// In the order of their names.
 ArrayRef<Rule> allRules();
+/// The rule that answers for `name`, or null. It is an error if two do.
+const Rule *ruleFor(StringRef name);
 
 /// What a rule's `propose` works with.
 class RuleContext {
@@ -74,8 +115,8 @@ public:
   virtual std::vector<Mention> unported(const SourceFile &file) const = 0;
   /// Whether a finding so far replaces or removes the byte at `where`.
   virtual bool isEdited(const Location &where) const = 0;
-  /// Whether the rule called `rule` is selected and has `file` in its scope.
-  virtual bool runs(StringRef rule, const SourceFile &file) const = 0;
+  /// Whether a selected rule, of any phase, makes `change` and has `file` in its scope.
+  virtual bool makes(Change change, const SourceFile &file) const = 0;
   /// Whether this rule has `file` in its scope.
   virtual bool covers(const SourceFile &file) const = 0;
   /// The operators that --op names. If there are any, only the `cwrap` rules run by default.

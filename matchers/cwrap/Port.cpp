@@ -1,5 +1,4 @@
-#include "matchers/cwrap/Rules.h"
-
+#include "matchers/core/Rule.h"
 #include "matchers/cwrap/Change.h"
 #include "matchers/cwrap/NativeFiles.h"
 
@@ -143,9 +142,10 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule operatorRule() {
+static Rule operatorRule() {
   return {
       .name = "cwrap/operator",
+      .phase = Phase::Prune,
       .summary = "Moves a pointwise operator's CUDA side from cwrap and THC to a native function.",
       .why =
           "One change adds native functions that keep what the generated wrappers did, repoints "
@@ -162,5 +162,7 @@ Rule operatorRule() {
       .propose = propose,
   };
 }
+
+static const Registration Rules{operatorRule};
 
 } // namespace thcm::cwrap

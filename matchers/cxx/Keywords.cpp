@@ -1,6 +1,5 @@
-#include "matchers/cxx/Rules.h"
-
 #include "matchers/core/Outline.h"
+#include "matchers/cxx/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -44,7 +43,7 @@ void portFile(RuleContext &context, const SourceFile &file, const llvm::StringSe
     std::string now = (isReserved ? word : row->second).str();
     while (isReserved && taken.contains(now))
       now += '_';
-    Finding finding{.file = file.path, .range = file.tokens[i], .isLinked = true};
+    Finding finding{.file = file.path, .range = file.tokens[i], .group = TreeWide};
     finding.replace(now.empty() ? withOwnLines(file, finding.range) : finding.range, now);
     context.report(
         finding.exact(now.empty() ? "removed, as C++ has no " + word : "now " + llvm::Twine(now)));
@@ -63,13 +62,16 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule keywordRule() {
+static Rule keywordRule() {
   return {.name = "cxx/keyword",
+          .phase = Phase::Language,
           .summary = "Renames what C++ reserves, and respells C's own keywords.",
           .why = "A name such as `new` gets an underscore, or as many as make it unique.",
           .before = "float *restrict new = old;",
           .after = "float *__restrict__ new_ = old;",
           .propose = propose};
 }
+
+static const Registration Rules{keywordRule};
 
 } // namespace thcm::cxx

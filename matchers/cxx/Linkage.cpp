@@ -1,8 +1,7 @@
 // A function's linkage must be the same in all its declarations, or the module fails at import.
-#include "matchers/cxx/Rules.h"
-
 #include "matchers/core/Legacy.h"
 #include "matchers/core/Outline.h"
+#include "matchers/cxx/Files.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -71,7 +70,7 @@ Range withGuard(const SourceFile &file, size_t first, size_t last) {
 void remove(RuleContext &context, const Linkage &linkage, bool hadCallersInC) {
   const SourceFile &file = *linkage.file;
   size_t first = linkage.first;
-  Finding finding{.file = file.path, .range = file.span(first, first + 1), .isLinked = true};
+  Finding finding{.file = file.path, .range = file.span(first, first + 1), .group = TreeWide};
   if (linkage.isBlock) {
     size_t brace = first + 2;
     while (!file.is(brace, tok::l_brace))
@@ -104,7 +103,7 @@ void keepLibraryFunctions(RuleContext &context, ArrayRef<const SourceFile *> fil
           uses.lookup(name) < 2 || declared.headHas("typedef") || declared.headHas("template") ||
           name == name.upper())
         continue;
-      Finding finding{.file = file->path, .range = file->tokens[declared.first], .isLinked = true};
+      Finding finding{.file = file->path, .range = file->tokens[declared.first], .group = TreeWide};
       if (file->spelling(declared.first) == "extern")
         finding.insert(finding.range.end, " \"C\"");
       else
@@ -116,7 +115,7 @@ void keepLibraryFunctions(RuleContext &context, ArrayRef<const SourceFile *> fil
 void propose(RuleContext &context) {
   auto files = filesLeavingC(context);
   bool portsTensors = llvm::any_of(context.findings(), [](const Finding &finding) {
-    return finding.rule == "tensor/type" && finding.isPorted();
+    return finding.change == Change::Tensors && finding.isPorted();
   });
   if (files.empty() && !portsTensors)
     return;
@@ -156,8 +155,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule linkageRule() {
+static Rule linkageRule() {
   return {.name = "cxx/linkage",
+          .phase = Phase::Language,
           .summary = "Keeps the linkage of a function the same in all its declarations.",
           .why =
               "`extern \"C\"` was there for callers in C. It goes from the tree's functions once "
@@ -169,5 +169,7 @@ Rule linkageRule() {
           .limits = "A caller outside the tree, such as ctypes, no longer finds these names.",
           .propose = propose};
 }
+
+static const Registration Rules{linkageRule};
 
 } // namespace thcm::cxx

@@ -1,7 +1,6 @@
 // What C does by itself and C++ does not, or does differently. A cast spells each out.
-#include "matchers/cxx/Rules.h"
-
 #include "matchers/core/ParsedUnit.h"
+#include "matchers/cxx/Files.h"
 #include "matchers/tensor/Ast.h"
 
 #include "clang/AST/ASTContext.h"
@@ -121,7 +120,7 @@ void observe(const ParsedUnit &unit, Facts &facts) {
 Finding port(const SourceFile &file, unsigned begin, ArrayRef<Conversion> instances) {
   const Conversion &first = instances.front();
   Range expression{begin, file.tokens[file.tokenAt(first.last)].end};
-  Finding finding{.file = file.path, .range = {begin, begin}, .isLinked = true};
+  Finding finding{.file = file.path, .range = {begin, begin}, .group = TreeWide};
   std::string type = first.type;
   if (file.isGeneric() && instances.size() > 1)
     type = "real *";
@@ -153,8 +152,9 @@ auto casts(bool ofMaths) {
 
 } // namespace
 
-Rule conversionRule() {
+static Rule conversionRule() {
   return {.name = "cxx/conversion",
+          .phase = Phase::Language,
           .summary =
               "Spells out the conversions of pointers and enums that only C makes by itself.",
           .why = "C++ does not convert from void *, drop a const, or make an enum of an int.",
@@ -164,8 +164,9 @@ Rule conversionRule() {
           .propose = casts(false)};
 }
 
-Rule mathRule() {
+static Rule mathRule() {
   return {.name = "cxx/math",
+          .phase = Phase::Language,
           .summary = "Keeps the precision that C's maths functions had.",
           .why = "In C, exp and its kin take a double, and abs an int. C++ picks the overload for "
                  "the argument, so exp of a float turns single precision, and abs(-0.7f) goes from "
@@ -176,5 +177,7 @@ Rule mathRule() {
           .observe = observe,
           .propose = casts(true)};
 }
+
+static const Registration Rules{conversionRule, mathRule};
 
 } // namespace thcm::cxx

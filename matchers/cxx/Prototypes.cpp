@@ -1,8 +1,7 @@
-#include "matchers/cxx/Rules.h"
-
 #include "matchers/core/Edits.h"
 #include "matchers/core/Outline.h"
 #include "matchers/core/ParsedUnit.h"
+#include "matchers/cxx/Files.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -75,7 +74,7 @@ void propose(RuleContext &context) {
     for (const Declared &declared : outlineOf(file))
       if (declared.range().begin <= call.offset)
         caller = declared.range().begin;
-    Finding finding{.file = file.path, .range = {call.offset, call.offset}, .isLinked = true};
+    Finding finding{.file = file.path, .range = {call.offset, call.offset}, .group = TreeWide};
     finding.insert(caller, portedHead(context, definition->second) + ";\n\n");
     context.report(finding.review("declares " + name +
                                   ", which C called undeclared; its arguments are now converted to "
@@ -85,8 +84,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule prototypeRule() {
+static Rule prototypeRule() {
   return {.name = "cxx/prototype",
+          .phase = Phase::Templates,
           .summary = "Declares the functions that C called with no prototype.",
           .why = "C++ needs one. It is copied from the function's definition in the tree.",
           .before = "int forward(int n) { return launch(n); }",
@@ -95,5 +95,7 @@ Rule prototypeRule() {
           .observe = observe,
           .propose = propose};
 }
+
+static const Registration Rules{prototypeRule};
 
 } // namespace thcm::cxx

@@ -1,4 +1,4 @@
-#include "matchers/cxx/Rules.h"
+#include "matchers/cxx/Files.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -11,7 +11,7 @@ void propose(RuleContext &context) {
   for (const Finding &finding : context.findings())
     if (finding.isPorted())
       ported.insert(tree.find(finding.file));
-    else if (finding.rule == "tensor/host" || finding.rule == "tensor/ownership")
+    else if (finding.isHeld)
       held.insert(tree.find(finding.file));
 
   for (const Unit &unit : tree.units()) {
@@ -21,7 +21,7 @@ void propose(RuleContext &context) {
     if (source.language != Language::C || unit.usesTorch || !context.covers(source) ||
         (!changes && held.contains(&source)))
       continue;
-    Finding finding{.file = source.path, .isLinked = true};
+    Finding finding{.file = source.path, .group = TreeWide};
     std::string target = source.path + "pp";
     if (tree.find(target)) {
       context.report(
@@ -38,13 +38,15 @@ void propose(RuleContext &context) {
 llvm::SetVector<const SourceFile *> filesLeavingC(const RuleContext &context) {
   llvm::SetVector<const SourceFile *> files;
   for (const Finding &finding : context.findings())
-    if (finding.rule == "cxx/rename" && finding.isPorted())
+    if (finding.change == Change::Language && finding.isPorted())
       files.insert_range(context.tree().unitFor(context.tree().file(finding.file)).files);
   return files;
 }
 
-Rule renameRule() {
+static Rule renameRule() {
   return {.name = "cxx/rename",
+          .phase = Phase::Uses,
+          .makes = Change::Language,
           .summary = "Renames the C sources of a ported module to .cpp.",
           .why = "ATen is C++, and PyTorch's builders give every source to the C++ compiler.",
           .before = "src/roi_pooling.c",
@@ -53,5 +55,7 @@ Rule renameRule() {
                     "stays. So does one that is only included.",
           .propose = propose};
 }
+
+static const Registration Rules{renameRule};
 
 } // namespace thcm::cxx

@@ -1,6 +1,5 @@
-#include "matchers/cxx/Rules.h"
-
 #include "matchers/core/ParsedUnit.h"
+#include "matchers/cxx/Files.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -55,7 +54,7 @@ void propose(RuleContext &context) {
     size_t brace = file.tokenAt(where.offset);
     if (!context.covers(file) || context.isEdited(where))
       continue;
-    Finding finding{.file = file.path, .range = file.tokens[brace], .isLinked = true};
+    Finding finding{.file = file.path, .range = file.tokens[brace], .group = TreeWide};
     Range line = file.lineAt(where.offset);
     if (file.tokens[brace - 1].end <= line.begin && file.tokens[brace].directive == None)
       finding.insert(line.begin, file.indentAt(where.offset) + "  return 0;\n");
@@ -67,8 +66,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule returnRule() {
+static Rule returnRule() {
   return {.name = "cxx/return",
+          .phase = Phase::Language,
           .summary = "Adds the return that a function lacks.",
           .why = "C lets a function run off its end if no caller uses the value. In C++ that is "
                  "undefined, and today's compilers run on into the next function.",
@@ -78,5 +78,7 @@ Rule returnRule() {
           .observe = observe,
           .propose = propose};
 }
+
+static const Registration Rules{returnRule};
 
 } // namespace thcm::cxx

@@ -1,7 +1,6 @@
-#include "matchers/device/Rules.h"
-
 #include "matchers/core/Calls.h"
 #include "matchers/core/Rename.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::device {
 namespace {
@@ -38,7 +37,7 @@ bool spellOutForFloats(const RuleContext &context, const Mention &name, Finding 
 
 } // namespace
 
-Rule ceilDivRule() {
+static Rule ceilDivRule() {
   return withRenames({.name = "device/ceil-div",
                       .summary = "Ports THCCeilDiv and THCRoundUp.",
                       .why = "ATen's are the same formulas, for integers. On floating types the "
@@ -49,5 +48,7 @@ Rule ceilDivRule() {
                       .observe = observeCalls},
                      spellOutForFloats);
 }
+
+static const Registration Rules{ceilDivRule};
 
 } // namespace thcm::device

@@ -1,8 +1,7 @@
 #include "matchers/device/Copies.h"
 
 #include "matchers/core/Legacy.h"
-#include "matchers/device/Rules.h"
-#include "matchers/tensor/Rules.h"
+#include "matchers/core/Rule.h"
 
 #include "llvm/Support/Path.h"
 
@@ -28,12 +27,12 @@ void propose(RuleContext &context) {
   llvm::DenseSet<const SourceFile *> copies = copiesOfThc(tree);
   for (const SourceFile *copy : copies)
     for (const Inclusion &inclusion : tree.inclusionsOf(*copy))
-      if (!copies.contains(inclusion.by) && !tensor::portsTensors(context, *inclusion.by))
+      if (!copies.contains(inclusion.by) && !context.makes(Change::Tensors, *inclusion.by))
         return;
   for (const SourceFile &file : tree.files()) {
     if (!copies.contains(&file))
       continue;
-    Finding finding{.file = file.path, .moves = {{file.path, ""}}, .isLinked = true};
+    Finding finding{.file = file.path, .moves = {{file.path, ""}}, .group = TreeWide};
     for (auto [by, include] : tree.inclusionsOf(file))
       if (!copies.contains(by))
         finding.edits.push_back(
@@ -60,8 +59,9 @@ llvm::DenseSet<const SourceFile *> copiesOfThc(const Tree &tree) {
   return copies;
 }
 
-Rule copiesRule() {
+static Rule copiesRule() {
   return {.name = "device/copied-header",
+          .phase = Phase::Prune,
           .summary = "Deletes a tree's copies of THC's kernel headers.",
           .why = "PyTorch did not install headers such as THCDeviceTensorUtils.cuh, so trees "
                  "copied them. The copies are written on THC's tensor structs. Their uses are "
@@ -72,5 +72,7 @@ Rule copiesRule() {
                     "that include nothing of THC stay.",
           .propose = propose};
 }
+
+static const Registration Rules{copiesRule};
 
 } // namespace thcm::device

@@ -1,10 +1,8 @@
 // The plain renames of what THC's kernel headers offered.
-#include "matchers/device/Rules.h"
-
 #include "matchers/core/Calls.h"
 #include "matchers/core/Legacy.h"
 #include "matchers/core/Rename.h"
-#include "matchers/tensor/Rules.h"
+#include "matchers/core/Rule.h"
 
 #include "llvm/Support/Path.h"
 
@@ -28,9 +26,9 @@ bool refine(const RuleContext &context, const Mention &name, Finding &finding) {
          return llvm::any_of(companion->includes, isKernelHeader);
        })))
     return false;
-  if (!tensor::portsTensors(context, file))
+  if (!context.makes(Change::Tensors, file))
     finding.manual("this goes together with the tensors; run the tensor rules too");
-  finding.isLinked = finding.isPorted();
+  finding.group = TreeWide;
   return true;
 }
 
@@ -53,7 +51,7 @@ void portIndexBase(RuleContext &context) {
 
 } // namespace
 
-Rule tensorRule() {
+static Rule tensorRule() {
   return withRenames(
       {.name = "device/tensor",
        .summary = "Ports THCDeviceTensor and toDeviceTensor to a small bundled header.",
@@ -66,7 +64,7 @@ Rule tensorRule() {
       refine);
 }
 
-Rule helpersRule() {
+static Rule helpersRule() {
   return withRenames(
       {.name = "device/helpers",
        .summary = "Ports TensorInfo, reduceBlock and THC's other kernel helpers.",
@@ -79,7 +77,7 @@ Rule helpersRule() {
       refine);
 }
 
-Rule indexBaseRule() {
+static Rule indexBaseRule() {
   return {.name = "device/index-base",
           .summary = "Ports TH_INDEX_BASE to the number that it stood for.",
           .why = "It is 1, as in Lua, unless the build defines it as 0 or the code includes ATen.",
@@ -90,7 +88,7 @@ Rule indexBaseRule() {
           .propose = portIndexBase};
 }
 
-Rule randomRule() {
+static Rule randomRule() {
   return withRenames(
       {.name = "device/random",
        .summary = "Gives a kernel cuRAND's MTGP32 states, seeded from PyTorch's generator.",
@@ -106,5 +104,7 @@ Rule randomRule() {
         return true;
       });
 }
+
+static const Registration Rules{tensorRule, helpersRule, indexBaseRule, randomRule};
 
 } // namespace thcm::device

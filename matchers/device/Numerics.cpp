@@ -1,7 +1,6 @@
-#include "matchers/device/Rules.h"
-
 #include "matchers/core/Calls.h"
 #include "matchers/core/Match.h"
+#include "matchers/core/Rule.h"
 #include "matchers/generic/Half.h"
 
 namespace thcm::device {
@@ -185,7 +184,7 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule numericsRule() {
+static Rule numericsRule() {
   return {.name = "device/numerics",
           .summary = "Ports THCNumerics and ScalarConvert to operators, casts and standard maths.",
           .why = "THC converted each argument to the class's type, and rounded each result to it. "
@@ -201,5 +200,7 @@ Rule numericsRule() {
           .observe = observe,
           .propose = propose};
 }
+
+static const Registration Rules{numericsRule};
 
 } // namespace thcm::device

@@ -1,10 +1,8 @@
 // THC's templates over its tensor types. An at::Tensor has no dtype in its type, so they name the
 // element instead.
-#include "matchers/device/Rules.h"
-
 #include "matchers/core/Calls.h"
+#include "matchers/core/Rule.h"
 #include "matchers/tensor/Names.h"
-#include "matchers/tensor/Rules.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -79,7 +77,7 @@ void propose(RuleContext &context) {
     // ATen has a getTensorInfo of its own, which takes an element type.
     if (element.empty() && name.name == "getTensorInfo")
       context.dismiss(file, name.range());
-    if (element.empty() || !tensor::portsTensors(context, file))
+    if (element.empty() || !context.makes(Change::Tensors, file))
       continue;
     std::optional<Call> call = callOf(name);
     Finding finding;
@@ -89,15 +87,16 @@ void propose(RuleContext &context) {
       finding = portCall(name, *call, element);
     else
       continue;
-    finding.isLinked = true;
+    finding.group = TreeWide;
     context.report(std::move(finding));
   }
 }
 
 } // namespace
 
-Rule tensorUtilsRule() {
+static Rule tensorUtilsRule() {
   return {.name = "device/tensor-utils",
+          .phase = Phase::Declarations,
           .summary = "Ports TensorUtils and getTensorInfo to at::Tensor.",
           .why = "They took the tensor's type to learn its dtype, and now take the element type. "
                  "canUse32BitIndexMath keeps THC's limit of 2^32, where ATen's is 2^31.",
@@ -109,5 +108,7 @@ Rule tensorUtilsRule() {
           .handles = anyOf({"TensorUtils", "getTensorInfo"}),
           .propose = propose};
 }
+
+static const Registration Rules{tensorUtilsRule};
 
 } // namespace thcm::device

@@ -1,6 +1,5 @@
-#include "matchers/device/Rules.h"
-
 #include "matchers/core/Rename.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::device {
 namespace {
@@ -47,7 +46,7 @@ bool refine(const RuleContext &context, const Mention &name, Finding &finding) {
 
 } // namespace
 
-Rule warpSyncRule() {
+static Rule warpSyncRule() {
   return withRenames(
       {.name = "device/warp-sync",
        .summary = "Gives warp shuffles and votes the _sync form that Volta and later need.",
@@ -60,5 +59,7 @@ Rule warpSyncRule() {
        .takesOwnNames = true},
       refine);
 }
+
+static const Registration Rules{warpSyncRule};
 
 } // namespace thcm::device

@@ -1,6 +1,5 @@
-#include "matchers/error/Rules.h"
-
 #include "matchers/core/Calls.h"
+#include "matchers/core/Rule.h"
 #include "matchers/error/Message.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -32,7 +31,7 @@ Finding port(const RuleContext &context, const Mention &name, const Call &call) 
 
 } // namespace
 
-Rule checkRule() {
+static Rule checkRule() {
   return {.name = "error/check",
           .summary = "Ports THError, THArgCheck, THAssert and THAssertMsg to TORCH_CHECK.",
           .why = "The call still stops with a RuntimeError. TH's messages are printf formats and "
@@ -46,5 +45,7 @@ Rule checkRule() {
           .observe = observeMessages,
           .propose = forEachCall(port)};
 }
+
+static const Registration Rules{checkRule};
 
 } // namespace thcm::error

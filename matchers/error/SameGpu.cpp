@@ -1,6 +1,5 @@
-#include "matchers/error/Rules.h"
-
 #include "matchers/core/Calls.h"
+#include "matchers/core/Rule.h"
 #include "matchers/error/Message.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -47,8 +46,9 @@ Finding port(const RuleContext &context, const Mention &name, const Call &call) 
 
 } // namespace
 
-Rule sameGpuRule() {
+static Rule sameGpuRule() {
   return {.name = "error/same-gpu",
+          .phase = Phase::Statements,
           .summary = "Ports THCAssertSameGPU.",
           .why = "Tensors on different GPUs still stop the call, and the message now names them.",
           .before = "THCAssertSameGPU(THCudaTensor_checkGPU(state, 2, input, weight));",
@@ -59,5 +59,7 @@ Rule sameGpuRule() {
           .observe = observeCalls,
           .propose = forEachCall(port)};
 }
+
+static const Registration Rules{sameGpuRule};
 
 } // namespace thcm::error

@@ -1,10 +1,9 @@
-#include "matchers/error/Rules.h"
-
 #include "matchers/core/Rename.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::error {
 
-Rule statusRule() {
+static Rule statusRule() {
   return withRenames({.name = "error/status",
                       .summary = "Ports the checks of CUDA, cuBLAS and cuSPARSE status codes.",
                       .why = "A failure still raises a RuntimeError in Python, with the library's "
@@ -14,5 +13,7 @@ Rule statusRule() {
                       .limits = "The new macros are statements, so they cannot stand inside an "
                                 "expression."});
 }
+
+static const Registration Rules{statusRule};
 
 } // namespace thcm::error

@@ -1,7 +1,7 @@
 // Binds with pybind11 what cffi read from the headers.
+#include "matchers/core/Rule.h"
 #include "matchers/ffi/Exports.h"
 #include "matchers/ffi/Module.h"
-#include "matchers/ffi/Rules.h"
 #include "matchers/ffi/Templates.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -61,8 +61,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule bindingsRule() {
+static Rule bindingsRule() {
   return {.name = "ffi/bindings",
+          .phase = Phase::Module,
           .summary = "Writes pybind11 bindings for the headers that create_extension listed.",
           .why = "cffi made a Python function of each declaration. The bindings keep its ways: "
                  "None is a null tensor, autograd sees nothing, and the GIL is released.",
@@ -73,5 +74,7 @@ Rule bindingsRule() {
           .scope = Scope::Everywhere,
           .propose = propose};
 }
+
+static const Registration Rules{bindingsRule};
 
 } // namespace thcm::ffi

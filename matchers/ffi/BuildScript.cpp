@@ -1,6 +1,6 @@
 // Turns a script that calls create_extension into a cpp_extension build of the same modules.
+#include "matchers/core/Rule.h"
 #include "matchers/ffi/Extension.h"
-#include "matchers/ffi/Rules.h"
 #include "matchers/ffi/Templates.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -95,8 +95,10 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule buildScriptRule() {
+static Rule buildScriptRule() {
   return {.name = "ffi/build-script",
+          .phase = Phase::Module,
+          .makes = Change::BuildScript,
           .summary = "Turns a torch.utils.ffi build script into a cpp_extension one.",
           .why = "torch.utils.ffi is gone. The script keeps its name, builds in place under the "
                  "same module names, and now compiles the kernels too.",
@@ -109,5 +111,7 @@ Rule buildScriptRule() {
           .scope = Scope::Everywhere,
           .propose = propose};
 }
+
+static const Registration Rules{buildScriptRule};
 
 } // namespace thcm::ffi

@@ -1,6 +1,6 @@
 // Removes the commands that compiled what the ported build script now compiles.
+#include "matchers/core/Rule.h"
 #include "matchers/ffi/Kernels.h"
-#include "matchers/ffi/Rules.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Regex.h"
@@ -73,8 +73,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule nvccCommandRule() {
+static Rule nvccCommandRule() {
   return {.name = "ffi/nvcc-command",
+          .phase = Phase::Module,
           .summary = "Removes the commands that compiled an ffi module's kernels beforehand.",
           .why = "The ported build script compiles them, for the GPU at hand and with PyTorch's "
                  "headers. The shell script or Makefile still works, and still calls it.",
@@ -85,5 +86,7 @@ Rule nvccCommandRule() {
           .scope = Scope::Everywhere,
           .propose = propose};
 }
+
+static const Registration Rules{nvccCommandRule};
 
 } // namespace thcm::ffi

@@ -1,7 +1,7 @@
 // How an ffi module reached Python: through a generated package, and through a setup.py.
 #include "matchers/build/Edits.h"
+#include "matchers/core/Rule.h"
 #include "matchers/ffi/Module.h"
-#include "matchers/ffi/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -77,8 +77,9 @@ void portSetup(RuleContext &context) {
 
 } // namespace
 
-Rule generatedPackageRule() {
+static Rule generatedPackageRule() {
   return {.name = "ffi/generated-package",
+          .phase = Phase::Module,
           .summary = "Deletes the __init__.py that create_extension generated for a module.",
           .why = "Python prefers a package to a module of the same name, so the build would pass "
                  "and the import would fail.",
@@ -89,8 +90,9 @@ Rule generatedPackageRule() {
           .propose = removePackages};
 }
 
-Rule setupScriptRule() {
+static Rule setupScriptRule() {
   return {.name = "ffi/setup-script",
+          .phase = Phase::Module,
           .summary = "Makes a setup.py install the ported module.",
           .why = "cffi_modules takes only what cffi builds, and package_data names the old binary.",
           .before = "setup(cffi_modules=['build.py:ffi'])",
@@ -101,5 +103,7 @@ Rule setupScriptRule() {
           .scope = Scope::Everywhere,
           .propose = portSetup};
 }
+
+static const Registration Rules{generatedPackageRule, setupScriptRule};
 
 } // namespace thcm::ffi

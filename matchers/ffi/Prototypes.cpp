@@ -3,8 +3,8 @@
 #include "matchers/core/Legacy.h"
 #include "matchers/core/Outline.h"
 #include "matchers/core/Place.h"
+#include "matchers/core/Rule.h"
 #include "matchers/ffi/Module.h"
-#include "matchers/ffi/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -121,8 +121,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule prototypeRule() {
+static Rule prototypeRule() {
   return {.name = "ffi/prototype",
+          .phase = Phase::Module,
           .summary = "Gives a prototype the parameter types that its definition has.",
           .why = "C linked the two by name. C++ does not, so the module would build and then fail "
                  "to import.",
@@ -132,5 +133,7 @@ Rule prototypeRule() {
           .scope = Scope::Everywhere,
           .propose = propose};
 }
+
+static const Registration Rules{prototypeRule};
 
 } // namespace thcm::ffi

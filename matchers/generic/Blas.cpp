@@ -1,6 +1,5 @@
-#include "matchers/generic/Rules.h"
-
 #include "matchers/core/Rename.h"
+#include "matchers/core/Rule.h"
 #include "matchers/generic/Files.h"
 
 namespace thcm::generic {
@@ -51,7 +50,7 @@ void port(RuleContext &context, const Group &group, ArrayRef<Rename> rows) {
 void propose(RuleContext &context) {
   std::vector<Rename> rows = renamesOf("blas/cuda");
   for (const SourceFile &file : context.tree().files())
-    if (context.covers(file) && context.runs("blas/cuda", file))
+    if (context.covers(file) && context.makes(Change::CudaBlas, file))
       for (const Group &group : groupsOf(file))
         if (group.testsDtype())
           port(context, group, rows);
@@ -59,8 +58,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule blasRule() {
+static Rule blasRule() {
   return {.name = "generic/blas",
+          .phase = Phase::Declarations,
           .summary = "Ports a BLAS call whose name an #if chooses by dtype to one call on real.",
           .why = "The branches cut the call in two, so they cannot become an if constexpr.",
           .before = "#ifdef THC_REAL_IS_FLOAT\nTHCudaBlas_Sgemm(\n"
@@ -69,5 +69,7 @@ Rule blasRule() {
           .after = "aten_compat::cuda::gemm<real>(\n    'n', 't', m, n, k, ...);",
           .propose = propose};
 }
+
+static const Registration Rules{blasRule};
 
 } // namespace thcm::generic

@@ -121,7 +121,7 @@ class Porter {
 public:
   Porter(const RuleContext &context, const Group &group)
       : context(context), group(group), file(*group.file), finding(group.finding()) {
-    finding.isLinked = true;
+    finding.group = TreeWide;
   }
 
   Finding dropAround() {

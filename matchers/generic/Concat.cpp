@@ -1,6 +1,5 @@
-#include "matchers/generic/Rules.h"
-
 #include "matchers/core/Calls.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::generic {
 namespace {
@@ -26,8 +25,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule concatRule() {
+static Rule concatRule() {
   return {.name = "generic/concat",
+          .phase = Phase::Pasting,
           .summary = "Ports TH_CONCAT_N, where it pastes no dtype, to C10_CONCATENATE.",
           .why = "Both expand their arguments before they paste them.",
           .before = "struct TH_CONCAT_3(Atomic, NAME, Impl);",
@@ -35,5 +35,7 @@ Rule concatRule() {
           .handles = anyOf({"TH_CONCAT_2", "TH_CONCAT_3", "TH_CONCAT_4"}),
           .propose = propose};
 }
+
+static const Registration Rules{concatRule};
 
 } // namespace thcm::generic

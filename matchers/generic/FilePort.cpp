@@ -28,7 +28,7 @@ public:
         portMacro(line);
     if (const std::optional<Group> &preamble = part.generic->preamble) {
       Finding finding = preamble->finding();
-      finding.isLinked = true;
+      finding.group = TreeWide;
       removeLines(context, finding, preamble->linesAround(preamble->branches.back()));
       context.report(finding.exact("removed; the file is included once"));
     }
@@ -49,7 +49,7 @@ private:
 
   void portMacro(const Directive &line) {
     Finding finding{
-        .file = file.path, .range = file.span(line.first, line.first), .isLinked = true};
+        .file = file.path, .range = file.span(line.first, line.first), .group = TreeWide};
     portCode(finding, line.first, line.last, nullptr);
     if (!finding.edits.empty())
       context.report(finding.exact("now names the templates"));
@@ -191,7 +191,7 @@ private:
   Finding port(const Declaration &declaration, const Entity &entity) const {
     Finding finding{.file = file.path,
                     .range = file.span(declaration.name.first, declaration.name.last),
-                    .isLinked = true};
+                    .group = TreeWide};
     Entry entry(entity);
     portCode(finding, declaration.first, declaration.last, &declaration);
     size_t result = dropLinkage(finding, declaration);

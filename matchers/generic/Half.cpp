@@ -1,13 +1,13 @@
 #include "matchers/generic/Half.h"
 
 #include "matchers/core/Calls.h"
+#include "matchers/core/Rule.h"
 #include "matchers/generic/Declarations.h"
-#include "matchers/generic/Rules.h"
 
 namespace thcm::generic {
 namespace {
 
-constexpr StringRef HalfRule = "generic/half", HalfHeader = "c10/util/Half.h";
+constexpr StringRef HalfHeader = "c10/util/Half.h";
 
 bool hasHalfTensors(const SourceFile &file) {
   return StringRef(file.text).contains("THCudaHalfTensor") ||
@@ -33,7 +33,7 @@ bool declaresVariable(const SourceFile &file, size_t token) {
 }
 
 void retype(RuleContext &context, const SourceFile &file) {
-  Finding finding{.file = file.path, .isLinked = true};
+  Finding finding{.file = file.path, .group = TreeWide};
   bool isShadowed = false;
   for (size_t i = 0, depth = 0; i < file.tokens.size(); ++i) {
     depth += file.is(i, tok::l_brace) - file.is(i, tok::r_brace);
@@ -80,7 +80,7 @@ std::optional<size_t> endOfHalfOperator(const SourceFile &file, size_t keyword) 
 }
 
 void removeOperators(RuleContext &context, const SourceFile &file) {
-  Finding finding{.file = file.path, .isLinked = true};
+  Finding finding{.file = file.path, .group = TreeWide};
   std::vector<Range> lines;
   for (size_t i = 0; i < file.tokens.size(); ++i) {
     if (file.tokens[i].directive != None || context.isEdited(file.at(i)))
@@ -142,13 +142,15 @@ llvm::DenseSet<const SourceFile *> filesOnThcHalf(const RuleContext &context) {
     if (!unit.usesTorch &&
         llvm::any_of(unit.files, [&](auto *f) { return withTensors.contains(f); }))
       for (const SourceFile *file : unit.files)
-        if (context.runs(HalfRule, *file))
+        if (context.makes(Change::Halves, *file))
           files.insert(file);
   return files;
 }
 
-Rule halfRule() {
-  return {.name = HalfRule,
+static Rule halfRule() {
+  return {.name = "generic/half",
+          .phase = Phase::Language,
+          .makes = Change::Halves,
           .summary = "Spells half as at::Half in code on THC's half tensors.",
           .why = "A dispatch gives real = at::Half, so a specialisation or an overload for CUDA's "
                  "half would no longer be chosen. The two have the same bits, and convert into "
@@ -161,8 +163,9 @@ Rule halfRule() {
           }};
 }
 
-Rule halfOperatorsRule() {
+static Rule halfOperatorsRule() {
   return {.name = "generic/half-operators",
+          .phase = Phase::Declarations,
           .summary = "Removes a tree's own arithmetic and comparison operators on half.",
           .why = "at::Half brings its own, and two sets would be ambiguous. Functions such as "
                  "exp(half) stay, so that their results are rounded as before.",
@@ -175,8 +178,9 @@ Rule halfOperatorsRule() {
           }};
 }
 
-Rule halfSupportRule() {
+static Rule halfSupportRule() {
   return {.name = "generic/half-support",
+          .phase = Phase::Prune,
           .summary = "Settles #ifdef CUDA_HALF_TENSOR and #ifdef CUDA_HALF_INSTRUCTIONS.",
           .why = "THC defined the first, so without THC the code under it would quietly vanish. "
                  "The second is on only if the tree's build defines it.",
@@ -192,5 +196,7 @@ Rule halfSupportRule() {
               settleTests(context, *file);
           }};
 }
+
+static const Registration Rules{halfRule, halfOperatorsRule, halfSupportRule};
 
 } // namespace thcm::generic

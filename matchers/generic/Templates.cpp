@@ -1,5 +1,4 @@
-#include "matchers/generic/Rules.h"
-
+#include "matchers/core/Rule.h"
 #include "matchers/generic/Entry.h"
 #include "matchers/generic/FilePort.h"
 
@@ -9,8 +8,8 @@ namespace thcm::generic {
 namespace {
 
 bool isGenericMachinery(StringRef name) {
-  return name.ends_with("_GENERIC_FILE") || name.starts_with("THC_REAL_IS_") ||
-         name.starts_with("TH_REAL_IS_") ||
+  return name == "TH_GENERIC_FILE" || name == "THC_GENERIC_FILE" ||
+         name.starts_with("THC_REAL_IS_") || name.starts_with("TH_REAL_IS_") ||
          (name.consume_front("<") && !generatedBy(name.drop_back()).empty());
 }
 
@@ -21,7 +20,7 @@ void portSpellings(RuleContext &context, const Entity &entity) {
     if (spelling.role != Spelling::Use || entity.spelledPrototype(spelling.dtype) ||
         !entity.declaration->dtypes().contains(spelling.dtype))
       continue;
-    Finding finding{.file = file.path, .range = file.tokens[spelling.token], .isLinked = true};
+    Finding finding{.file = file.path, .range = file.tokens[spelling.token], .group = TreeWide};
     finding.replace(finding.range, entity.name);
     if (Entry(entity).exportsTemplate() || file.path == entity.declaration->in->home.file) {
       addArgument(finding, file, spelling.token, spelling.dtype->type);
@@ -46,7 +45,7 @@ void portIncludes(RuleContext &context, ArrayRef<const GenericFile *> ported) {
   for (const auto &[path, indices] : directives) {
     const SourceFile &file = context.tree().file(path);
     Finding finding{
-        .file = path, .range = file.span(file.directives[*indices.begin()]), .isLinked = true};
+        .file = path, .range = file.span(file.directives[*indices.begin()]), .group = TreeWide};
     std::vector<Range> lines;
     for (int index : indices)
       if (!context.isEdited(file.at(file.directives[index].first)))
@@ -70,7 +69,7 @@ void removeMacros(RuleContext &context, const Program &program) {
           !context.isEdited({macro.file->path, text.begin}))
         lines[macro.file->path][text.begin] = linesOf(*macro.file, text);
   for (const auto &[path, ranges] : lines) {
-    Finding finding{.file = path, .range = ranges.begin()->second, .isLinked = true};
+    Finding finding{.file = path, .range = ranges.begin()->second, .group = TreeWide};
     removeLines(context, finding, llvm::to_vector(llvm::make_second_range(ranges)));
     context.report(finding.exact("removed; no name has a dtype in it any more"));
   }
@@ -113,9 +112,11 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule templateRule() {
+static Rule templateRule() {
   return {
       .name = "generic/template",
+      .phase = Phase::Templates,
+      .makes = Change::Templates,
       .summary =
           "Turns generic/ files into templates on real, with a dispatch for each entry point.",
       .why = "TH included a generic file once for each dtype, and pasted the dtype into its names. "
@@ -138,5 +139,7 @@ Rule templateRule() {
       .handles = isGenericMachinery,
       .propose = propose};
 }
+
+static const Registration Rules{templateRule};
 
 } // namespace thcm::generic

@@ -1,8 +1,6 @@
-#include "matchers/generic/Rules.h"
-
 #include "matchers/core/Legacy.h"
+#include "matchers/core/Rule.h"
 #include "matchers/generic/Declarations.h"
-#include "matchers/tensor/Rules.h"
 
 namespace thcm::generic {
 namespace {
@@ -52,7 +50,7 @@ void portMentions(const Tree &tree, Finding &finding, const Mention &function, s
 
 void propose(RuleContext &context) {
   for (const SourceFile &file : context.tree().files()) {
-    if (!StringRef(file.text).contains("va_arg") || !tensor::portsTensors(context, file))
+    if (!StringRef(file.text).contains("va_arg") || !context.makes(Change::Tensors, file))
       continue;
     for (size_t i = 0; i < file.tokens.size(); ++i) {
       if (!file.is(i, tok::raw_identifier) || file.tokens[i].directive != None)
@@ -62,7 +60,7 @@ void propose(RuleContext &context) {
       if (!head || !file.is(head->close - 1, tok::ellipsis) ||
           !file.is(head->close + 1, tok::l_brace))
         continue;
-      Finding finding{.file = file.path, .range = head->args.back(), .isLinked = true};
+      Finding finding{.file = file.path, .range = head->args.back(), .group = TreeWide};
       if (!portBody(finding, file, head->close + 1))
         continue;
       portMentions(context.tree(), finding, name, head->args.size() - 1);
@@ -73,8 +71,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule variadicRule() {
+static Rule variadicRule() {
   return {.name = "generic/variadic",
+          .phase = Phase::Declarations,
           .summary = "Passes a variable number of tensors as an initializer list.",
           .why = "An at::Tensor counts its references, so it cannot go through C's variable "
                  "arguments.",
@@ -84,5 +83,7 @@ Rule variadicRule() {
           .limits = "The function must read tensors from its list, and nothing else.",
           .propose = propose};
 }
+
+static const Registration Rules{variadicRule};
 
 } // namespace thcm::generic

@@ -1,6 +1,6 @@
 // A printf format in the message of one of PyTorch's checks, which concatenate.
+#include "matchers/core/Rule.h"
 #include "matchers/hazard/Grouping.h"
-#include "matchers/hazard/Rules.h"
 #include "matchers/hazard/Walk.h"
 
 #include "clang/AST/Expr.h"
@@ -64,8 +64,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule unexpandedFormatRule() {
+static Rule unexpandedFormatRule() {
   return {.name = "hazard/unexpanded-format",
+          .phase = Phase::Hazards,
           .summary = "Reports a format in a check's message that will never be expanded.",
           .why = "TORCH_CHECK, AT_CHECK, AT_ERROR and their kin concatenate their arguments. The "
                  "user sees the format, and then the values run together.",
@@ -75,5 +76,7 @@ Rule unexpandedFormatRule() {
           .observe = observe,
           .propose = propose};
 }
+
+static const Registration Rules{unexpandedFormatRule};
 
 } // namespace thcm::hazard

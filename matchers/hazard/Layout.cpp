@@ -1,7 +1,7 @@
 // Code that needs a contiguous tensor, where nothing from Python on down makes it one.
+#include "matchers/core/Rule.h"
 #include "matchers/hazard/Grouping.h"
 #include "matchers/hazard/LayoutFacts.h"
-#include "matchers/hazard/Rules.h"
 #include "matchers/python/Facts.h"
 
 namespace thcm::hazard {
@@ -75,11 +75,9 @@ private:
   std::set<Parameter> tested;
 };
 
-constexpr StringRef ContiguousLikeRule = "aten/contiguous-like";
-
 bool isPorted(const RuleContext &context, const StrideUse &use) {
   return use.origin == Permuted && !use.likeEnd.file.empty() &&
-         context.runs(ContiguousLikeRule, context.tree().file(use.likeEnd.file));
+         context.makes(Change::DenseLikes, context.tree().file(use.likeEnd.file));
 }
 
 void askForContiguous(RuleContext &context) {
@@ -122,8 +120,9 @@ std::string describeView(const StrideUse &use) {
 
 } // namespace
 
-Rule rawPointerRule() {
+static Rule rawPointerRule() {
   return {.name = "hazard/raw-pointer",
+          .phase = Phase::Hazards,
           .summary = "Reports the raw pointer of a tensor that nothing made contiguous.",
           .why = "A kernel that indexes the pointer reads the wrong elements of a transposed, "
                  "sliced or channels-last tensor, with no error. Gradients are often such tensors.",
@@ -136,8 +135,10 @@ Rule rawPointerRule() {
           .propose = [](RuleContext &context) { reportUses(context, false, describePointer); }};
 }
 
-Rule contiguousLikeRule() {
-  return {.name = ContiguousLikeRule,
+static Rule contiguousLikeRule() {
+  return {.name = "aten/contiguous-like",
+          .phase = Phase::Hazards,
+          .makes = Change::DenseLikes,
           .summary = "Makes the zeros_like of a transposed tensor contiguous, where it is viewed.",
           .why = "The `*_like` functions used to return a contiguous tensor, and now keep their "
                  "argument's strides. The view then throws at all but the smallest sizes.",
@@ -150,8 +151,9 @@ Rule contiguousLikeRule() {
           .propose = askForContiguous};
 }
 
-Rule likeThenViewRule() {
+static Rule likeThenViewRule() {
   return {.name = "hazard/like-then-view",
+          .phase = Phase::Hazards,
           .summary = "Reports the view of a zeros_like, or its kin, of a tensor that may be "
                      "transposed.",
           .why =
@@ -163,5 +165,7 @@ Rule likeThenViewRule() {
           .observe = observeLayouts,
           .propose = [](RuleContext &context) { reportUses(context, true, describeView); }};
 }
+
+static const Registration Rules{rawPointerRule, contiguousLikeRule, likeThenViewRule};
 
 } // namespace thcm::hazard

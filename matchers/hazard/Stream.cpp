@@ -1,6 +1,6 @@
 // A launch that ignores PyTorch's current stream.
+#include "matchers/core/Rule.h"
 #include "matchers/hazard/Grouping.h"
-#include "matchers/hazard/Rules.h"
 #include "matchers/hazard/Walk.h"
 
 #include "clang/AST/ASTContext.h"
@@ -51,8 +51,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule defaultStreamRule() {
+static Rule defaultStreamRule() {
   return {.name = "hazard/default-stream",
+          .phase = Phase::Hazards,
           .summary = "Reports a kernel launch that ignores the current stream.",
           .why = "PyTorch's other streams do not wait for the default one. Under "
                  "torch.cuda.stream() such a kernel can read its inputs too early, and a CUDA "
@@ -64,5 +65,7 @@ Rule defaultStreamRule() {
           .observe = observe,
           .propose = propose};
 }
+
+static const Registration Rules{defaultStreamRule};
 
 } // namespace thcm::hazard

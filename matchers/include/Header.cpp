@@ -1,6 +1,6 @@
-#include "matchers/include/Rules.h"
-
 #include "matchers/core/Legacy.h"
+#include "matchers/core/Rule.h"
+#include "matchers/generic/Files.h"
 #include "matchers/include/Inherited.h"
 
 namespace thcm::include {
@@ -32,23 +32,30 @@ Finding port(const RuleContext &context, const Mention &header) {
 
 } // namespace
 
-Rule headerRule() {
-  return {
-      .name = "include/header",
-      .summary = "Removes TH's and THC's headers, and includes what the code got through them.",
-      .why = "PyTorch 1.11 removed them, but for two shims that are marked for removal. THC.h "
-             "also brought CUDA's, cuBLAS's and C's headers, which the code may still need. "
-             "Each is added once, where the file does not already have it.",
-      .before = "#include <THC/THC.h>\n#include <THC/THCAtomics.cuh>",
-      .after = "#include <ATen/cuda/Atomic.cuh>",
-      .limits = "A header stays while code that is compiled with it still has a manual finding.",
-      .handles =
-          [](StringRef name) { return name.starts_with("<") && isLegacyHeader(headerOf(name)); },
-      .propose =
-          [](RuleContext &context) {
-            for (const Mention &header : context.mentions())
-              context.report(port(context, header));
-          }};
+static Rule headerRule() {
+  return {.name = "include/header",
+          .phase = Phase::Includes,
+          .makes = Change::Headers,
+          .summary = "Removes TH's and THC's headers, and includes what the code got through them.",
+          .why = "PyTorch 1.11 removed them, but for two shims that are marked for removal. THC.h "
+                 "also brought CUDA's, cuBLAS's and C's headers, which the code may still need. "
+                 "Each is added once, where the file does not already have it.",
+          .before = "#include <THC/THC.h>\n#include <THC/THCAtomics.cuh>",
+          .after = "#include <ATen/cuda/Atomic.cuh>",
+          .limits =
+              "A header stays while code that is compiled with it still has a manual finding.",
+          .handles =
+              [](StringRef name) {
+                return name.starts_with("<") && isLegacyHeader(headerOf(name)) &&
+                       generic::generatedBy(headerOf(name)).empty();
+              },
+          .propose =
+              [](RuleContext &context) {
+                for (const Mention &header : context.mentions())
+                  context.report(port(context, header));
+              }};
 }
+
+static const Registration Rules{headerRule};
 
 } // namespace thcm::include

@@ -1,6 +1,5 @@
-#include "matchers/memory/Rules.h"
-
 #include "matchers/core/Calls.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::memory {
 namespace {
@@ -56,9 +55,10 @@ Finding port(const RuleContext &, const Mention &name, const Call &call) {
 
 } // namespace
 
-Rule mallocRule() {
+static Rule mallocRule() {
   return {
       .name = "memory/malloc",
+      .phase = Phase::Statements,
       .summary = "Ports THCudaMalloc and THCudaFree, in both their forms, to PyTorch's caching "
                  "allocator.",
       .why = "That allocator is the one that THC used: its blocks belong to the current stream, "
@@ -72,5 +72,7 @@ Rule mallocRule() {
       .handles = anyOf({"THCudaMalloc", "THCudaFree"}),
       .propose = forEachCall(port)};
 }
+
+static const Registration Rules{mallocRule};
 
 } // namespace thcm::memory

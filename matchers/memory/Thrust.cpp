@@ -1,6 +1,5 @@
-#include "matchers/memory/Rules.h"
-
 #include "matchers/core/Calls.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::memory {
 namespace {
@@ -22,7 +21,7 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule thrustRule() {
+static Rule thrustRule() {
   return {.name = "memory/thrust",
           .summary = "Ports THCThrustAllocator to at::cuda::ThrustAllocator.",
           .why = "Both give Thrust its scratch memory from the caching allocator. ATen's takes no "
@@ -32,5 +31,7 @@ Rule thrustRule() {
           .handles = anyOf({"THCThrustAllocator"}),
           .propose = propose};
 }
+
+static const Registration Rules{thrustRule};
 
 } // namespace thcm::memory

@@ -1,7 +1,6 @@
-#include "matchers/modernize/Rules.h"
-
 #include "matchers/core/Match.h"
 #include "matchers/core/Rename.h"
+#include "matchers/core/Rule.h"
 #include "matchers/error/Message.h"
 
 namespace thcm::modernize {
@@ -43,7 +42,7 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule nameRule() {
+static Rule nameRule() {
   return withRenames(
       {.name = "modernize/name",
        .summary = "With --modernize, replaces AT_ERROR, AT_ASSERT, AT_ASSERTM and IntList.",
@@ -59,7 +58,7 @@ Rule nameRule() {
       });
 }
 
-Rule tensorRule() {
+static Rule tensorRule() {
   return {.name = "modernize/tensor",
           .summary =
               "With --modernize, replaces Tensor's data<T>() and the questions put to type().",
@@ -71,5 +70,7 @@ Rule tensorRule() {
           .observe = observe,
           .propose = propose};
 }
+
+static const Registration Rules{nameRule, tensorRule};
 
 } // namespace thcm::modernize

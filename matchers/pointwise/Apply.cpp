@@ -1,8 +1,6 @@
-#include "matchers/pointwise/Rules.h"
-
 #include "matchers/core/Calls.h"
+#include "matchers/core/Rule.h"
 #include "matchers/pointwise/ApplyFacts.h"
-#include "matchers/tensor/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -119,17 +117,18 @@ StringRef elementOnAten(const Site &site, const ApplyFact &fact, size_t index) {
 void rewrite(const RuleContext &context, Finding &finding, const Site &site,
              const ApplyFact &fact) {
   const Call &call = site.call;
-  bool isOnAten = site.form.isAten || tensor::portsTensors(context, *call.file);
-  finding.isLinked = isOnAten && !site.form.isAten;
+  bool isOnAten = site.form.isAten || context.makes(Change::Tensors, *call.file);
+  if (isOnAten && !site.form.isAten)
+    finding.group = TreeWide;
   finding.replace(call.callee, fact.access.needsAddresses.empty() ? "tensoriter::apply"
                                                                   : "tensoriter::apply_by_address");
   if (site.form.isAten)
     finding.insert(call.args[0].begin, "at::cuda::getCurrentCUDAStream(), ");
-  else if (isOnAten || context.runs("state/stream", *call.file))
+  else if (isOnAten || context.makes(Change::Streams, *call.file))
     finding.replace(call.args[0], "at::cuda::getCurrentCUDAStream()");
   else
     finding.wrap(call.args[0], "THCState_getCurrentStream(", ")");
-  if (isOnAten || context.runs("state/stream", *call.file))
+  if (isOnAten || context.makes(Change::Streams, *call.file))
     finding.need("ATen/cuda/CUDAContext.h");
 
   for (size_t i = 0; i < site.form.operands; ++i) {
@@ -242,7 +241,7 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule applyRule() {
+static Rule applyRule() {
   return {
       .name = "pointwise/apply",
       .summary = "Ports THC_pointwiseApplyN, THCudaTensor_pointwiseApplyN and CUDA_tensor_applyN "
@@ -268,5 +267,7 @@ Rule applyRule() {
       .propose = propose,
   };
 }
+
+static const Registration Rules{applyRule};
 
 } // namespace thcm::pointwise

@@ -1,9 +1,8 @@
 // THC's copy, equal and neg. The runtime's adapters take the same arguments.
-#include "matchers/pointwise/Rules.h"
-
 #include "matchers/core/Calls.h"
 #include "matchers/core/Dtypes.h"
-#include "matchers/tensor/Rules.h"
+#include "matchers/core/Rule.h"
+#include "matchers/tensor/Names.h"
 
 namespace thcm::pointwise {
 namespace {
@@ -72,7 +71,7 @@ Finding portOnAten(const Mention &name, const Call &call, const Operation &opera
   finding.replace(call.callee, function + "<" + types + ">");
   finding.remove(call.argsWithSeparators(0, 1));
   finding.need("tensoriter/aten_ops.cuh");
-  finding.isLinked = true;
+  finding.group = TreeWide;
   return finding.exact("now " + function);
 }
 
@@ -82,7 +81,7 @@ Finding port(const RuleContext &context, const Mention &name, const Call &call) 
   Operation operation = *operationOf(name.name);
   std::string replacement = ("tensoriter::thc::" + operation.name).str();
   std::vector<CallFact> instances = context.facts().at<CallFact>(call.key());
-  bool isAten = tensor::portsTensors(context, file);
+  bool isAten = context.makes(Change::Tensors, file);
   if (auto error = errorAround(context.facts(), name.where());
       error && instances.empty() && !isAten)
     return finding.manual("this call does not compile (" + *error + "); mend that and run again");
@@ -118,6 +117,14 @@ Finding port(const RuleContext &context, const Mention &name, const Call &call) 
   return finding.exact("now " + replacement);
 }
 
+/// The runtime needs nvcc. In any other code on ATen's tensors, ATen does the work.
+bool isLeftToTensorRules(const RuleContext &context, const Call &call) {
+  std::vector<CallFact> instances = context.facts().at<CallFact>(call.key());
+  return context.makes(Change::Tensors, *call.file) &&
+         (call.args.size() != 3 || instances.empty() ||
+          !llvm::all_of(instances, std::mem_fn(&CallFact::isCuda)));
+}
+
 Rule operationRule(StringRef operation, Rule rule) {
   rule.scope = Scope::Everywhere;
   rule.handles = isOperation(operation);
@@ -130,9 +137,12 @@ Rule operationRule(StringRef operation, Rule rule) {
         accounted.insert(call->key());
       if (functionDeclaredAt(name))
         context.dismiss(*name.file, name.range());
-      else if (call)
+      else if (call && !isLeftToTensorRules(context, *call))
         context.report(port(context, name, *call));
     }
+    for (const tensor::Name &name : tensor::namesIn(context))
+      if (std::optional<Call> call = callOf(name); call && isLeftToTensorRules(context, *call))
+        accounted.insert(call->key());
     reportHiddenCalls(context, handles, accounted, "spell the call out, and run again");
   };
   return rule;
@@ -140,10 +150,11 @@ Rule operationRule(StringRef operation, Rule rule) {
 
 } // namespace
 
-Rule copyRule() {
+static Rule copyRule() {
   return operationRule(
       "copy",
       {.name = "pointwise/copy",
+       .phase = Phase::Statements,
        .summary = "Ports THC's device-to-device copies, the converting ones too, to the runtime.",
        .why = "tensoriter::thc::copy pairs elements by count and casts as THC did. ATen's copy_ "
               "would broadcast, and casts a float to uint8 through int64.",
@@ -152,9 +163,10 @@ Rule copyRule() {
        .limits = "The caller must be compiled by nvcc. Copies to and from the host stay THC's."});
 }
 
-Rule equalRule() {
+static Rule equalRule() {
   return operationRule(
       "equal", {.name = "pointwise/equal",
+                .phase = Phase::Statements,
                 .summary = "Ports THC's equal to the runtime.",
                 .why = "tensoriter::thc::equal compares in one pass with no temporary. As in THC, "
                        "a NaN is unequal to itself, and tensors of different shapes are unequal.",
@@ -163,9 +175,10 @@ Rule equalRule() {
                 .limits = "The caller must be compiled by nvcc."});
 }
 
-Rule negRule() {
+static Rule negRule() {
   return operationRule(
       "neg", {.name = "pointwise/neg",
+              .phase = Phase::Statements,
               .summary = "Ports THC's neg to the runtime.",
               .why = "THC's neg resized its result. The runtime never resizes, so the port spells "
                      "that step out.",
@@ -175,5 +188,7 @@ Rule negRule() {
               .limits = "The caller must be compiled by nvcc, and the arguments must have no side "
                         "effects."});
 }
+
+static const Registration Rules{copyRule, equalRule, negRule};
 
 } // namespace thcm::pointwise

@@ -1,7 +1,7 @@
 // `f(variable.data)`, from when C could not be given a Variable.
+#include "matchers/core/Rule.h"
 #include "matchers/ffi/Exports.h"
 #include "matchers/ffi/Module.h"
-#include "matchers/python/Rules.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -28,8 +28,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule dataArgumentRule() {
+static Rule dataArgumentRule() {
   return {.name = "python/data-argument",
+          .phase = Phase::Module,
           .summary = "Passes a tensor itself to a former ffi function, and not its `.data`.",
           .why = "`.data` was the tensor inside a Variable. It is now a new alias, so a function "
                  "that resizes it leaves the caller's tensor empty.",
@@ -40,5 +41,7 @@ Rule dataArgumentRule() {
           .scope = Scope::Everywhere,
           .propose = propose};
 }
+
+static const Registration Rules{dataArgumentRule};
 
 } // namespace thcm::python

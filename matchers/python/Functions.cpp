@@ -1,7 +1,7 @@
 // Autograd Functions from before `apply`. The reader works out the edits, as it has the syntax
 // tree.
+#include "matchers/core/Rule.h"
 #include "matchers/python/Facts.h"
-#include "matchers/python/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -35,8 +35,9 @@ bool mayDefineFunction(const SourceFile &python) {
   return text.contains("autograd") && text.contains("Function") && text.contains("forward");
 }
 
-Rule staticFunctionRule() {
+static Rule staticFunctionRule() {
   return {.name = "python/static-function",
+          .phase = Phase::Module,
           .summary = "Makes an autograd Function's forward and backward static.",
           .why = "PyTorch raises when an instance of a Function is called. The class gains a "
                  "method that leads such a call to `apply`, so no call site changes.",
@@ -54,5 +55,7 @@ Rule staticFunctionRule() {
                     "cannot be read from outside.",
           .propose = propose};
 }
+
+static const Registration Rules{staticFunctionRule};
 
 } // namespace thcm::python

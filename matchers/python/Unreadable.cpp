@@ -1,5 +1,5 @@
+#include "matchers/python/Unreadable.h"
 #include "matchers/ffi/Facts.h"
-#include "matchers/python/Rules.h"
 
 namespace thcm::python {
 
@@ -17,8 +17,9 @@ void reportUnreadable(RuleContext &context, bool (*wanted)(const SourceFile &), 
   }
 }
 
-Rule unreadableRule() {
+static Rule unreadableRule() {
   return {.name = "python/unreadable",
+          .phase = Phase::Module,
           .summary = "Reports a Python file that may need porting and does not parse.",
           .why = "Its autograd Functions and its use of torch.utils.ffi were not ported. The rest "
                  "of the tree still is.",
@@ -31,5 +32,7 @@ Rule unreadableRule() {
             reportUnreadable(context, wanted, "file");
           }};
 }
+
+static const Registration Rules{unreadableRule};
 
 } // namespace thcm::python

@@ -1,6 +1,5 @@
-#include "matchers/state/Rules.h"
-
 #include "matchers/core/Rename.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::state {
 namespace {
@@ -23,8 +22,9 @@ bool refineStream(const RuleContext &, const Mention &name, Finding &finding) {
 
 } // namespace
 
-Rule streamRule() {
+static Rule streamRule() {
   return withRenames({.name = "state/stream",
+                      .makes = Change::Streams,
                       .summary = "Ports the queries for the current stream.",
                       .why = "The work stays on the same stream, of the same device.",
                       .before = "kernel<<<grid, block, 0, THCState_getCurrentStream(state)>>>(x);",
@@ -33,7 +33,7 @@ Rule streamRule() {
                      refineStream);
 }
 
-Rule resourceRule() {
+static Rule resourceRule() {
   return withRenames(
       {.name = "state/resource",
        .summary = "Ports the queries for library handles and device properties.",
@@ -49,5 +49,7 @@ Rule resourceRule() {
         return true;
       });
 }
+
+static const Registration Rules{streamRule, resourceRule};
 
 } // namespace thcm::state

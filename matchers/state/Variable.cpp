@@ -1,7 +1,6 @@
-#include "matchers/state/Rules.h"
-
 #include "matchers/core/Calls.h"
 #include "matchers/core/Place.h"
+#include "matchers/core/Rule.h"
 #include "matchers/state/Declarations.h"
 
 namespace thcm::state {
@@ -81,8 +80,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule variableRule() {
+static Rule variableRule() {
   return {.name = "state/variable",
+          .phase = Phase::Uses,
           .summary = "Removes THCState variables, externs and parameters once nothing uses them.",
           .why = "ATen keeps streams, handles and memory by itself. A parameter goes from all of a "
                  "function's declarations and calls together, or from none.",
@@ -96,5 +96,7 @@ Rule variableRule() {
           .observe = observeStates,
           .propose = propose};
 }
+
+static const Registration Rules{variableRule};
 
 } // namespace thcm::state

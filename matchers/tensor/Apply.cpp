@@ -1,8 +1,7 @@
 // TH's loop macros, and the small utilities that came with its headers.
-#include "matchers/tensor/Rules.h"
-
 #include "matchers/core/Outline.h"
 #include "matchers/core/Rename.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::tensor {
 namespace {
@@ -15,7 +14,7 @@ bool hasBreak(const Call &call) {
 }
 
 bool refineApply(const RuleContext &, const Mention &name, Finding &finding) {
-  finding.isLinked = true;
+  finding.group = TreeWide;
   std::optional<Call> call = callOf(name);
   if (!call)
     return true;
@@ -31,7 +30,7 @@ bool refineApply(const RuleContext &, const Mention &name, Finding &finding) {
 
 } // namespace
 
-Rule applyRule() {
+static Rule applyRule() {
   return withRenames(
       {.name = "tensor/apply",
        .summary = "Ports the TH_TENSOR_APPLY and TH_TENSOR_DIM_APPLY loops over host tensors.",
@@ -43,7 +42,7 @@ Rule applyRule() {
       refineApply);
 }
 
-Rule utilityRule() {
+static Rule utilityRule() {
   return withRenames(
       {.name = "tensor/utility",
        .summary = "Ports the small utilities of TH's headers: memory, minima, size texts, linkage.",
@@ -63,5 +62,7 @@ Rule utilityRule() {
         return true;
       });
 }
+
+static const Registration Rules{applyRule, utilityRule};
 
 } // namespace thcm::tensor

@@ -1,7 +1,6 @@
-#include "matchers/tensor/Rules.h"
-
 #include "matchers/core/Calls.h"
 #include "matchers/core/Outline.h"
+#include "matchers/core/Rule.h"
 #include "matchers/tensor/Era.h"
 #include "matchers/tensor/Operations.h"
 #include "matchers/tensor/Rewrite.h"
@@ -55,15 +54,11 @@ public:
 
 private:
   bool isLeftToOthers(const Name &name, const Call &call) const {
-    std::vector<CallFact> instances = context.facts().at<CallFact>(call.key());
-    // error/same-gpu ports the checks that were already given ATen's tensors.
-    if (name.operation == "checkGPU")
-      return llvm::any_of(instances, [](const CallFact &instance) {
-        return llvm::is_contained(instance.argTypes, "at::Tensor");
-      });
-    return isRuntimeOperation(name.kind, name.operation) && era.hasState() &&
-           context.runs("pointwise/copy", *name.file) && !instances.empty() &&
-           llvm::all_of(instances, std::mem_fn(&CallFact::isCuda));
+    // Checks that were already given ATen's tensors are not TH's business.
+    return name.operation == "checkGPU" &&
+           llvm::any_of(context.facts().at<CallFact>(call.key()), [](const CallFact &instance) {
+             return llvm::is_contained(instance.argTypes, "at::Tensor");
+           });
   }
 
   /// `#define CHECK(...) checkGPU(__VA_ARGS__)`: the state and the count are at the macro's uses.
@@ -185,7 +180,7 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule callRule() {
+static Rule callRule() {
   return {.name = "tensor/call",
           .summary = "Ports the functions of TH's tensors and storages to ATen's.",
           .why = "A function that re-pointed or resized its first tensor still does, for every "
@@ -200,11 +195,14 @@ Rule callRule() {
               [](StringRef name) {
                 auto operation = operationOf(name);
                 return operation ? !isRuntimeOperation(operation->first, operation->second) &&
-                                       !operation->second.starts_with("pointwiseApply")
-                                 : isTensorWord(name);
+                                       !operation->second.starts_with("pointwiseApply") &&
+                                       !isCounting(operation->second)
+                                 : isTensorWord(name) && !kindOf(name);
               },
           .observe = observeCalls,
           .propose = propose};
 }
+
+static const Registration Rules{callRule};
 
 } // namespace thcm::tensor

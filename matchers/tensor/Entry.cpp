@@ -1,6 +1,5 @@
-#include "matchers/tensor/Rules.h"
-
 #include "matchers/core/Outline.h"
+#include "matchers/core/Rule.h"
 #include "matchers/tensor/Names.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -53,7 +52,7 @@ void addChecks(RuleContext &context, const Declared &function, ArrayRef<Name> na
   for (const auto &[kind, parameters] : groups)
     out << (ownLines ? indent : " ") << "ATEN_COMPAT_CHECK_" << (kind.first ? "CUDA(" : "CPU(")
         << kind.second << ", " << llvm::join(parameters, ", ") << ");" << (ownLines ? "\n" : "");
-  Finding finding{.file = file.path, .range = brace, .isLinked = true};
+  Finding finding{.file = file.path, .range = brace, .group = TreeWide};
   finding.insert(ownLines ? line.end : brace.end, checks);
   finding.need(Helpers);
   context.report(finding.exact("checks the device and the dtype that the old types guaranteed"));
@@ -88,8 +87,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule entryRule() {
+static Rule entryRule() {
   return {.name = "tensor/entry",
+          .phase = Phase::Declarations,
           .summary = "Checks the device and the dtype of an entry point's tensors.",
           .why =
               "A THCudaTensor was a float tensor on the GPU, and the bindings refused any other. "
@@ -101,5 +101,7 @@ Rule entryRule() {
                     "get no check.",
           .propose = propose};
 }
+
+static const Registration Rules{entryRule};
 
 } // namespace thcm::tensor

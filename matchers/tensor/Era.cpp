@@ -1,8 +1,8 @@
 #include "matchers/tensor/Era.h"
 
 #include "matchers/core/Place.h"
+#include "matchers/core/Rule.h"
 #include "matchers/tensor/Names.h"
-#include "matchers/tensor/Rules.h"
 
 namespace thcm::tensor {
 namespace {
@@ -74,8 +74,9 @@ Era eraOf(const RuleContext &context) {
   return context.era() ? Era{*context.era(), "--era says so"} : infer(context);
 }
 
-Rule eraRule() {
+static Rule eraRule() {
   return {.name = "tensor/era",
+          .phase = Phase::Declarations,
           .summary = "Says which year's TH the tree is taken to be written for, and why.",
           .why = "THC's functions took no state before 2015. Until 2018 operands paired by element "
                  "count, a shape ended at its first size of 0 or less, and an empty tensor had no "
@@ -86,5 +87,7 @@ Rule eraRule() {
                     "depends on that is marked for review.",
           .propose = report};
 }
+
+static const Registration Rules{eraRule};
 
 } // namespace thcm::tensor

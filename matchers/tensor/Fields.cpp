@@ -1,6 +1,5 @@
-#include "matchers/tensor/Rules.h"
-
 #include "matchers/core/Outline.h"
+#include "matchers/core/Rule.h"
 #include "matchers/tensor/Names.h"
 #include "matchers/tensor/Rewrite.h"
 #include "matchers/tensor/Uses.h"
@@ -23,7 +22,7 @@ StringRef elementOf(const SourceFile &file, ArrayRef<FieldUse> instances) {
 
 Finding port(const SourceFile &file, size_t member, ArrayRef<FieldUse> instances) {
   Range access = file.span(member - 1, member);
-  Finding finding{.file = file.path, .range = access, .isLinked = true};
+  Finding finding{.file = file.path, .range = access, .group = TreeWide};
   StringRef field = file.spelling(member);
   bool isStorage = kindOf(instances.front().type)->isStorage;
   std::optional<size_t> index =
@@ -74,8 +73,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule fieldRule() {
+static Rule fieldRule() {
   return {.name = "tensor/field",
+          .phase = Phase::Uses,
           .summary = "Ports the reads of the fields that TH's tensor structs had until 2018.",
           .why = "An empty tensor had no dimensions, and ATen's has one. aten_compat::dims counts "
                  "as TH did, and is used wherever the difference could show.",
@@ -84,5 +84,7 @@ Rule fieldRule() {
           .limits = "A write to a field is reported. A size past the last dimension now throws.",
           .propose = propose};
 }
+
+static const Registration Rules{fieldRule};
 
 } // namespace thcm::tensor

@@ -1,8 +1,7 @@
 // Functions that cannot be ported stay whole, and so does all that shares a tensor with them.
-#include "matchers/tensor/Rules.h"
-
 #include "matchers/core/Outline.h"
 #include "matchers/core/Place.h"
+#include "matchers/core/Rule.h"
 #include "matchers/tensor/Names.h"
 #include "matchers/tensor/Uses.h"
 
@@ -134,8 +133,9 @@ void holdEscapes(RuleContext &context) {
 
 } // namespace
 
-Rule hostRule() {
+static Rule hostRule() {
   return {.name = "tensor/host",
+          .phase = Phase::Hold,
           .summary = "Reports a function that gets its tensors from Lua, Java or MATLAB.",
           .why = "Such a tensor is the host's own struct, and no at::Tensor can stand for it. The "
                  "function is left whole, with the functions that it passes tensors to.",
@@ -146,8 +146,9 @@ Rule hostRule() {
           .propose = holdHosted};
 }
 
-Rule ownershipRule() {
+static Rule ownershipRule() {
   return {.name = "tensor/ownership",
+          .phase = Phase::Prune,
           .summary = "Leaves a function as it is where a value could not keep its tensor alive.",
           .why =
               "An at::Tensor counts its holders in its constructor and destructor. Those do not "
@@ -161,5 +162,7 @@ Rule ownershipRule() {
           .limits = "A data pointer is followed through one assignment or return, and no further.",
           .propose = holdEscapes};
 }
+
+static const Registration Rules{hostRule, ownershipRule};
 
 } // namespace thcm::tensor

@@ -5,6 +5,9 @@
 
 namespace thcm::tensor {
 
+/// The bundled header with what ATen has no exact equivalent of.
+constexpr StringRef Helpers = "aten_compat/tensor.h";
+
 /// What a legacy type guaranteed.
 struct Kind {
   bool isCuda = false;
@@ -23,13 +26,17 @@ std::optional<Kind> kindOf(StringRef type);
 /// "THCudaTensor_resize2d" is "resize2d" on a CUDA float tensor.
 std::optional<std::pair<Kind, StringRef>> operationOf(StringRef function);
 
+inline bool isCounting(StringRef operation) { return operation == "free" || operation == "retain"; }
+
 struct Name : Mention {
   Kind kind;
   /// Empty for a type.
   StringRef operation;
 
   /// A change of type cannot be taken back in one place alone.
-  Finding linkedFinding() const { return {.file = file->path, .range = range(), .isLinked = true}; }
+  Finding linkedFinding() const {
+    return {.file = file->path, .range = range(), .group = TreeWide};
+  }
 };
 
 /// In order, those in the rule's scope that are neither edited nor held.

@@ -1,6 +1,5 @@
-#include "matchers/tensor/Rules.h"
-
 #include "matchers/core/Outline.h"
+#include "matchers/core/Rule.h"
 #include "matchers/tensor/Rewrite.h"
 #include "matchers/tensor/Uses.h"
 
@@ -21,7 +20,7 @@ void callOn(Finding &finding, const SourceFile &file, Range tensor, StringRef be
 }
 
 Finding portComparison(const SourceFile &file, size_t sign, bool withNull) {
-  Finding finding{.file = file.path, .range = file.tokens[sign], .isLinked = true};
+  Finding finding{.file = file.path, .range = file.tokens[sign], .group = TreeWide};
   Range left = tensorEndingAt(file, sign - 1), right = operandStartingAt(file, sign + 1);
   bool isEqual = file.is(sign, tok::equalequal);
   if (!withNull) {
@@ -37,7 +36,7 @@ Finding portComparison(const SourceFile &file, size_t sign, bool withNull) {
 }
 
 Finding portNull(const SourceFile &file, size_t token) {
-  Finding finding{.file = file.path, .range = file.tokens[token], .isLinked = true};
+  Finding finding{.file = file.path, .range = file.tokens[token], .group = TreeWide};
   // `THCudaTensor *bias = NULL;` needs no value, where `*out = NULL;` does.
   bool initialises = file.is(token - 1, tok::equal) && file.is(token + 1, tok::semi) &&
                      file.is(token - 3, tok::star) && file.spelling(token - 4).starts_with("TH");
@@ -49,7 +48,7 @@ Finding portNull(const SourceFile &file, size_t token) {
 }
 
 Finding portTest(const SourceFile &file, size_t last) {
-  Finding finding{.file = file.path, .range = file.tokens[last], .isLinked = true};
+  Finding finding{.file = file.path, .range = file.tokens[last], .group = TreeWide};
   callOn(finding, file, tensorEndingAt(file, last), "", ".defined()");
   return finding.exact("now Tensor::defined");
 }
@@ -79,8 +78,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule nullRule() {
+static Rule nullRule() {
   return {.name = "tensor/null",
+          .phase = Phase::Uses,
           .summary = "Ports null tensors, and the tests and comparisons of tensor pointers.",
           .why = "An undefined tensor stands for NULL, as Python's None does. `==` on two tensors "
                  "would compare their elements.",
@@ -92,5 +92,7 @@ Rule nullRule() {
           .observe = observeTensors,
           .propose = propose};
 }
+
+static const Registration Rules{nullRule};
 
 } // namespace thcm::tensor

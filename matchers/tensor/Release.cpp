@@ -1,13 +1,10 @@
-#include "matchers/tensor/Rules.h"
-
 #include "matchers/core/Outline.h"
+#include "matchers/core/Rule.h"
 #include "matchers/tensor/Names.h"
 #include "matchers/tensor/Rewrite.h"
 
 namespace thcm::tensor {
 namespace {
-
-bool isCounting(StringRef operation) { return operation == "free" || operation == "retain"; }
 
 bool startsStatement(const SourceFile &file, size_t token) {
   std::optional<size_t> before = previous(file, token);
@@ -108,8 +105,9 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule releaseRule() {
+static Rule releaseRule() {
   return {.name = "tensor/release",
+          .phase = Phase::Statements,
           .summary = "Removes the calls of retain and free.",
           .why = "An at::Tensor counts its holders by itself, also when an error ends the call. A "
                  "field, a global or an array's element is reset, so that its memory still goes.",
@@ -124,5 +122,7 @@ Rule releaseRule() {
               },
           .propose = propose};
 }
+
+static const Registration Rules{releaseRule};
 
 } // namespace thcm::tensor

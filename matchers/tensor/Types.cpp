@@ -1,6 +1,5 @@
-#include "matchers/tensor/Rules.h"
-
 #include "matchers/core/Outline.h"
+#include "matchers/core/Rule.h"
 #include "matchers/tensor/Names.h"
 
 #include "clang/Basic/CharInfo.h"
@@ -41,12 +40,10 @@ Finding port(const Name &type, size_t star) {
 void propose(RuleContext &context) {
   for (const Mention &alias : aliasDefinitions(context)) {
     Finding finding = alias.finding();
-    finding.isLinked = true;
+    finding.group = TreeWide;
     finding.remove(withOwnLines(*alias.file, alias.range()));
     // Code that stays still needs it.
-    if (llvm::none_of(context.findings(), [](const Finding &earlier) {
-          return earlier.rule == "tensor/host" || earlier.rule == "tensor/ownership";
-        }))
+    if (llvm::none_of(context.findings(), [](const Finding &earlier) { return earlier.isHeld; }))
       context.report(finding.exact("removed; every tensor type is now at::Tensor"));
   }
   for (const Name &name : namesIn(context)) {
@@ -58,8 +55,10 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-Rule typeRule() {
+static Rule typeRule() {
   return {.name = "tensor/type",
+          .phase = Phase::Statements,
+          .makes = Change::Tensors,
           .summary = "Ports pointers to TH's tensors and storages to at::Tensor values.",
           .why = "Definitions, prototypes, locals and fields change together. A storage becomes a "
                  "flat tensor over the same memory. The tree's own aliases of these types go.",
@@ -69,5 +68,7 @@ Rule typeRule() {
           .handles = [](StringRef name) { return kindOf(name).has_value(); },
           .propose = propose};
 }
+
+static const Registration Rules{typeRule};
 
 } // namespace thcm::tensor

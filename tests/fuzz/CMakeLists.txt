@@ -7,7 +7,9 @@ add_library(thcm_sanitized OBJECT EXCLUDE_FROM_ALL
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(thcm_sanitized PUBLIC ${sanitizers} -O1 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
 target_link_options(thcm_sanitized PUBLIC ${sanitizers})
-target_link_libraries(thcm_sanitized PUBLIC thcm_tool)
+# By its file, since its target would bring every rule a second time.
+target_link_libraries(thcm_sanitized PUBLIC "$<TARGET_FILE:thcm_tool>" thcm_clang)
+add_dependencies(thcm_sanitized thcm_tool)
 target_include_directories(thcm_sanitized PRIVATE "${PROJECT_BINARY_DIR}/matchers")
 # clang-tidy would read each file twice.
 set_target_properties(thcm_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -80,6 +80,14 @@ protected:
     return fs::exists(path("ported")) ? readTree(path("ported")) : Files();
   }
 
+  PortOptions options() const {
+    std::string flags = contents(path("options.txt"));
+    llvm::SmallVector<StringRef> names;
+    llvm::SplitString(StringRef(flags).split("--rules").second.trim(), names, ",");
+    return {.rules = llvm::cantFail(selectRules(Words(names.begin(), names.end()), {},
+                                                StringRef(flags).contains("--modernize")))};
+  }
+
   Outcome tool(const std::string &command, const std::string &tree) const {
     Words args = {command, ".", "--format", "json"};
     std::string options = contents(path("options.txt"));
@@ -174,15 +182,20 @@ TEST_P(Fixture, DiffThenGitApplyPortsAlikeWithForeignComments) {
   expectPortedAlike(withForeignComments, diff.err, repository.read(OddFolder));
 }
 
+TEST_P(Fixture, PortsAlikeWithEachPhaseReversed) {
+  PortOptions reversed = options();
+  std::vector<const Rule *> rules(reversed.rules.rbegin(), reversed.rules.rend());
+  reversed.rules.clear();
+  reversed.rules.insert_range(rules);
+  Ported ported{llvm::cantFail(portTree(path("legacy"), reversed))};
+  EXPECT_EQ(ported.findings(), contents(path("findings.txt")));
+  for (const auto &[name, change] : ported.port.plan)
+    if (std::string now = pathAfter(ported.port.plan, name).str(); !isBundled({now, ""}))
+      EXPECT_EQ(change.after, contents(path("ported/" + now))) << now;
+}
+
 TEST_P(Fixture, KeepsEveryByteOutsideAnEditAndCompiles) {
-  PortOptions options;
-  std::string flags = contents(path("options.txt"));
-  StringRef only = StringRef(flags).split("--rules").second.trim();
-  llvm::SmallVector<StringRef> names;
-  llvm::SplitString(only, names, ",");
-  options.rules = llvm::cantFail(
-      selectRules(Words(names.begin(), names.end()), {}, StringRef(flags).contains("--modernize")));
-  Port port = llvm::cantFail(portTree(path("legacy"), options));
+  Port port = llvm::cantFail(portTree(path("legacy"), options()));
 
   Scratch tree(legacy());
   for (const auto &[name, change] : port.plan) {

@@ -30,13 +30,6 @@ public:
   }
 
 private:
-  static const Rule *ruleFor(StringRef name) {
-    for (const Rule &rule : allRules())
-      if (rule.handles && rule.handles(name))
-        return &rule;
-    return nullptr;
-  }
-
   llvm::StringMap<Meaning> meanings;
 };
 
@@ -123,7 +116,7 @@ Census::Census(const Tree &tree, const RuleSet &rules, unsigned jobs)
     });
   }
 
-  extensionFiles = findExtensionFiles(tree, *this, rules.contains(findRule("tensor/type")));
+  extensionFiles = findExtensionFiles(tree, *this, rules.making(Change::Tensors));
   for (auto &[file, found] : sightings) {
     for (Sighting &sighting : found)
       if (sighting.rule && !covers(*sighting.rule, *file))

@@ -11,6 +11,11 @@ bool isNamed(const Rule &rule, ArrayRef<std::string> names) {
 
 } // namespace
 
+const Rule *RuleSet::making(Change change) const {
+  auto found = llvm::find_if(*this, [&](const Rule *rule) { return rule->makes == change; });
+  return found == end() ? nullptr : *found;
+}
+
 Expected<RuleSet> selectRules(ArrayRef<std::string> only, ArrayRef<std::string> skipped,
                               bool modernize) {
   for (const std::string &name : llvm::concat<const std::string>(only, skipped))

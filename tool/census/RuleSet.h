@@ -12,6 +12,9 @@ struct RuleSet : llvm::SetVector<const Rule *> {
   std::vector<std::string> operators;
   /// --era.
   std::optional<unsigned> era;
+
+  /// The rule among these that makes `change`, or null.
+  const Rule *making(Change change) const;
 };
 
 /// `only` and `skipped` hold names of rules or of families. An empty `only` means the default

@@ -123,10 +123,9 @@ bool speaksOf(const Rule &rule, StringRef name) {
   return isCode && (word.match(rule.before) || word.match(rule.summary));
 }
 
-const Rule *ruleFor(StringRef name) {
-  for (const Rule &rule : allRules())
-    if (rule.handles && rule.handles(name))
-      return &rule;
+const Rule *ruleAbout(StringRef name) {
+  if (const Rule *rule = ruleFor(name))
+    return rule;
   for (const Rule &rule : allRules())
     if (speaksOf(rule, name.trim("<>")))
       return &rule;
@@ -137,7 +136,7 @@ const Rule *ruleFor(StringRef name) {
 bool explainSymbol(StringRef symbol, llvm::raw_ostream &out) {
   std::string name = censusName(symbol);
   StringRef header = StringRef(name).trim("<>");
-  const Rule *rule = ruleFor(name);
+  const Rule *rule = ruleAbout(name);
   if (!rule && !(header == name ? isLegacyName(name) : isLegacyHeader(header)))
     return false;
   // This rule answers for every function of a tensor, also for those that it can only report.

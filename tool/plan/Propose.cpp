@@ -17,7 +17,10 @@ public:
         suppressions(suppressions) {}
 
   Expected<std::vector<Finding>> run() {
-    for (const Rule *rule : rules) {
+    std::multimap<Phase, const Rule *> byPhase;
+    for (const Rule *rule : rules)
+      byPhase.emplace(rule->phase, rule);
+    for (const Rule *rule : llvm::make_second_range(byPhase)) {
       current = rule;
       if (rule->propose)
         rule->propose(*this);
@@ -40,9 +43,9 @@ public:
   void refuse(const llvm::Twine &why) override { refusal = why.str(); }
   bool covers(const SourceFile &file) const override { return census.covers(*current, file); }
 
-  bool runs(StringRef name, const SourceFile &file) const override {
-    const Rule *rule = findRule(name);
-    return rules.contains(rule) && census.covers(*rule, file);
+  bool makes(Change change, const SourceFile &file) const override {
+    const Rule *rule = rules.making(change);
+    return rule && census.covers(*rule, file);
   }
 
   std::vector<Mention> mentions() const override {
@@ -70,6 +73,7 @@ public:
   void hold(Finding finding) override {
     settle(theTree.file(finding.file), finding.range, Fate::Held);
     auto [file, range] = std::pair(finding.file, finding.range);
+    finding.isHeld = true;
     report(std::move(finding));
     held[file].push_back(range);
   }
@@ -84,6 +88,7 @@ public:
     if (isHeld(finding.where()))
       return;
     finding.rule = current->name;
+    finding.change = current->makes;
     if (std::optional<std::string> why = objection(finding))
       finding.manual(*why);
     if (finding.status != Status::Hazard)
@@ -122,6 +127,9 @@ private:
   std::optional<std::string> objection(const Finding &finding) const {
     if (auto veto = vetoes.findings.find({finding.rule, finding.where()});
         veto != vetoes.findings.end())
+      return veto->second;
+    if (auto veto = finding.group ? vetoes.groups.find(*finding.group) : vetoes.groups.end();
+        veto != vetoes.groups.end())
       return veto->second;
     // Later rules must see that the code stays, so it is dropped from the report only at the end.
     if (suppressions.hide(finding) && finding.isPorted())

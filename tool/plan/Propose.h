@@ -10,6 +10,7 @@ namespace thcm {
 struct Vetoes {
   /// By rule and place.
   std::map<std::pair<StringRef, Location>, std::string> findings;
+  std::map<Group, std::string> groups;
   std::map<std::string, std::string> files;
 };
 

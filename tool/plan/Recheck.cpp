@@ -7,7 +7,7 @@ namespace {
 
 /// In a unit whose edits cannot be withdrawn, each error is a place to mend. Later ones tend to
 /// follow from these.
-constexpr size_t MaxLinkedErrors = 10;
+constexpr size_t MaxErrorsToMend = 10;
 
 llvm::hash_code contentsOf(const Tree &tree, const Job &job) {
   llvm::hash_code hash = llvm::hash_value(job.main);
@@ -82,13 +82,13 @@ Expected<bool> Recheck::accepts(const Plan &plan, ArrayRef<Finding> findings) {
     latest[job].errors = std::move(one.errors);
   }
 
-  linked.clear();
+  treeWide.clear();
   for (const Finding &finding : findings)
-    if (finding.isLinked && finding.isPorted())
-      linked.insert(tree.find(finding.file));
+    if (finding.group == TreeWide && finding.isPorted())
+      treeWide.insert(tree.find(finding.file));
   bool blamed = false;
   for (const auto &[job, outcome] : latest) {
-    if (isLinked(job))
+    if (isMovedWhole(job))
       continue;
     std::map<std::pair<std::string, std::string>, int> known;
     for (const ParseError &error : survey.errors.at(job))
@@ -100,9 +100,9 @@ Expected<bool> Recheck::accepts(const Plan &plan, ArrayRef<Finding> findings) {
   return !blamed;
 }
 
-bool Recheck::isLinked(const Job &job) const {
+bool Recheck::isMovedWhole(const Job &job) const {
   return llvm::any_of(tree.unitFor(tree.file(job.main)).files,
-                      [&](const SourceFile *file) { return linked.contains(file); });
+                      [&](const SourceFile *file) { return treeWide.contains(file); });
 }
 
 // The suspects are those on the error's lines, or else those in its file, or else those in its
@@ -115,9 +115,12 @@ bool Recheck::blame(const Job &job, const ParseError &error, ArrayRef<Finding> f
       // making.
       if (finding.isPorted() && isSuspect(finding) &&
           (job.isReal || !isBuilt(survey.facts, tree.file(finding.file), finding.range.begin))) {
-        vetoed.findings.try_emplace({finding.rule, finding.where()},
-                                    "the port was withdrawn, as it added an error (" +
-                                        error.message + "); port this by hand");
+        std::string why = "the port was withdrawn, as it added an error (" + error.message +
+                          "); port this by hand";
+        if (finding.group)
+          vetoed.groups.try_emplace(*finding.group, why);
+        else
+          vetoed.findings.try_emplace({finding.rule, finding.where()}, why);
         any = true;
       }
     return any;
@@ -147,8 +150,8 @@ std::vector<Finding> Recheck::remainingErrors(ArrayRef<Finding> ports) const {
   for (const auto &[job, outcome] : latest)
     if (job.isReal && !outcome.errors.empty() && hasLegacyCode(job))
       for (const ParseError &error :
-           ArrayRef(outcome.errors).take_front(isLinked(job) ? MaxLinkedErrors : 1))
-        firstErrors.try_emplace(error.trail[0], error.message, isLinked(job));
+           ArrayRef(outcome.errors).take_front(isMovedWhole(job) ? MaxErrorsToMend : 1))
+        firstErrors.try_emplace(error.trail[0], error.message, isMovedWhole(job));
   std::vector<Finding> findings;
   for (const auto &[place, error] : firstErrors) {
     const auto &[message, isPorted] = error;

@@ -29,15 +29,15 @@ private:
   };
 
   /// Whether the unit has part of a change that spans the tree. Nothing in it is then withdrawn.
-  bool isLinked(const Job &job) const;
+  bool isMovedWhole(const Job &job) const;
   bool blame(const Job &job, const ParseError &error, ArrayRef<Finding> findings);
 
   const Tree &tree;
   const Survey &survey;
   Frontend &frontend;
   Vetoes vetoed;
-  /// The files that the last plan has linked findings in.
-  llvm::DenseSet<const SourceFile *> linked;
+  /// The files that the last plan has findings of the `TreeWide` group in.
+  llvm::DenseSet<const SourceFile *> treeWide;
   std::map<Job, Outcome> latest;
 };
 

@@ -20,7 +20,7 @@ std::map<Location, std::string> templateNamesIn(ArrayRef<Finding> findings) {
   std::map<Location, std::string> names;
   for (const Finding &finding : findings)
     for (const Edit &edit : finding.edits)
-      if (finding.rule == "generic/template" && edit.range == finding.range)
+      if (finding.change == Change::Templates && edit.range == finding.range)
         names[finding.where()] = edit.text;
   return names;
 }
@@ -39,7 +39,7 @@ Error addOtherRules(Subject &subject, const PortOptions &options) {
   if (!subject.ownPort)
     return Error::success();
   if (llvm::any_of(whole->findings, [](const Finding &finding) {
-        return finding.isPorted() && finding.rule == "tensor/type";
+        return finding.isPorted() && finding.change == Change::Tensors;
       })) {
     subject.ported = applied(whole->tree, whole->plan);
     return Error::success();

@@ -95,7 +95,7 @@ Expected<std::optional<ExitStatus>> verifyExtension(const Options &options,
                                                     llvm::raw_ostream &report) {
   const VerifyOptions &verify = options.verify;
   // A port that leaves THC's headers in, as that of --rules pointwise does, cannot build this way.
-  if (options.port.quick || !options.port.rules.contains(findRule("include/header")))
+  if (options.port.quick || !options.port.rules.making(Change::Headers))
     return std::nullopt;
   const bool isOwnPort = verify.ported.empty() && verify.base.empty();
   auto given = loadTree(verify.ported.empty() ? options.subject : verify.ported, options.port);

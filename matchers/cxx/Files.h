@@ -1,0 +1,11 @@
+// A C source that now uses ATen becomes C++. The `cxx` rules keep its meaning.
+#pragma once
+
+#include "matchers/core/Rule.h"
+
+namespace thcm::cxx {
+
+/// The sources that are renamed from C to C++, and all that they include.
+llvm::SetVector<const SourceFile *> filesLeavingC(const RuleContext &context);
+
+} // namespace thcm::cxx
