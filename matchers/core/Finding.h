@@ -21,6 +21,13 @@ enum class Status {
 
 StringRef toString(Status status);
 
+/// New text, and then the bytes `source` of the same file as all the other edits leave them.
+struct Piece {
+  std::string text;
+  Range source;
+  void fields(auto &visit) { visit(text, source); }
+};
+
 struct Edit {
   std::string file;
   Range range;
@@ -29,6 +36,9 @@ struct Edit {
   /// For an insertion that opens or closes something around existing code, that code.
   /// It keeps insertions at one offset properly nested.
   std::optional<Range> around;
+  /// A collage has these in the place of `text`. It moves code that other rules may edit, so an
+  /// edit in its range does not collide with it, and shows only where a piece has that code.
+  std::vector<Piece> pieces;
 };
 
 /// A header that the code at `use` needs. The plan includes it once, in a place that works.
@@ -115,6 +125,9 @@ struct Finding {
   void wrap(Range old, const llvm::Twine &before, const llvm::Twine &after) {
     edits.push_back({file, {old.begin, old.begin}, before.str(), old});
     edits.push_back({file, {old.end, old.end}, after.str(), old});
+  }
+  void collage(Range old, std::vector<Piece> pieces) {
+    edits.push_back({.file = file, .range = old, .pieces = std::move(pieces)});
   }
   void need(StringRef header) { needs.push_back({where(), header.str()}); }
 

@@ -59,6 +59,9 @@ std::vector<std::vector<Edit>> editsByFinding(const Port &port) {
   for (const FileChange &change : llvm::make_second_range(port.plan))
     for (const Edit &edit : change.edits) {
       auto author = authors.find(keyOf(edit));
+      // A collage has no text until the plan writes it out.
+      if (author == authors.end())
+        author = authors.find(keyOf({edit.file, edit.range}));
       const Finding *finding =
           author == authors.end() ? causeOf(edit, change, port.findings) : author->second;
       edits[finding - port.findings.data()].push_back(edit);

@@ -22,7 +22,8 @@ unsigned FileChange::originalOffset(unsigned offset) const {
 
 FileChange changeOf(const SourceFile *before, std::vector<Edit> edits) {
   FileChange change{.before = before};
-  change.edits = inOrder(std::move(edits));
+  StringRef text = before ? StringRef(before->text) : "";
+  change.edits = withoutCollages(text, inOrder(std::move(edits)));
   if (before && before->newline() != "\n")
     for (Edit &edit : change.edits) {
       llvm::SmallVector<StringRef> lines;
@@ -31,7 +32,6 @@ FileChange changeOf(const SourceFile *before, std::vector<Edit> edits) {
         line.consume_back("\r");
       edit.text = llvm::join(lines, before->newline());
     }
-  StringRef text = before ? StringRef(before->text) : "";
   change.after = editedText(text, {0, static_cast<unsigned>(text.size())}, change.edits);
   return change;
 }

@@ -95,6 +95,8 @@ public:
       settle(theTree.file(finding.file), finding.range,
              finding.isPorted() ? Fate::Ported : Fate::Reported);
     for (const Edit &edit : finding.edits) {
+      if (!edit.pieces.empty())
+        continue;
       edited[edit.file].emplace(edit.range.begin, edit.range.end);
       if (const SourceFile *file = theTree.find(edit.file))
         settle(*file, edit.range, Fate::Removed);
@@ -140,7 +142,10 @@ private:
     for (const Edit &edit : finding.edits) {
       if (auto veto = vetoes.files.find(edit.file); veto != vetoes.files.end())
         return veto->second;
-      if (overlapsEdit(edit.file, edit.range) ||
+      // A collage may hold other edits, but may not cut one.
+      auto cuts = [&](unsigned offset) { return overlapsEdit(edit.file, {offset, offset}); };
+      if ((edit.pieces.empty() ? overlapsEdit(edit.file, edit.range)
+                               : cuts(edit.range.begin) || cuts(edit.range.end)) ||
           llvm::any_of(finding.edits, [&](const Edit &other) {
             return &other < &edit && other.file == edit.file && other.range.overlaps(edit.range);
           }))
