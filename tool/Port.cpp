@@ -36,7 +36,7 @@ void reportCrashes(const Survey &survey, std::vector<Finding> &findings) {
         (cause.ends_with(" s") ? ", or raise --timeout" : "")));
 }
 
-Error parseAndPlan(Port &port, const Census &census, const Suppressions &suppressions,
+Error parseAndPlan(Port &port, Census &census, const Suppressions &suppressions,
                    const PortOptions &options) {
   auto python = readPython(port.tree);
   if (!python)
@@ -49,6 +49,7 @@ Error parseAndPlan(Port &port, const Census &census, const Suppressions &suppres
   if (!seen)
     return seen.takeError();
   seen->facts.merge(python->pack());
+  census.settle(port.tree, seen->facts);
 
   // Each round that fails withdraws a finding, so this ends.
   Recheck recheck(port.tree, *seen, frontend);

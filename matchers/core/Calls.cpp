@@ -1,30 +1,6 @@
 #include "matchers/core/Calls.h"
 
-#include "matchers/core/Legacy.h"
-#include "matchers/core/Match.h"
-
 namespace thcm {
-
-using namespace clang::ast_matchers;
-
-void observeCalls(const ParsedUnit &unit, Facts &facts) {
-  auto legacy = functionDecl(named(isLegacyName));
-  forEachMatch<clang::CallExpr>(unit, callExpr(callee(legacy)), [&](const clang::CallExpr &call) {
-    std::optional<Location> key = unit.spelled(call.getRParenLoc());
-    if (!key || call.isInstantiationDependent())
-      return;
-    CallFact fact{.callee = call.getDirectCallee()->getName().str(),
-                  .isCuda = unit.ast().getLangOpts().CUDA != 0};
-    for (const clang::Expr *arg : call.arguments())
-      if (!arg->isDefaultArgument())
-        fact.argTypes.push_back(arg->IgnoreParenImpCasts()
-                                    ->getType()
-                                    .getCanonicalType()
-                                    .getUnqualifiedType()
-                                    .getAsString(unit.ast().getPrintingPolicy()));
-    facts.add(*key, std::move(fact));
-  });
-}
 
 std::function<void(RuleContext &)> forEachCall(CallPorter port) {
   return [port = std::move(port)](RuleContext &context) {
@@ -45,7 +21,8 @@ void reportHiddenCalls(RuleContext &context, llvm::function_ref<bool(StringRef)>
     if (accounted.contains(key) || !context.covers(file) || context.isEdited(key))
       continue;
     for (const CallFact &call : context.facts().at<CallFact>(key)) {
-      if (!handles(call.callee))
+      if (!handles(call.callee) || call.origin == Origin::Library ||
+          (call.origin == Origin::Tree && !context.tree().holdsThc()))
         continue;
       Finding finding{.file = key.file, .range = {key.offset, key.offset + 1}};
       context.report(finding.manual("the call that ends here reaches " + call.callee +

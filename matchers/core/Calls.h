@@ -1,25 +1,9 @@
-// What the compiler made of each call to a function with a legacy name.
+// For the rules that port calls one by one.
 #pragma once
 
 #include "matchers/core/Rule.h"
 
 namespace thcm {
-
-/// At `Call::key`.
-struct CallFact {
-  static constexpr StringRef Kind = "call";
-
-  /// With macros expanded: "THCudaDoubleTensor_copy" for `THCTensor_(copy)`.
-  std::string callee;
-  /// The canonical type of each written argument, before it is converted for the call.
-  std::vector<std::string> argTypes;
-  /// Whether the unit is one that nvcc compiles.
-  bool isCuda;
-
-  void fields(auto &visit) { visit(callee, argTypes, isCuda); }
-};
-
-void observeCalls(const ParsedUnit &unit, Facts &facts);
 
 using CallPorter = std::function<Finding(const RuleContext &, const Mention &, const Call &)>;
 /// A `propose` that ports each call of the rule's names. The census reports any other mention.

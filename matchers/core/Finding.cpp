@@ -13,6 +13,8 @@ Finding &conclude(Finding &finding, Status status, const llvm::Twine &message) {
     finding.needs.clear();
     finding.libraries.clear();
     finding.moves.clear();
+    finding.results.clear();
+    finding.demands.clear();
   }
   return finding;
 }

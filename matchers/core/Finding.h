@@ -2,7 +2,7 @@
 #pragma once
 
 #include "matchers/core/Headers.h"
-#include "matchers/core/Source.h"
+#include "matchers/core/Precedence.h"
 
 #include "llvm/ADT/Twine.h"
 
@@ -108,6 +108,8 @@ struct Finding {
   /// Edits keep naming a moved file by its old path.
   std::vector<Move> moves;
   std::optional<Group> group;
+  /// What the expression builder made of some code, and needs of its operands. See Brackets.h.
+  std::vector<std::pair<Range, Precedence>> results, demands;
   /// Whether today's PyTorch cannot run the legacy code without these edits, whatever header it is
   /// given. `verify` then makes them on its legacy side too.
   bool isNeededToRun = false;

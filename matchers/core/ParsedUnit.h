@@ -1,7 +1,7 @@
 // One translation unit in one configuration, as a rule's observer sees it.
 #pragma once
 
-#include "matchers/core/Facts.h"
+#include "matchers/core/Semantics.h"
 #include "matchers/core/Tree.h"
 
 #include "clang/Basic/SourceLocation.h"
@@ -27,6 +27,8 @@ public:
   virtual std::optional<Location> spelled(clang::SourceLocation loc) const = 0;
   /// Where the outermost macro that produced `loc` is used, if that is in the tree.
   virtual std::optional<Location> expanded(clang::SourceLocation loc) const = 0;
+  /// Whose file `loc` is expanded in or, on request, spelled in.
+  virtual Origin originOf(clang::SourceLocation loc, bool isSpelled = false) const = 0;
   /// Whether Clang has reported an error inside `decl`, so that its AST may have holes.
   virtual bool hasError(const clang::Decl &decl) const = 0;
   /// The branches that this configuration reached and skipped, by the start of their bodies.

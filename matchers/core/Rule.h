@@ -4,7 +4,8 @@
 // when every unit has been seen, and turns mentions and facts into findings.
 #pragma once
 
-#include "matchers/core/Facts.h"
+#include "matchers/core/Brackets.h"
+#include "matchers/core/Semantics.h"
 #include "matchers/core/Syntax.h"
 #include "matchers/core/Tree.h"
 
@@ -115,6 +116,11 @@ public:
   virtual std::vector<Mention> unported(const SourceFile &file) const = 0;
   /// Whether a finding so far replaces or removes the byte at `where`.
   virtual bool isEdited(const Location &where) const = 0;
+  /// Whether an edit so far takes `code` away along with something beside it.
+  virtual bool isRemoved(const SourceFile &file, Range code) const = 0;
+  virtual const Brackets &brackets() const = 0;
+  /// Whose name the compiler found at `name`. It is the tree's only if the tree defines it.
+  virtual std::optional<Origin> originOf(const SourceFile &file, Range name) const = 0;
   /// Whether a selected rule, of any phase, makes `change` and has `file` in its scope.
   virtual bool makes(Change change, const SourceFile &file) const = 0;
   /// Whether this rule has `file` in its scope.

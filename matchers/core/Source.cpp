@@ -49,7 +49,7 @@ SourceFile::SourceFile(std::string path, std::string text, Language language)
 void SourceFile::lex() {
   clang::LangOptions options;
   options.CPlusPlus = options.CPlusPlus11 = options.CPlusPlus14 = options.CPlusPlus17 = true;
-  options.LineComment = options.RawStringLiterals = options.CUDA = true;
+  options.LineComment = options.RawStringLiterals = options.CUDA = options.DollarIdents = true;
   const char *start = text.c_str();
   clang::Lexer lexer({}, options, start, start, start + text.size());
 

@@ -23,30 +23,6 @@ bool isName(const SourceFile &file, size_t token) {
   return directive == None || token > file.directives[directive].first + 2;
 }
 
-/// If the `<` at `open` starts template arguments, the token that ends them.
-std::optional<size_t> closingAngle(const SourceFile &file, size_t open) {
-  bool followsPastedName =
-      file.is(open - 1, tok::r_paren) && file.spelling(open - 4).ends_with("_");
-  if (!file.is(open, tok::less) || (!file.is(open - 1, tok::raw_identifier) && !followsPastedName))
-    return std::nullopt;
-  int depth = 0;
-  for (size_t i = open; i < file.tokens.size(); ++i) {
-    tok::TokenKind kind = file.tokens[i].kind;
-    if (closes(kind) || kind == tok::semi || kind == tok::ampamp || kind == tok::pipepipe)
-      return std::nullopt;
-    if (opens(kind))
-      i = closing(file, i).value_or(file.tokens.size());
-    depth += angleStep(kind);
-    if (depth > 0)
-      continue;
-    bool used = file.is(i + 1, tok::l_paren) || file.is(i + 1, tok::l_brace) ||
-                file.is(i + 1, tok::coloncolon) || file.is(i + 1, tok::comma) ||
-                file.is(i + 1, tok::r_paren) || file.is(i + 1, tok::greater);
-    return used || depth < 0 ? std::optional(i) : std::nullopt;
-  }
-  return std::nullopt;
-}
-
 /// The comma-separated items between two bracket tokens.
 llvm::SmallVector<Range> splitList(const SourceFile &file, size_t open, size_t close) {
   llvm::SmallVector<Range> items;
@@ -88,6 +64,29 @@ std::vector<Range> listAt(const SourceFile &file, size_t open) {
 
 std::unique_ptr<SourceFile> lexed(std::string text) {
   return std::make_unique<SourceFile>("", std::move(text), Language::Header);
+}
+
+std::optional<size_t> closingAngle(const SourceFile &file, size_t open) {
+  bool followsPastedName =
+      file.is(open - 1, tok::r_paren) && file.spelling(open - 4).ends_with("_");
+  if (!file.is(open, tok::less) || (!file.is(open - 1, tok::raw_identifier) && !followsPastedName))
+    return std::nullopt;
+  int depth = 0;
+  for (size_t i = open; i < file.tokens.size(); ++i) {
+    tok::TokenKind kind = file.tokens[i].kind;
+    if (closes(kind) || kind == tok::semi || kind == tok::ampamp || kind == tok::pipepipe)
+      return std::nullopt;
+    if (opens(kind))
+      i = closing(file, i).value_or(file.tokens.size());
+    depth += angleStep(kind);
+    if (depth > 0)
+      continue;
+    bool used = file.is(i + 1, tok::l_paren) || file.is(i + 1, tok::l_brace) ||
+                file.is(i + 1, tok::coloncolon) || file.is(i + 1, tok::comma) ||
+                file.is(i + 1, tok::r_paren) || file.is(i + 1, tok::greater);
+    return used || depth < 0 ? std::optional(i) : std::nullopt;
+  }
+  return std::nullopt;
 }
 
 int angleStep(tok::TokenKind kind) {
@@ -193,35 +192,6 @@ std::optional<Range> functionDeclaredAt(const Mention &name) {
   if (file.is(after, tok::semi) && isName(file, *type))
     return file.span(name.first, after);
   return std::nullopt;
-}
-
-bool isRepeatable(const SourceFile &file, Range expression) {
-  for (size_t i = file.tokenAt(expression.begin); i < file.tokenAt(expression.end); ++i) {
-    bool isCall = file.is(i, tok::raw_identifier) && file.is(i + 1, tok::l_paren);
-    if (isCall || file.is(i, tok::plusplus) || file.is(i, tok::minusminus) ||
-        (file.spelling(i).ends_with("=") &&
-         !llvm::is_contained({"==", "!=", "<=", ">="}, file.spelling(i))))
-      return false;
-  }
-  return true;
-}
-
-bool isPrimary(const SourceFile &file, Range expression) {
-  size_t first = file.tokenAt(expression.begin);
-  // In a macro, any name may be a parameter.
-  if (file.tokens[first].directive != None && !file.is(first, tok::l_paren))
-    return file.is(first, tok::numeric_constant) && file.tokens[first].end == expression.end;
-  for (size_t i = first + file.is(first, tok::star); i < file.tokenAt(expression.end); ++i) {
-    tok::TokenKind kind = file.tokens[i].kind;
-    if (opens(kind))
-      i = closing(file, i).value_or(i);
-    else if (auto angle = closingAngle(file, i))
-      i = *angle;
-    else if (kind != tok::raw_identifier && kind != tok::numeric_constant && kind != tok::period &&
-             kind != tok::arrow && kind != tok::coloncolon)
-      return false;
-  }
-  return true;
 }
 
 std::string lineBreak(const SourceFile &file, unsigned offset) {

@@ -60,6 +60,8 @@ std::vector<Range> listAt(const SourceFile &file, size_t open);
 /// A piece of code as a file of its own, so that it has tokens.
 std::unique_ptr<SourceFile> lexed(std::string text);
 
+/// If the `<` at `open` starts template arguments, the token that ends them.
+std::optional<size_t> closingAngle(const SourceFile &file, size_t open);
 /// How many template argument lists a token opens or, if negative, closes.
 int angleStep(tok::TokenKind kind);
 /// Whether `token` follows a `.` or a `->`.
@@ -74,12 +76,6 @@ size_t qualifierStart(const SourceFile &file, size_t name);
 
 /// If `name` is a function being declared here: the declaration from the name on, body included.
 std::optional<Range> functionDeclaredAt(const Mention &name);
-/// Whether evaluating the expression twice is the same as evaluating it once.
-bool isRepeatable(const SourceFile &file, Range expression);
-
-/// Whether the expression binds as tightly as a name, so that it needs no parentheses as an
-/// operand.
-bool isPrimary(const SourceFile &file, Range expression);
 
 /// What starts a new line at `offset`: in a macro body the line needs a continuation.
 std::string lineBreak(const SourceFile &file, unsigned offset);

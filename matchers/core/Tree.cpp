@@ -73,6 +73,10 @@ Tree::Tree(std::string root, Files files, Links links)
     byPath[file.path] = &file;
     byPath.try_emplace(includedPath(file), &file);
     byName[path::filename(includedPath(file))].push_back(&file);
+    for (const Directive &line : file.directives)
+      for (size_t i = line.first + 2; line.name == "define" && i <= line.last; ++i)
+        if (file.is(i, tok::raw_identifier))
+          macroWords[file.spelling(i)] |= i == line.first + 2;
   }
   for (const auto &[link, target] : allLinks)
     byPath[link] = find(target);

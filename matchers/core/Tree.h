@@ -66,6 +66,9 @@ public:
   /// The files that are compiled together with `file`, itself included.
   llvm::SetVector<const SourceFile *> companions(const SourceFile &file) const;
 
+  bool definesMacro(StringRef name) const { return macroWords.lookup(name); }
+  bool isNamedInMacro(StringRef name) const { return macroWords.contains(name); }
+
   /// Whether THC itself is part of the tree.
   bool holdsThc() const { return byName.contains("THCGeneral.h"); }
   /// Whether `file` is one of the bundled headers that an earlier port copied here.
@@ -82,6 +85,8 @@ private:
   llvm::DenseMap<const Include *, const SourceFile *> targets;
   llvm::DenseMap<const SourceFile *, std::vector<Inclusion>> inclusions;
   std::vector<Unit> allUnits;
+  /// The words of each `#define`, and whether one is a macro's name.
+  llvm::DenseMap<StringRef, bool> macroWords;
 };
 
 /// The path that a file is included by: a configured header's has no ".in".

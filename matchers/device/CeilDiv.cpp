@@ -1,4 +1,5 @@
 #include "matchers/core/Calls.h"
+#include "matchers/core/Expression.h"
 #include "matchers/core/Rename.h"
 #include "matchers/core/Rule.h"
 
@@ -9,28 +10,14 @@ namespace {
 bool spellOutForFloats(const RuleContext &context, const Mention &name, Finding &finding) {
   std::optional<Call> call = callOf(name);
   auto isFloating = [](const CallFact &instance) {
-    return instance.argTypes[0] == "float" || instance.argTypes[0] == "double";
+    return llvm::is_contained({"float", "double"}, instance.argTypes[0]);
   };
   if (!call || call->args.size() != 2 || !call->templateArgs.empty() ||
       llvm::none_of(context.facts().at<CallFact>(call->key()), isFloating))
     return true;
-  const SourceFile &file = *call->file;
   finding = name.finding();
-  if (!isRepeatable(file, call->args[1])) {
-    finding.manual(
-        "at::ceil_div rejects floating types; write (a + b - 1) / b with a variable for b");
-    return true;
-  }
-  for (Range arg : call->args)
-    if (!isPrimary(file, arg))
-      finding.wrap(arg, "(", ")");
-  std::string divisor = call->arg(1).str();
-  if (!isPrimary(file, call->args[1]))
-    divisor = "(" + divisor + ")";
-  finding.replace(call->callee, "(");
-  finding.replace({call->args[0].end, call->args[1].begin}, " + ");
-  finding.replace(file.tokens[call->close],
-                  " - 1) / " + divisor + (name.name == "THCRoundUp" ? " * " + divisor : "") + ")");
+  rewrite(context, finding, *call, call->args,
+          name.name == "THCRoundUp" ? "($0 + $1 - 1) / $1 * $1" : "($0 + $1 - 1) / $1");
   finding.exact("now THC's formula spelled out, since at::ceil_div rejects floating types");
   return true;
 }
@@ -44,8 +31,7 @@ static Rule ceilDivRule() {
                              "formula is spelled out.",
                       .before = "dim3 grid(THCCeilDiv(count, 512L));",
                       .after = "dim3 grid(at::ceil_div(count, 512L));",
-                      .limits = "A tree's own function of the same name is left alone.",
-                      .observe = observeCalls},
+                      .limits = "A tree's own function of the same name is left alone."},
                      spellOutForFloats);
 }
 

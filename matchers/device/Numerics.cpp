@@ -1,4 +1,5 @@
 #include "matchers/core/Calls.h"
+#include "matchers/core/Expression.h"
 #include "matchers/core/Match.h"
 #include "matchers/core/Rule.h"
 #include "matchers/generic/Half.h"
@@ -71,25 +72,6 @@ constexpr StringRef StandardMath[] = {
     "erf",  "erfc", "exp",   "expm1", "floor", "isinf", "isnan", "lgamma", "log",  "log10", "log1p",
     "log2", "pow",  "round", "sin",   "sinh",  "sqrt",  "tan",   "tanh",   "trunc"};
 
-/// Whether the call's value is a whole expression, so that an operator in its place needs no
-/// brackets.
-bool standsAlone(const Call &call) {
-  StringRef before = call.file->spelling(call.first - 1),
-            after = call.file->spelling(call.close + 1);
-  return (before == "(" && after == ")") || ((before == "=" || before == "return") && after == ";");
-}
-
-void toOperator(Finding &finding, const Call &call, StringRef symbol, StringRef cast) {
-  const SourceFile &file = *call.file;
-  bool bare = cast.empty() && standsAlone(call);
-  finding.replace(file.span(call.first, call.open),
-                  (bare ? "" : cast + "(") + (call.args.size() == 1 ? symbol : ""));
-  if (call.args.size() == 2)
-    finding.replace(file.tokens[file.tokenAt(call.args[0].end)], " " + symbol);
-  if (bare)
-    finding.remove(file.tokens[call.close]);
-}
-
 Finding port(const RuleContext &context, const Mention &name, const Call &call, bool retypesHalf) {
   Finding finding = name.finding();
   const SourceFile &file = *call.file;
@@ -112,65 +94,70 @@ Finding port(const RuleContext &context, const Mention &name, const Call &call, 
   bool isPredicate = Comparisons.contains(call.member) || call.member.starts_with("is");
   std::string narrowing = fact.promotes && !isPredicate ? cast : "";
   StringRef symbol = isPredicate ? Comparisons.lookup(call.member) : Arithmetic.lookup(call.member);
-  for (auto [index, arg] : llvm::enumerate(call.args))
-    if (fact.converted & (1U << index))
-      finding.wrap(arg, castTo(call.templateArgs.front()) + "(", ")");
-    else if (!symbol.empty() && !isPrimary(file, arg))
-      finding.wrap(arg, "(", ")");
+  auto operand = [&](size_t index) {
+    std::string slot = "$" + std::to_string(index);
+    return fact.converted & (1U << index) ? castTo(call.templateArgs.front()) + "(" + slot + ")"
+                                          : slot;
+  };
+  auto become = [&](const std::string &value, const std::string &around, const llvm::Twine &what) {
+    rewrite(context, finding, call, call.args, around.empty() ? value : around + "(" + value + ")");
+    return finding.exact("now " + what);
+  };
 
-  if (call.member == "to") {
-    finding.replace(call.callee, cast);
-    return finding.exact("now a static_cast");
-  }
-  if (!symbol.empty()) {
-    toOperator(finding, call, symbol, narrowing);
-    return finding.exact("now the operator");
-  }
   if (Limits.contains(call.member)) {
-    finding.replace(call.callee, "at::numeric_limits<" + typeAt(call.templateArgs[0]) +
-                                     ">::" + Limits.lookup(call.member));
     finding.need("ATen/cuda/NumericLimits.cuh");
-    return finding.exact("now at::numeric_limits");
+    return become(("at::numeric_limits<" + typeAt(call.templateArgs[0]) +
+                   ">::" + Limits.lookup(call.member) + "()")
+                      .str(),
+                  "", "at::numeric_limits");
   }
+  if (call.member == "to")
+    return become(operand(0), cast, "a static_cast");
+  if (!symbol.empty())
+    return become(call.args.size() == 1 ? symbol.str() + operand(0)
+                                        : operand(0) + " " + symbol.str() + " " + operand(1),
+                  narrowing, "the operator");
   bool isStandard = llvm::is_contained(StandardMath, call.member);
   if (!isStandard && !llvm::is_contained(CudaMath, call.member))
     return finding.manual("THCNumerics' " + call.member +
                           " has no one-word equivalent; write its formula");
   std::string function = ((isStandard ? "std::" : "::") + call.member).str();
-  if (!narrowing.empty())
-    finding.wrap(call.range(), narrowing + "(", ")");
-  finding.replace(call.callee, function);
   finding.need("cmath");
-  return finding.exact("now " + function);
+  return become(function + "(" + operand(0) + (call.args.size() == 2 ? ", " + operand(1) : "") +
+                    ")",
+                narrowing, function);
 }
 
-/// `typedef THCNumerics<T> Math;` goes if its block only ever calls through it.
-void portAlias(RuleContext &context, const Mention &name, bool retypesHalf) {
+/// `typedef THCNumerics<T> Math;` goes if it is only ever called through.
+void portAlias(RuleContext &context, const Mention &name, const References &references,
+               bool retypesHalf) {
   const SourceFile &file = *name.file;
   bool isTypedef = file.spelling(name.first - 1) == "typedef";
   size_t first = name.first - (isTypedef ? 1 : 3), semicolon = name.first + 4 + isTypedef;
   if ((!isTypedef && file.spelling(first) != "using") || !file.is(semicolon, tok::semi))
     return;
-  StringRef alias = file.spelling(isTypedef ? semicolon - 1 : first + 1);
-  std::vector<Finding> findings;
-  int depth = 0;
-  for (size_t i = semicolon; i < file.tokens.size() && depth >= 0; ++i) {
-    depth += file.is(i, tok::l_brace) - file.is(i, tok::r_brace);
-    if (file.spelling(i) != alias)
-      continue;
-    std::optional<Call> call = callOf({&file, i, i + 2});
-    if (!call || !file.is(i + 1, tok::coloncolon))
+  std::vector<Call> calls;
+  for (const Location &use :
+       references.usesOf(file, file.tokens[isTypedef ? semicolon - 1 : first + 1])) {
+    const SourceFile &user = context.tree().file(use.file);
+    size_t token = user.tokenAt(use.offset);
+    std::optional<Call> call = callOf({&user, token, token + 2});
+    if (&user != &file || !call || !file.is(token + 1, tok::coloncolon))
       return;
     call->templateArgs = {file.tokens[name.first + 2]};
-    call->member = file.spelling(i + 2);
-    if (!findings.emplace_back(port(context, {&file, i, i}, *call, retypesHalf)).isPorted())
+    call->member = file.spelling(token + 2);
+    if (!port(context, name, calls.emplace_back(*call), retypesHalf).isPorted())
       return;
   }
-  Finding &removal = findings.emplace_back(name.finding());
-  removal.remove(withOwnLines(file, file.span(first, semicolon)));
-  removal.exact("removed; the calls through it are ported");
-  for (Finding &finding : findings)
+  Finding removal = name.finding();
+  removal.group = Group{name.where()};
+  for (const Call &call : calls) {
+    Finding finding = port(context, {&file, call.first, call.first}, call, retypesHalf);
+    finding.group = removal.group;
     context.report(std::move(finding));
+  }
+  removal.remove(withOwnLines(file, file.span(first, semicolon)));
+  context.report(removal.exact("removed; the calls through it are ported"));
 }
 
 void propose(RuleContext &context) {
@@ -178,8 +165,9 @@ void propose(RuleContext &context) {
   forEachCall([&](const RuleContext &, const Mention &name, const Call &call) {
     return port(context, name, call, onThcHalf.contains(name.file));
   })(context);
+  References references(context.facts());
   for (const Mention &name : context.mentions())
-    portAlias(context, name, onThcHalf.contains(name.file));
+    portAlias(context, name, references, onThcHalf.contains(name.file));
 }
 
 } // namespace

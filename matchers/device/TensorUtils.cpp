@@ -1,6 +1,7 @@
 // THC's templates over its tensor types. An at::Tensor has no dtype in its type, so they name the
 // element instead.
 #include "matchers/core/Calls.h"
+#include "matchers/core/Expression.h"
 #include "matchers/core/Rule.h"
 #include "matchers/tensor/Names.h"
 
@@ -40,7 +41,8 @@ Finding portType(const Mention &name, StringRef element) {
   return finding.exact("now " + type);
 }
 
-Finding portCall(const Mention &name, const Call &call, StringRef element) {
+Finding portCall(const RuleContext &context, const Mention &name, const Call &call,
+                 StringRef element) {
   const SourceFile &file = *name.file;
   Finding finding = name.finding();
   if (name.name == "getTensorInfo") {
@@ -61,11 +63,9 @@ Finding portCall(const Mention &name, const Call &call, StringRef element) {
     finding.need(header);
     return finding.exact("now " + function);
   }
-  bool isBare = isPrimary(file, call.args[1]);
-  finding.replace(head, isBare ? "" : "(");
-  finding.replace(
-      {call.args[1].end, call.args.size() > 2 ? call.args[2].begin : call.range().end - 1},
-      (isBare ? "." : ").") + member + (member == "data_ptr" ? "<" + element.str() + ">(" : "("));
+  std::string types = member == "data_ptr" ? "<" + element.str() + ">" : "";
+  rewrite(context, finding, call, ArrayRef(call.args).drop_front(),
+          "$0." + member.str() + types + "($1*)");
   return finding.exact("now " + member + "()");
 }
 
@@ -84,7 +84,7 @@ void propose(RuleContext &context) {
     if (file.spelling(name.last + 5).ends_with("DataType") && name.name == "TensorUtils")
       finding = portType(name, element);
     else if (call && call->args.size() > 1)
-      finding = portCall(name, *call, element);
+      finding = portCall(context, name, *call, element);
     else
       continue;
     finding.group = TreeWide;

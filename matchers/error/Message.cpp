@@ -1,13 +1,9 @@
 #include "matchers/error/Message.h"
 
-#include "matchers/core/Legacy.h"
-#include "matchers/core/Match.h"
 #include "matchers/core/Outline.h"
 
 namespace thcm::error {
 namespace {
-
-using namespace clang::ast_matchers;
 
 bool isUsedBeforeElse(const Tree &tree, const SourceFile &file, const Directive &macro) {
   for (const SourceFile *user : tree.companions(file))
@@ -21,11 +17,8 @@ bool isUsedBeforeElse(const Tree &tree, const SourceFile &file, const Directive 
   return false;
 }
 
-/// At a value of a character type: `%d` prints it as a number, and a stream as a letter.
-struct CharacterValue {
-  static constexpr StringRef Kind = "error/character";
-  void fields(auto &) {}
-};
+/// `%d` prints a character as a number, and a stream prints it as a letter.
+bool isCharacter(const Operand &value) { return StringRef(value.type).ends_with("char"); }
 
 /// The text around each conversion of a format, if a stream prints all of them as printf does.
 std::optional<std::vector<std::string>> splitFormat(const SourceFile &file, Range format) {
@@ -58,22 +51,13 @@ std::optional<std::vector<std::string>> splitFormat(const SourceFile &file, Rang
 
 } // namespace
 
-void observeMessages(const ParsedUnit &unit, Facts &facts) {
-  auto printfLike = callExpr(callee(functionDecl(isVariadic(), named(isLegacyName))));
-  forEachMatch<clang::CallExpr>(unit, printfLike, [&](const clang::CallExpr &call) {
-    for (const clang::Expr *arg : call.arguments())
-      if (arg->IgnoreParenImpCasts()->getType()->isAnyCharacterType())
-        if (std::optional<Location> where = unit.spelled(arg->getBeginLoc()))
-          facts.add(*where, CharacterValue{});
-  });
-}
-
 void portMessage(const Facts &facts, Finding &finding, const Call &call, size_t format) {
   const SourceFile &file = *call.file;
   ArrayRef<Range> values = ArrayRef(call.args).drop_front(format + 1);
   std::optional<std::vector<std::string>> pieces = splitFormat(file, call.args[format]);
-  bool hasCharacter = llvm::any_of(
-      values, [&](Range value) { return facts.has<CharacterValue>({file.path, value.begin}); });
+  bool hasCharacter = llvm::any_of(values, [&](Range value) {
+    return llvm::any_of(operandsAt(facts, file, value), isCharacter);
+  });
   if (!pieces || pieces->size() != values.size() + 1 || hasCharacter) {
     finding.wrap({call.args[format].begin, call.args.back().end}, "aten_compat::format(", ")");
     finding.need("aten_compat/format.h");

@@ -5,9 +5,6 @@
 
 namespace thcm::error {
 
-/// Notes the arguments of TH's error functions that a stream would print unlike printf.
-void observeMessages(const ParsedUnit &unit, Facts &facts);
-
 /// Edits the format at argument `format` of `call`, and the values after it, to print as before.
 void portMessage(const Facts &facts, Finding &finding, const Call &call, size_t format);
 

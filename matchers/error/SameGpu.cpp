@@ -56,7 +56,6 @@ static Rule sameGpuRule() {
               "at::checkAllSameGPU(__func__, {{input, \"input\", 1}, {weight, \"weight\", 2}});",
           .limits = "With any other condition it becomes a TORCH_CHECK of that condition.",
           .handles = anyOf({"THCAssertSameGPU"}),
-          .observe = observeCalls,
           .propose = forEachCall(port)};
 }
 

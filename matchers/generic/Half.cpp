@@ -1,6 +1,7 @@
 #include "matchers/generic/Half.h"
 
 #include "matchers/core/Calls.h"
+#include "matchers/core/Macros.h"
 #include "matchers/core/Rule.h"
 #include "matchers/generic/Declarations.h"
 
@@ -24,31 +25,36 @@ void forEachFile(const RuleContext &context, llvm::function_ref<void(const Sourc
       visit(file);
 }
 
-/// Whether `half` is a variable's name here, as in `int half = n / 2`.
-bool declaresVariable(const SourceFile &file, size_t token) {
-  static constexpr StringRef BeforeTypes[] = {"const", "volatile", "typename"};
-  return file.is(token - 1, tok::raw_identifier) &&
-         !llvm::is_contained(BeforeTypes, file.spelling(token - 1)) &&
-         llvm::is_contained({"=", ";", ",", ")", "["}, file.spelling(token + 1));
+/// Where the compiler recorded nothing, as in a macro that is never used: whether `half` may be a
+/// type.
+bool looksLikeType(const SourceFile &file, size_t token) {
+  StringRef before = file.spelling(token - 1), after = file.spelling(token + 1);
+  bool isDeclared = file.is(token - 1, tok::raw_identifier) &&
+                    llvm::is_contained({"=", ";", "["}, after) && before != "const";
+  bool isInPath = file.tokens[token].directive != None && !macroAround(file, token);
+  return !isDeclared && !isInPath && !isAccessed(file, token) && !isMacroParameter(file, token) &&
+         before != "##" && after != "##";
+}
+
+bool namesCudaHalf(const RuleContext &context, const SourceFile &file, size_t token) {
+  std::vector<Reference> meanings = referencesAt(context.facts(), file, file.tokens[token]);
+  if (meanings.empty())
+    return looksLikeType(file, token);
+  return llvm::any_of(meanings, [](const Reference &meaning) {
+    return meaning.entity == Reference::Type && meaning.origin != Origin::Tree;
+  });
 }
 
 void retype(RuleContext &context, const SourceFile &file) {
   Finding finding{.file = file.path, .group = TreeWide};
-  bool isShadowed = false;
-  for (size_t i = 0, depth = 0; i < file.tokens.size(); ++i) {
-    depth += file.is(i, tok::l_brace) - file.is(i, tok::r_brace);
-    isShadowed &= depth > 0 || !file.is(i, tok::r_brace);
+  for (size_t i = 0; i < file.tokens.size(); ++i) {
     // An extension is built without CUDA's conversion from float, and a macro may be given one.
     if (file.spelling(i) == "__half2float" && macroAround(file, i))
       if (std::optional<Call> call = callOf({&file, i, i}); call && call->args.size() == 1)
         finding.wrap(call->args[0], "at::Half(", ")");
-    if (!isCudaHalf(file.spelling(i)) || context.isEdited(file.at(i)) ||
-        context.isHeld(file.at(i)) || llvm::is_contained({".", "->", "/"}, file.spelling(i - 1)))
-      continue;
-    isShadowed |= declaresVariable(file, i);
-    if (isShadowed)
-      continue;
-    finding.replace(file.tokens[i], "at::Half");
+    if (isCudaHalf(file.spelling(i)) && !context.isEdited(file.at(i)) &&
+        !context.isHeld(file.at(i)) && namesCudaHalf(context, file, i))
+      finding.replace(file.tokens[i], "at::Half");
   }
   if (finding.edits.empty())
     return;

@@ -1,4 +1,5 @@
 #include "matchers/core/Calls.h"
+#include "matchers/core/Expression.h"
 #include "matchers/core/Rule.h"
 
 namespace thcm::memory {
@@ -12,14 +13,7 @@ std::optional<Call> checkAround(const Call &call) {
   return callOf(mentionAt(file, call.first - 2));
 }
 
-bool isStatement(const Call &call) {
-  std::optional<size_t> before = previous(*call.file, call.first);
-  StringRef word = before ? call.file->spelling(*before) : "";
-  return call.isBlockStatement() ||
-         (call.file->is(call.close + 1, tok::semi) && (word == ")" || word == "else"));
-}
-
-Finding port(const RuleContext &, const Mention &name, const Call &call) {
+Finding port(const RuleContext &context, const Mention &name, const Call &call) {
   Finding finding = name.finding();
   const SourceFile &file = *call.file;
   bool frees = name.name == "THCudaFree", fillsPointer = !frees && call.args.size() == 3;
@@ -30,24 +24,13 @@ Finding port(const RuleContext &, const Mention &name, const Call &call) {
   finding.need("c10/cuda/CUDACachingAllocator.h");
 
   std::optional<Call> check = checkAround(call);
-  bool statusIsUsed = (frees || fillsPointer) && !check && !isStatement(call) &&
+  bool statusIsUsed = (frees || fillsPointer) && !check && !isStatement(context, call) &&
                       (!frees || file.tokens[call.first].directive == None);
-  if (check) {
-    finding.remove({check->callee.begin, call.callee.begin});
-    finding.remove({call.range().end, check->range().end});
-  }
-  if (statusIsUsed)
-    finding.wrap(call.range(), "(", ", cudaSuccess)");
-  if (fillsPointer) {
-    // THCudaMalloc(state, (void **)&p, n) becomes *(void **)&p = raw_alloc(n).
-    bool bare = call.arg(1).starts_with("(") || isPrimary(file, call.args[1]);
-    finding.replace({call.callee.begin, call.args[1].begin}, bare ? "*" : "*(");
-    finding.replace({call.args[1].end, call.args[2].begin},
-                    (bare ? " = " : ") = ") + function + "(");
-  } else {
-    finding.replace(call.callee, function);
-    finding.remove(call.argsWithSeparators(0, 1));
-  }
+  // THCudaMalloc(state, (void **)&p, n) becomes *(void **)&p = raw_alloc(n).
+  std::string pattern = fillsPointer ? "*$0 = " + function.str() + "($1)" : function.str() + "($0)";
+  ArrayRef<Range> operands = ArrayRef(call.args).drop_front();
+  rewrite(context, finding, check.value_or(call), operands,
+          statusIsUsed ? "(" + pattern + ", cudaSuccess)" : pattern);
   if (statusIsUsed)
     return finding.review("now " + function + ", which throws where THC returned an error");
   return finding.exact("now " + function);

@@ -141,7 +141,6 @@ std::optional<ApplyForm> applyForm(StringRef name) {
 }
 
 void observeApplyCalls(const ParsedUnit &unit, Facts &facts) {
-  observeCalls(unit, facts);
   auto apply = callExpr(callee(functionDecl(named(isApplyName))));
   forEachMatch<CallExpr>(unit, apply, [&](const CallExpr &call) {
     std::optional<Location> key = unit.spelled(call.getRParenLoc());

@@ -1,6 +1,7 @@
 // THC's copy, equal and neg. The runtime's adapters take the same arguments.
 #include "matchers/core/Calls.h"
 #include "matchers/core/Dtypes.h"
+#include "matchers/core/Expression.h"
 #include "matchers/core/Rule.h"
 #include "matchers/tensor/Names.h"
 
@@ -41,9 +42,10 @@ std::string elementType(const SourceFile &file, StringRef dtype) {
 }
 
 /// THC's neg resizes its result. The runtime works on views and cannot, so THC still does that.
-bool resizeFirst(Finding &finding, const Mention &name, const Call &call) {
+bool resizeFirst(const RuleContext &context, Finding &finding, const Mention &name,
+                 const Call &call) {
   const SourceFile &file = *call.file;
-  if (!llvm::all_of(call.args, [&](Range arg) { return isRepeatable(file, arg); }))
+  if (!llvm::all_of(call.args, [&](Range arg) { return isRepeatable(context, file, arg); }))
     return false;
   if (call.arg(1) == call.arg(2))
     return true;
@@ -93,7 +95,7 @@ Finding port(const RuleContext &context, const Mention &name, const Call &call) 
     return finding.manual("a macro hides the arguments; write them out, and run again");
   if (isAten)
     return portOnAten(name, call, operation);
-  if (operation.name == "neg" && !resizeFirst(finding, name, call))
+  if (operation.name == "neg" && !resizeFirst(context, finding, name, call))
     return finding.manual("an argument has side effects, and the resize before " + replacement +
                           " would repeat them; give it a variable, and run again");
 
@@ -128,7 +130,6 @@ bool isLeftToTensorRules(const RuleContext &context, const Call &call) {
 Rule operationRule(StringRef operation, Rule rule) {
   rule.scope = Scope::Everywhere;
   rule.handles = isOperation(operation);
-  rule.observe = observeCalls;
   rule.propose = [handles = rule.handles](RuleContext &context) {
     std::set<Location> accounted;
     for (const Mention &name : context.mentions()) {

@@ -1,5 +1,6 @@
 #include "matchers/state/Declarations.h"
 
+#include "matchers/core/Ast.h"
 #include "matchers/core/Match.h"
 
 namespace thcm::state {
@@ -41,6 +42,31 @@ std::pair<size_t, size_t> scopeOf(const Declaration &declaration) {
   return {declaration.last + 1, end};
 }
 
+bool isState(const ParmVarDecl *parameter) {
+  const CXXRecordDecl *record = parameter->getType()->getPointeeCXXRecordDecl();
+  return record && record->getIdentifier() && record->getName() == "THCState";
+}
+
+/// Whether an overload beside `function`, or one that its arguments bring in from their
+/// namespaces, takes as many arguments as `function` will.
+bool hasRival(const FunctionDecl &function) {
+  llvm::SetVector<const DeclContext *> scopes;
+  scopes.insert(function.getDeclContext()->getRedeclContext());
+  for (const ParmVarDecl *parameter : function.parameters())
+    if (const auto *record = parameter->getType().getNonReferenceType()->getAsCXXRecordDecl();
+        record && !isa<CXXMethodDecl>(function))
+      scopes.insert(record->getEnclosingNamespaceContext());
+  auto isRival = [&](const NamedDecl *found) {
+    const FunctionDecl *other = found->getUnderlyingDecl()->getAsFunction();
+    return other && llvm::none_of(other->parameters(), isState) &&
+           other->getMinRequiredArguments() < function.getNumParams() &&
+           (other->isVariadic() || other->getNumParams() + 1 >= function.getMinRequiredArguments());
+  };
+  return llvm::any_of(scopes, [&](const DeclContext *scope) {
+    return llvm::any_of(scope->lookup(function.getDeclName()), isRival);
+  });
+}
+
 } // namespace
 
 std::optional<Declaration> declarationAt(const Mention &type) {
@@ -73,17 +99,19 @@ void observeStates(const ParsedUnit &unit, Facts &facts) {
       facts.add(*name, StateVariable{variable.isFileVarDecl()});
   });
   auto taker = functionDecl(hasAnyParameter(state));
-  auto addFunction = [&](SourceLocation close, const FunctionDecl &function) {
+  auto addFunction = [&](SourceLocation close, const FunctionDecl &function, bool isRivalled) {
     if (std::optional<Location> where = unit.spelled(close))
-      facts.add(*where, StateFunction{function.getNameAsString()});
+      facts.add(*where,
+                StateFunction{function.getNameAsString(), symbolOf(unit, function), isRivalled});
   };
   forEachMatch<FunctionDecl>(unit, taker, [&](const FunctionDecl &function) {
     if (FunctionTypeLoc type = function.getFunctionTypeLoc())
-      addFunction(type.getRParenLoc(), function);
+      addFunction(type.getRParenLoc(), function,
+                  unit.ast().getLangOpts().CPlusPlus && hasRival(function));
   });
   forEachMatch<CallExpr>(unit, callExpr(callee(taker)), [&](const CallExpr &call) {
     if (unit.expanded(call.getDirectCallee()->getLocation()))
-      addFunction(call.getRParenLoc(), *call.getDirectCallee());
+      addFunction(call.getRParenLoc(), *call.getDirectCallee(), false);
   });
   forEachMatch<DeclRefExpr>(unit, declRefExpr(to(state)), [&](const DeclRefExpr &use) {
     const auto &variable = *cast<VarDecl>(use.getDecl());

@@ -16,9 +16,6 @@ struct Declaration {
   std::optional<size_t> list;
 
   const SourceFile &file() const { return *type.file; }
-  bool isInVariadicList() const {
-    return list && file().is(closing(file(), *list).value_or(0) - 1, tok::ellipsis);
-  }
 };
 
 std::optional<Declaration> declarationAt(const Mention &type);
@@ -35,7 +32,10 @@ struct StateFunction {
   static constexpr StringRef Kind = "state/function";
   /// With macros expanded.
   std::string name;
-  void fields(auto &visit) { visit(name); }
+  Symbol symbol;
+  /// Whether a call with the state left out could mean another function of this name.
+  bool hasRival = false;
+  void fields(auto &visit) { visit(name, symbol, hasRival); }
 };
 
 void observeStates(const ParsedUnit &unit, Facts &facts);

@@ -1,4 +1,5 @@
 // A parameter goes from all of a function's declarations and calls, or from none.
+#include "matchers/core/Expression.h"
 #include "matchers/core/Outline.h"
 #include "matchers/core/Place.h"
 #include "matchers/state/Declarations.h"
@@ -9,9 +10,18 @@
 namespace thcm::state {
 namespace {
 
-/// One parameter of one function, which is known by its name and its number of parameters.
+/// One parameter of the functions that share a name and a number of parameters. They change
+/// together, as overloads, overriders and the dtypes of a generic function have to.
 struct Parameter {
   std::vector<const Declaration *> declarations;
+  /// The compiler's identities for those functions.
+  std::set<Symbol> functions;
+  /// Whether they need another name, to stay apart from an overload that never had a state.
+  bool hasRival = false;
+  /// Their name in each declaration and each call.
+  std::vector<Mention> names;
+  /// A call that was found by its tokens alone.
+  std::optional<Location> guess;
   /// The parameter or the argument in each declaration and each call, with its comma.
   std::vector<Edit> removals;
   /// Why it has to stay. Empty while it can go.
@@ -58,34 +68,74 @@ std::optional<Signature> signatureOf(const Spellings &spellings, const Declarati
   return Signature{spellings.functionOf(name->name), list->args.size(), own - list->args.begin()};
 }
 
+enum class Meaning { Function, Other, Unknown };
+
+/// What the compiler made of `name`. It knows the callee of a call also where a macro spells it.
+Meaning meaningOf(const Facts &facts, const Mention &name, const std::optional<Call> &call,
+                  const Parameter &parameter) {
+  std::vector<Symbol> symbols;
+  for (const Reference &reference : referencesAt(facts, *name.file, name.range()))
+    symbols.push_back(reference.symbol);
+  if (call)
+    for (const StateFunction &function : facts.at<StateFunction>(call->key()))
+      symbols.push_back(function.symbol);
+  if (llvm::any_of(symbols, [&](Symbol one) { return parameter.functions.contains(one); }))
+    return Meaning::Function;
+  bool isResolved = !symbols.empty() || (call && facts.has<CallFact>(call->key()));
+  return isResolved && !parameter.functions.empty() ? Meaning::Other : Meaning::Unknown;
+}
+
+/// For a name that the compiler did not resolve: in a macro that is never used, in a branch that no
+/// parse reached, or as a member of a template's parameter.
+bool mayMean(const Mention &name, const std::optional<Call> &call, bool isMacro,
+             const Signature &signature) {
+  auto &[function, arity, index] = signature;
+  if (!call)
+    return !isMacro && !isAccessed(*name.file, name.first);
+  if (index >= call->args.size())
+    return false;
+  StringRef argument = call->arg(index);
+  return argument.contains_insensitive("state") ||
+         (call->args.size() == arity && !isAccessed(*name.file, name.first));
+}
+
 void addRemoval(const RuleContext &context, const Mention &name, bool isMacro,
                 const Signature &signature, Parameter &parameter) {
   const SourceFile &file = *name.file;
-  auto &[function, arity, index] = signature;
+  size_t index = std::get<2>(signature);
   std::optional<Call> call = callOf(name);
-  bool isVariadic = parameter.declarations.front()->isInVariadicList();
-  // With more arguments it is another overload. With fewer it may be using defaults.
-  if (call ? !isVariadic && (call->args.size() > arity || (isMacro && call->args.size() < arity))
-           : isMacro)
+  Meaning meaning = meaningOf(context.facts(), name, call, parameter);
+  if (meaning == Meaning::Other ||
+      (meaning == Meaning::Unknown && !mayMean(name, call, isMacro, signature)))
     return;
-  if (call && index < call->args.size() && context.isEdited({file.path, call->args[index].begin}))
+  bool hasArgument = call && index < call->args.size();
+  if (hasArgument && context.isEdited({file.path, call->args[index].begin}))
     return;
-  bool isPlain = call && index < call->args.size() && context.covers(file) &&
-                 !context.isHeld(name.where()) &&
-                 (isRepeatable(file, call->args[index]) || getsState(file, call->args[index]));
-  if (isPlain && (call->args.size() == arity || call->arg(index).contains_insensitive("state")))
-    parameter.removals.push_back({file.path, call->argsWithSeparators(index, index + 1)});
-  else
+  bool isDeclaration = hasArgument && call->arg(index).contains("THCState");
+  if (!hasArgument || !context.covers(file) || context.isHeld(name.where()) ||
+      (parameter.hasRival && isMacro) ||
+      !(isRepeatable(context, file, call->args[index]) || getsState(file, call->args[index]))) {
     parameter.obstacle = placeOf(context.tree(), name.where()) + " uses " + name.name +
                          " in a way that cannot change with it";
+    return;
+  }
+  parameter.removals.push_back({file.path, call->argsWithSeparators(index, index + 1)});
+  parameter.names.push_back(name);
+  if (meaning == Meaning::Unknown && !isDeclaration && context.parsed())
+    parameter.guess = name.where();
 }
 
-/// Tokens find the callers in every branch and macro, compiled or not.
+/// Tokens find the name in every branch and macro, and the compiler says what it means there.
 void findRemovals(const RuleContext &context, const Spellings &spellings,
                   std::map<Signature, Parameter> &parameters) {
-  for (const SourceFile &file : context.tree().files())
+  for (const SourceFile &file : context.tree().files()) {
+    // Every unit that can see a THCState is parsed.
+    if (Tree::isBundled(file) ||
+        (context.parsed() && !context.facts().has<Compiled>(file.startOf(None)) &&
+         !context.covers(file)))
+      continue;
     for (size_t i = 0; i < file.tokens.size(); ++i) {
-      if (!file.is(i, tok::raw_identifier) || Tree::isBundled(file) ||
+      if (!file.is(i, tok::raw_identifier) ||
           (file.tokens[i].directive != None && !macroAround(file, i)))
         continue;
       Mention name = pastedNameAt(file, i);
@@ -96,16 +146,58 @@ void findRemovals(const RuleContext &context, const Spellings &spellings,
           addRemoval(context, name, spellings.isMacro(name), entry->first, entry->second);
       i = name.last;
     }
+  }
+}
+
+std::map<Signature, Parameter> parametersOf(const RuleContext &context, const Spellings &spellings,
+                                            ArrayRef<Declaration> declarations) {
+  std::map<Signature, Parameter> parameters;
+  for (const Declaration &declaration : declarations) {
+    std::optional<Signature> signature = signatureOf(spellings, declaration);
+    if (!signature)
+      continue;
+    Parameter &parameter = parameters[*signature];
+    parameter.declarations.push_back(&declaration);
+    const SourceFile &file = declaration.file();
+    for (const StateFunction &function :
+         context.facts().at<StateFunction>(file.at(*closing(file, *declaration.list)))) {
+      parameter.functions.insert(function.symbol);
+      parameter.hasRival |= function.hasRival;
+    }
+  }
+  return parameters;
+}
+
+bool isSpelled(const Tree &tree, StringRef word) {
+  return llvm::any_of(tree.files(),
+                      [&](const SourceFile &file) { return StringRef(file.text).contains(word); });
+}
+
+Finding removal(const Tree &tree, const Parameter &parameter) {
+  const Declaration &first = *parameter.declarations.front();
+  std::string function = calleeBefore(first.file(), *first.list)->name;
+  std::string message = "removed from every declaration and call of " + function;
+  Finding finding = first.type.finding();
+  finding.edits = parameter.removals;
+  if (parameter.hasRival) {
+    std::string renamed = function + "_gpu";
+    while (isSpelled(tree, renamed))
+      renamed += '_';
+    for (const Mention &name : parameter.names)
+      finding.edits.push_back({name.file->path, name.range(), renamed});
+    message += ", which is now " + renamed + ", so that no call meets another overload";
+  }
+  if (parameter.guess)
+    return finding.review(message + "; the compiler did not say what " +
+                          placeOf(tree, *parameter.guess) + " calls");
+  return finding.exact(message);
 }
 
 } // namespace
 
 void portParameters(RuleContext &context, const Uses &uses, ArrayRef<Declaration> declarations) {
   Spellings spellings(context);
-  std::map<Signature, Parameter> parameters;
-  for (const Declaration &declaration : declarations)
-    if (std::optional<Signature> signature = signatureOf(spellings, declaration))
-      parameters[*signature].declarations.push_back(&declaration);
+  std::map<Signature, Parameter> parameters = parametersOf(context, spellings, declarations);
   if (!parameters.empty())
     findRemovals(context, spellings, parameters);
   std::map<Location, const Parameter *> takers;
@@ -132,12 +224,8 @@ void portParameters(RuleContext &context, const Uses &uses, ArrayRef<Declaration
   std::vector<Finding> ofMacros = macros.removals(uses.all());
 
   for (auto &[signature, parameter] : parameters) {
-    const Declaration &first = *parameter.declarations.front();
-    Finding finding = first.type.finding();
-    finding.edits = parameter.removals;
     if (parameter.obstacle.empty()) {
-      context.report(finding.exact("removed from every declaration and call of " +
-                                   calleeBefore(first.file(), *first.list)->name));
+      context.report(removal(context.tree(), parameter));
       continue;
     }
     for (const Declaration *declaration : parameter.declarations)

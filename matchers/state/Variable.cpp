@@ -58,6 +58,34 @@ Finding portVariable(const RuleContext &context, const Uses &uses, const Declara
   return finding.exact("removed; PyTorch keeps no such state");
 }
 
+/// The whole of `struct THCState;`, or of a typedef of that name, if it starts at this mention.
+std::optional<Range> forwardDeclarationAt(const Mention &name) {
+  const SourceFile &file = *name.file;
+  bool isTypedef =
+      file.spelling(name.first - 2) == "typedef" && file.spelling(name.last + 1) == "THCState";
+  size_t end = name.last + 1 + isTypedef;
+  if (file.spelling(name.first - 1) != "struct" || !file.is(end, tok::semi))
+    return std::nullopt;
+  return file.span(name.first - 1 - isTypedef, end);
+}
+
+/// They go once no other mention of the type is left.
+void removeForwardDeclarations(RuleContext &context) {
+  std::vector<Finding> findings;
+  for (const Mention &name : context.mentions()) {
+    if (name.name != "THCState" || (!findings.empty() && findings.back().file == name.file->path &&
+                                    findings.back().range.contains(name.range())))
+      continue;
+    std::optional<Range> all = forwardDeclarationAt(name);
+    if (!all)
+      return;
+    findings.push_back({.file = name.file->path, .range = *all});
+    findings.back().remove(withOwnLines(*name.file, *all));
+  }
+  for (Finding &finding : findings)
+    context.report(finding.exact("removed, as nothing names the type any more"));
+}
+
 void propose(RuleContext &context) {
   std::vector<Declaration> parameters, variables;
   for (const Mention &name : context.mentions()) {
@@ -76,6 +104,7 @@ void propose(RuleContext &context) {
   portParameters(context, uses, parameters);
   for (const Declaration &variable : variables)
     context.report(portVariable(context, uses, variable));
+  removeForwardDeclarations(context);
 }
 
 } // namespace
@@ -85,7 +114,8 @@ static Rule variableRule() {
           .phase = Phase::Uses,
           .summary = "Removes THCState variables, externs and parameters once nothing uses them.",
           .why = "ATen keeps streams, handles and memory by itself. A parameter goes from all of a "
-                 "function's declarations and calls together, or from none.",
+                 "function's declarations and calls together, or from none. A function "
+                 "that would then meet another overload gets the suffix _gpu.",
           .before = "THCState *state = at::globalContext().lazyInitCUDA();\n"
                     "launch(state, input);",
           .after = "at::globalContext().lazyInitDevice(at::kCUDA);\n"

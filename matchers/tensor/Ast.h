@@ -1,9 +1,7 @@
 // Recognises TH's tensors in the AST, for the family's observers.
 #pragma once
 
-#include "matchers/core/ParsedUnit.h"
-
-#include "clang/AST/Expr.h"
+#include "matchers/core/Ast.h"
 
 namespace thcm::tensor {
 
@@ -14,8 +12,5 @@ StringRef tensorTypeOf(clang::QualType type);
 StringRef operationOf(const clang::Expr *expression);
 /// The first tensor that `call` is given.
 const clang::Expr *subjectOf(const clang::CallExpr &call);
-
-/// Adds an `Escape` for each pointer in `function` that would outlive the tensor that it is into.
-void findDanglingData(const ParsedUnit &unit, const clang::FunctionDecl &function, Facts &facts);
 
 } // namespace thcm::tensor

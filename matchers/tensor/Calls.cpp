@@ -1,9 +1,9 @@
 #include "matchers/core/Calls.h"
+#include "matchers/core/Expression.h"
 #include "matchers/core/Outline.h"
 #include "matchers/core/Rule.h"
 #include "matchers/tensor/Era.h"
 #include "matchers/tensor/Operations.h"
-#include "matchers/tensor/Rewrite.h"
 #include "matchers/tensor/Uses.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -83,12 +83,13 @@ private:
         llvm::drop_begin(call.args, takesState && era.hasState() && !call.args.empty()));
     StringRef first = args.empty() ? "" : file.slice(args[0]);
     StringRef second = args.size() < 2 ? "" : file.slice(args[1]);
-    bool meansItself =
-        isNull(second) && llvm::is_contained({"select", "narrow", "transpose", "unfold", "squeeze",
-                                              "squeeze1d", "unsqueeze1d"},
-                                             name.operation);
+    bool meansItself = args.size() > 1 && operandAt(context, file, args[1]).isNull &&
+                       llvm::is_contained({"select", "narrow", "transpose", "unfold", "squeeze",
+                                           "squeeze1d", "unsqueeze1d"},
+                                          name.operation);
     auto isFirst = [&](size_t index) {
-      return index < args.size() && file.slice(args[index]) == first && isRepeatable(file, args[0]);
+      return index < args.size() && file.slice(args[index]) == first &&
+             isRepeatable(context, file, args[0]);
     };
     std::optional<Operation> operation = findOperation(
         name, {.count = args.size(),
@@ -105,7 +106,7 @@ private:
     std::string caveat = operation->caveat.str();
     if (meansItself)
       replaceAll(pattern, "$1", "$0");
-    if (pattern == "ac::dims($0)" && isComparedWithTwoOrMore(file, call.close))
+    if (pattern == "ac::dims($0)" && isComparedWithTwoOrMore(file, call.range()))
       pattern = "$0.dim()";
     // ATen counts a negative dimension from the end, and a variable may hold one.
     if (llvm::is_contained({"size", "stride"}, name.operation) && args.size() == 2 &&
@@ -131,7 +132,7 @@ private:
     bool isTyped = llvm::count_if(reached, isTensor) == 1 && !file.isGeneric();
     complete(finding, pattern,
              isTyped ? *kindOf(llvm::find_if(reached, isTensor)->type) : name.kind);
-    rewrite(finding, call, args, pattern);
+    rewrite(context, finding, call, args, pattern);
     std::string now = "now " + describe(pattern);
     caveat.empty() ? finding.exact(now) : finding.review(now + "; " + caveat);
   }
@@ -199,7 +200,6 @@ static Rule callRule() {
                                        !isCounting(operation->second)
                                  : isTensorWord(name) && !kindOf(name);
               },
-          .observe = observeCalls,
           .propose = propose};
 }
 

@@ -1,7 +1,6 @@
 #include "matchers/core/Outline.h"
 #include "matchers/core/Rule.h"
 #include "matchers/tensor/Names.h"
-#include "matchers/tensor/Rewrite.h"
 #include "matchers/tensor/Uses.h"
 
 namespace thcm::tensor {
@@ -54,7 +53,9 @@ Finding port(const SourceFile &file, size_t member, ArrayRef<FieldUse> instances
     return finding.exact("now Tensor::" + field);
   }
   if (field == "nDimension")
-    return isComparedWithTwoOrMore(file, member) ? method("dim()") : helper("aten_compat::dims");
+    return isComparedWithTwoOrMore(file, operandEndingAt(file, member))
+               ? method("dim()")
+               : helper("aten_compat::dims");
   if (field == "storageOffset")
     return method("storage_offset()");
   if (field == "storage")

@@ -150,16 +150,12 @@ static Rule ownershipRule() {
   return {.name = "tensor/ownership",
           .phase = Phase::Prune,
           .summary = "Leaves a function as it is where a value could not keep its tensor alive.",
-          .why =
-              "An at::Tensor counts its holders in its constructor and destructor. Those do not "
-              "run for one that goes through a void pointer, or that lies in memory from "
-              "malloc. And a tensor that the old code leaked is now freed, so a pointer to its "
-              "data must not outlive it. A signature changes with all its callers or not at all, "
-              "so what shares tensors with such a function stays too.",
-          .before = "float *p = THFloatTensor_data(THFloatTensor_newContiguous(input));",
-          .after = "// By hand:\nat::Tensor dense = input.contiguous();\n"
-                   "float *p = dense.data_ptr<float>();",
-          .limits = "A data pointer is followed through one assignment or return, and no further.",
+          .why = "An at::Tensor counts its holders in its constructor and destructor. Those do not "
+                 "run for one that goes through a void pointer, or that lies in memory from "
+                 "malloc. A signature changes with all its callers or not at all, so what shares "
+                 "tensors with such a function stays too.",
+          .before = "void remember(THFloatTensor *tensor) { slot = tensor; } // slot is a void *",
+          .after = "// One manual finding for the whole function.",
           .propose = holdEscapes};
 }
 

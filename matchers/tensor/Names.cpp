@@ -51,8 +51,12 @@ public:
 
   std::optional<Name> nameAt(const SourceFile &file, size_t token) const {
     StringRef word = file.spelling(token);
-    if ((!word.starts_with("TH") && !aliases.contains(word)) || own.contains(word) ||
-        file.is(token - 1, tok::coloncolon))
+    if (!word.starts_with("TH") && !aliases.contains(word))
+      return std::nullopt;
+    if (auto origin = context.originOf(file, file.tokens[token]);
+        origin && !aliases.contains(word)
+            ? origin != Origin::Legacy
+            : own.contains(word) || file.is(token - 1, tok::coloncolon))
       return std::nullopt;
     Mention mention{&file, token, token, word.str()};
     if (auto operation = operationOf(word))
@@ -152,6 +156,15 @@ std::optional<std::pair<Kind, StringRef>> operationOf(StringRef function) {
   auto [type, operation] = function.split('_');
   std::optional<Kind> kind = operation.empty() ? std::nullopt : kindOf(type);
   return kind ? std::optional(std::pair(*kind, operation)) : std::nullopt;
+}
+
+bool isComparedWithTwoOrMore(const SourceFile &file, Range expression) {
+  size_t sign = file.tokenAt(expression.end);
+  std::optional<Precedence> level = precedenceOfOperator(file.spelling(sign));
+  unsigned constant = 0;
+  return (level == Precedence::Equality || level == Precedence::Relational) &&
+         !file.spelling(sign + 1).getAsInteger(10, constant) && constant >= 2 &&
+         demandOfTokens(file, {expression.begin, file.tokens[sign + 1].end}) <= level;
 }
 
 bool isTensorWord(StringRef name) { return kindOf(name.split('_').first).has_value(); }

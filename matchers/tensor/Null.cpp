@@ -1,79 +1,52 @@
-#include "matchers/core/Outline.h"
-#include "matchers/core/Rule.h"
-#include "matchers/tensor/Rewrite.h"
+#include "matchers/core/Expression.h"
 #include "matchers/tensor/Uses.h"
 
 namespace thcm::tensor {
 namespace {
 
-/// With the star of `*out`, where it cannot be a product.
-Range tensorEndingAt(const SourceFile &file, size_t last) {
-  Range operand = operandEndingAt(file, last);
-  size_t first = file.tokenAt(operand.begin);
-  return file.is(first - 1, tok::star) ? file.span(first - 1, last) : operand;
-}
-
-void callOn(Finding &finding, const SourceFile &file, Range tensor, StringRef before,
-            StringRef call) {
-  bool isBare = takesMember(file, tensor);
-  finding.wrap(tensor, before + (isBare ? "" : "("), (isBare ? "" : ")") + call);
-}
-
-Finding portComparison(const SourceFile &file, size_t sign, bool withNull) {
-  Finding finding{.file = file.path, .range = file.tokens[sign], .group = TreeWide};
-  Range left = tensorEndingAt(file, sign - 1), right = operandStartingAt(file, sign + 1);
-  bool isEqual = file.is(sign, tok::equalequal);
-  if (!withNull) {
-    callOn(finding, file, left, isEqual ? "" : "!", ".is_same(");
-    finding.remove({left.end, right.begin});
-    finding.wrap(right, "", ")");
+Finding portComparison(const RuleContext &context, Finding finding, const PointerUse &use) {
+  const SourceFile &file = context.tree().file(finding.file);
+  std::string sign = file.slice(finding.range) == "==" ? "" : "!";
+  Range whole{use.left.begin, use.right.end};
+  if (use.role == PointerUse::Comparison) {
+    rewrite(context, finding, whole, {use.left, use.right}, sign + "$0.is_same($1)");
     return finding.exact("now Tensor::is_same");
   }
-  bool nullFirst = isNull(file.slice(left));
-  callOn(finding, file, nullFirst ? right : left, isEqual ? "!" : "", ".defined()");
-  finding.remove(nullFirst ? Range{left.begin, right.begin} : Range{left.end, right.end});
+  rewrite(context, finding, whole, use.role == PointerUse::NullFirst ? use.right : use.left,
+          sign.empty() ? "!$0.defined()" : "$0.defined()");
   return finding.exact("now Tensor::defined");
 }
 
-Finding portNull(const SourceFile &file, size_t token) {
-  Finding finding{.file = file.path, .range = file.tokens[token], .group = TreeWide};
-  // `THCudaTensor *bias = NULL;` needs no value, where `*out = NULL;` does.
-  bool initialises = file.is(token - 1, tok::equal) && file.is(token + 1, tok::semi) &&
-                     file.is(token - 3, tok::star) && file.spelling(token - 4).starts_with("TH");
-  if (initialises)
-    finding.remove({file.tokens[token - 2].end, finding.range.end});
+Finding portNull(const SourceFile &file, Finding finding, const PointerUse &use) {
+  size_t first = file.tokenAt(use.left.begin);
+  if (use.role == PointerUse::NullInitializer && file.is(first - 1, tok::equal))
+    finding.remove({file.tokens[first - 2].end, use.left.end});
   else
-    finding.replace(finding.range, "at::Tensor()");
+    finding.replace(use.left, "at::Tensor()");
   return finding.exact("now an undefined tensor");
 }
 
-Finding portTest(const SourceFile &file, size_t last) {
-  Finding finding{.file = file.path, .range = file.tokens[last], .group = TreeWide};
-  callOn(finding, file, tensorEndingAt(file, last), "", ".defined()");
-  return finding.exact("now Tensor::defined");
+void port(RuleContext &context, const SourceFile &file, unsigned offset, const PointerUse &use) {
+  Finding finding{.file = file.path, .range = file.tokens[file.tokenAt(offset)], .group = TreeWide};
+  if (use.role != PointerUse::Test) {
+    if (!context.isEdited(finding.where()))
+      context.report(use.right.empty() ? portNull(file, finding, use)
+                                       : portComparison(context, finding, use));
+  } else if (!context.isRemoved(file, use.left)) {
+    rewrite(context, finding, use.left, use.left, "$0.defined()");
+    context.report(finding.exact("now Tensor::defined"));
+  }
 }
 
 void propose(RuleContext &context) {
   // A comparison takes its null pointer along, so the comparisons go first.
-  for (PointerUse::Role role :
-       {PointerUse::NullComparison, PointerUse::Comparison, PointerUse::Null, PointerUse::Test})
-    for (const Location &where : context.facts().places<PointerUse>()) {
-      const SourceFile &file = context.tree().file(where.file);
-      size_t token = file.tokenAt(where.offset);
-      // The last token of a tested call is replaced with the call, which stays a tensor.
-      bool isGone =
-          context.isEdited(where) && (role != PointerUse::Test || !file.is(token, tok::r_paren));
-      if (!context.covers(file) || isGone ||
-          llvm::none_of(context.facts().at<PointerUse>(where),
-                        [&](PointerUse use) { return use.role == role; }))
-        continue;
-      if (role == PointerUse::Test)
-        context.report(portTest(file, token));
-      else if (role != PointerUse::Null)
-        context.report(portComparison(file, token, role == PointerUse::NullComparison));
-      else if (isNull(file.spelling(token)))
-        context.report(portNull(file, token));
-    }
+  for (bool isComparison : {true, false})
+    for (const Location &where : context.facts().places<PointerUse>())
+      for (const PointerUse &use : context.facts().at<PointerUse>(where))
+        if (const SourceFile &file = context.tree().file(where.file);
+            context.covers(file) && use.role != PointerUse::Mistyped &&
+            use.right.empty() != isComparison)
+          port(context, file, where.offset, use);
 }
 
 } // namespace

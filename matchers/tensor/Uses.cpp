@@ -39,6 +39,8 @@ public:
 
   bool VisitIfStmt(const IfStmt *statement) override { return test(statement->getCond()); }
   bool VisitWhileStmt(const WhileStmt *statement) override { return test(statement->getCond()); }
+  bool VisitForStmt(const ForStmt *statement) override { return test(statement->getCond()); }
+  bool VisitDoStmt(const DoStmt *statement) override { return test(statement->getCond()); }
   bool VisitConditionalOperator(const ConditionalOperator *choice) override {
     return test(choice->getCond());
   }
@@ -51,9 +53,7 @@ public:
     if (operation->isLogicalOp())
       return test(left) && test(right);
     if (operation->isEqualityOp() && (isTensor(left) || isTensor(right)))
-      add(operation->getOperatorLoc(),
-          PointerUse{isNull(left) || isNull(right) ? PointerUse::NullComparison
-                                                   : PointerUse::Comparison});
+      compare(*operation);
     return true;
   }
 
@@ -63,7 +63,7 @@ public:
       return test(from);
     if (isNull(from)) {
       if (isTensor(cast) && !isTensor(from))
-        add(from->getBeginLoc(), PointerUse{PointerUse::Null});
+        addNull(*cast);
       return true;
     }
     auto reaches = [](const Expr *pointer) {
@@ -98,10 +98,8 @@ public:
     const auto *function = dyn_cast<FunctionDecl>(variable->getDeclContext());
     if (function && function->hasAttr<CUDAGlobalAttr>())
       escape(variable->getLocation(), "'" + variable->getName() + "' is used in a kernel");
-    if (function && function->doesThisDeclarationHaveABody() && seen.insert(function).second) {
-      findDanglingData(unit, *function, facts);
+    if (function && function->doesThisDeclarationHaveABody() && seen.insert(function).second)
       wantBranchesOf(*function);
-    }
     return true;
   }
 
@@ -126,41 +124,42 @@ private:
         facts.add(branch, Wanted{});
   }
 
-  /// How often the macro whose body has the parameter at `where` uses that parameter.
-  long usesOfParameter(const Location &where) const {
-    const SourceFile &file = unit.tree().file(where.file);
-    size_t token = file.tokenAt(where.offset);
-    if (file.tokens[token].directive == None)
-      return 0;
-    const Directive &macro = file.directives[file.tokens[token].directive];
-    return llvm::count_if(llvm::seq_inclusive(macro.first, macro.last),
-                          [&](size_t other) {
-                            return file.spelling(other) == file.spelling(token) &&
-                                   !file.is(other - 1, tok::hash);
-                          }) -
-           1;
+  bool test(const Expr *condition) {
+    if (auto extent = isTensor(condition) ? placeToEdit(unit, *condition) : std::nullopt)
+      facts.add(extent->file->at(extent->file->tokenAt(extent->range.end - 1)),
+                PointerUse{PointerUse::Test, extent->range});
+    return true;
   }
 
-  // A macro may test its argument and also pass it on. Then the test is mended in the macro's body.
-  bool test(const Expr *condition) {
-    if (!isTensor(condition))
-      return true;
-    if (const Expr *bare = condition->IgnoreParenImpCasts();
-        !isa<BinaryOperator, AbstractConditionalOperator, CastExpr>(bare))
-      condition = bare;
-    const SourceManager &sources = unit.ast().getSourceManager();
-    SourceLocation last = condition->getEndLoc(), first = condition->getBeginLoc();
-    while (sources.isMacroArgExpansion(last) && sources.isAtStartOfImmediateMacroExpansion(first)) {
-      SourceLocation parameter = sources.getImmediateExpansionRange(last).getBegin();
-      if (auto where = unit.spelled(parameter); where && usesOfParameter(*where) > 1) {
-        last = parameter;
-        break;
-      }
-      last = sources.getImmediateSpellingLoc(last);
-      first = sources.getImmediateSpellingLoc(first);
-    }
-    add(last, PointerUse{PointerUse::Test});
-    return true;
+  void addNull(const CastExpr &cast) {
+    const VarDecl *variable = initialised.lookup(&cast);
+    bool isLeftOut =
+        variable && !isa<ParmVarDecl>(variable) && !variable->getType().isConstQualified();
+    if (std::optional<Extent> extent = placeToEdit(unit, *cast.getSubExpr()))
+      facts.add(
+          extent->start(),
+          PointerUse{isLeftOut ? PointerUse::NullInitializer : PointerUse::Null, extent->range});
+  }
+
+  /// Its sides are edited where they are spelled next to its sign.
+  void compare(const BinaryOperator &comparison) {
+    const Expr *left = comparison.getLHS(), *right = comparison.getRHS();
+    std::optional<Location> sign = unit.spelled(comparison.getOperatorLoc());
+    if (!sign)
+      return;
+    const SourceFile &file = unit.tree().file(sign->file);
+    size_t token = file.tokenAt(sign->offset);
+    PointerUse use{isNull(left)    ? PointerUse::NullFirst
+                   : isNull(right) ? PointerUse::NullSecond
+                                   : PointerUse::Comparison};
+    for (const Extent &extent : spellingsOf(unit, left->getSourceRange()))
+      if (extent.file == &file && file.tokenAt(extent.range.end) == token)
+        use.left = extent.range;
+    for (const Extent &extent : spellingsOf(unit, right->getSourceRange()))
+      if (extent.file == &file && file.tokenAt(extent.range.begin) == token + 1)
+        use.right = extent.range;
+    if (!use.left.empty() && !use.right.empty())
+      facts.add(*sign, use);
   }
 
   /// A token of a library's macro, such as NULL, counts as written where that macro is used.

@@ -18,15 +18,20 @@ struct PointerUse {
   enum Role {
     /// At the last token of a tensor that is used as a condition.
     Test,
-    /// At a null pointer that is given where a tensor is wanted.
+    /// At a null pointer that is given where a tensor is wanted, or that a local variable starts
+    /// as.
     Null,
+    NullInitializer,
     /// At the `==` or `!=` between a tensor and a null pointer, or between two tensors.
-    NullComparison,
+    NullFirst,
+    NullSecond,
     Comparison,
     /// At `Call::key`: the call's tensor is not of the function's type, which C lets pass.
     Mistyped,
   } role;
-  void fields(auto &visit) { visit(role); }
+  /// The tensor or the null pointer, or both sides of a comparison.
+  Range left, right;
+  void fields(auto &visit) { visit(role, left, right); }
 };
 
 /// Where a value would not keep a tensor alive as the pointer did.

@@ -67,9 +67,10 @@ TEST(Call, TellsAddmmsOrdersApartByItsArguments) {
 }
 
 TEST(Call, EvaluatesEachArgumentOnce) {
-  EXPECT_THAT(textOf("THCudaTensor *all[] = {a, b};\nTHCudaTensor_exp(state, c, all[n++]);"),
-              HasSubstr("[](auto x0, auto x1) { return at::exp_out(aten_compat::resize_as(x0, x1), "
-                        "x1); }(c, all[n++]);"));
+  EXPECT_THAT(
+      textOf("THCudaTensor *all[] = {a, b};\nTHCudaTensor_exp(state, c, all[n++]);"),
+      HasSubstr(
+          "{\n  auto arg1 = all[n++];\n  at::exp_out(aten_compat::resize_as(c, arg1), arg1);\n}"));
 }
 
 TEST(Call, OnAFieldWorksInPlace) {
@@ -177,7 +178,7 @@ TEST(Ownership, OfALeakedTensorIsFineWhileItsDataStaysInScope) {
   EXPECT_THAT(portBody("float *p;\n{ THCudaTensor *d = THCudaTensor_newContiguous(state, a);\n"
                        "p = THCudaTensor_data(state, d); }")
                   .findings(),
-              HasSubstr("'d' is never freed, and its data pointer outlives it"));
+              HasSubstr("review tensor/release: kept alive"));
 }
 
 } // namespace

@@ -112,11 +112,55 @@ Census::Census(const Tree &tree, const RuleSet &rules, unsigned jobs)
         return false;
       if (companions.empty())
         companions = tree.companions(*file);
-      return llvm::any_of(defined->second, [&](auto *by) { return companions.contains(by); });
+      if (llvm::none_of(defined->second, [&](auto *by) { return companions.contains(by); }))
+        return false;
+      if (!tree.definesMacro(defined->first()))
+        doubtful[file].push_back(sighting);
+      return true;
     });
   }
 
   extensionFiles = findExtensionFiles(tree, *this, rules.making(Change::Tensors));
+  dropRulesOutOfScope();
+}
+
+void Census::settle(const Tree &tree, const Facts &facts) {
+  for (const Location &place : facts.places<Reference>())
+    for (const Reference &reference : facts.at<Reference>(place))
+      if (reference.role == Reference::Definition)
+        defined.insert(reference.symbol);
+  if (tree.holdsThc())
+    return;
+  for (auto &[file, found] : sightings) {
+    auto origin = [&](const Sighting &seen) {
+      return originOf(facts, *file, seen.mention.range());
+    };
+    llvm::erase_if(found, [&](const Sighting &seen) {
+      bool isWanted = seen.rule && seen.rule->takesOwnNames;
+      return !isWanted && seen.mention.first == seen.mention.last && origin(seen) == Origin::Tree;
+    });
+    llvm::copy_if(doubtful[file], std::back_inserter(found),
+                  [&](const Sighting &seen) { return origin(seen) == Origin::Legacy; });
+    llvm::sort(found, [](const Sighting &a, const Sighting &b) {
+      return a.mention.first < b.mention.first;
+    });
+  }
+  dropRulesOutOfScope();
+}
+
+std::optional<Origin> Census::originOf(const Facts &facts, const SourceFile &file,
+                                       Range name) const {
+  std::optional<Origin> origin;
+  for (const Reference &reference : referencesAt(facts, file, name)) {
+    if (reference.origin == Origin::Legacy)
+      return Origin::Legacy;
+    if (reference.origin == Origin::Library || defined.contains(reference.symbol))
+      origin = std::max(origin.value_or(Origin::Tree), reference.origin);
+  }
+  return origin;
+}
+
+void Census::dropRulesOutOfScope() {
   for (auto &[file, found] : sightings) {
     for (Sighting &sighting : found)
       if (sighting.rule && !covers(*sighting.rule, *file))

@@ -1,7 +1,9 @@
 #include "tool/frontend/Parse.h"
 
 #include "matchers/core/ParsedUnit.h"
+#include "matchers/device/Copies.h"
 #include "matchers/pointwise/ApplyFacts.h"
+#include "tool/frontend/Overlay.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
@@ -37,6 +39,13 @@ public:
 
   std::optional<Location> expanded(SourceLocation loc) const override {
     return spelled(sources().getExpansionLoc(loc));
+  }
+
+  Origin originOf(SourceLocation loc, bool isSpelled) const override {
+    loc = isSpelled ? sources().getSpellingLoc(loc) : sources().getExpansionLoc(loc);
+    if (const SourceFile *file = fileFor(sources().getFileID(loc)))
+      return copies.contains(file) ? Origin::Legacy : Origin::Tree;
+    return sources().getFilename(loc).starts_with(ReferenceRoot) ? Origin::Legacy : Origin::Library;
   }
 
   bool hasError(const Decl &decl) const override {
@@ -101,6 +110,8 @@ private:
   SourceManager &sources() const { return compiler->getSourceManager(); }
 
   const SourceFile *fileFor(FileID id) const {
+    if (id.isInvalid())
+      return nullptr;
     auto [known, isNew] = files.try_emplace(id, nullptr);
     if (OptionalFileEntryRef entry = isNew ? sources().getFileEntryRefForID(id) : std::nullopt) {
       SmallString<128> path = entry->getName();
@@ -163,6 +174,7 @@ private:
   }
 
   const ParseRequest &request;
+  const llvm::DenseSet<const SourceFile *> copies = device::copiesOfThc(request.tree);
   CompilerInstance *compiler = nullptr;
   mutable llvm::DenseMap<FileID, const SourceFile *> files;
   /// Each inclusion of a file of the tree, and the bytes that it skipped.

@@ -7,6 +7,7 @@ class Surveyor {
 public:
   Surveyor(const Tree &tree, const Census &census, const RuleSet &rules, Frontend &frontend)
       : tree(tree), census(census), rules(rules), frontend(frontend) {
+    observers.insert(observeSemantics);
     for (const Rule *rule : rules)
       if (rule->observe)
         observers.insert(rule->observe);

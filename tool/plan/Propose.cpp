@@ -43,6 +43,11 @@ public:
   void refuse(const llvm::Twine &why) override { refusal = why.str(); }
   bool covers(const SourceFile &file) const override { return census.covers(*current, file); }
 
+  const Brackets &brackets() const override { return rewritten; }
+  std::optional<Origin> originOf(const SourceFile &file, Range name) const override {
+    return census.originOf(facts(), file, name);
+  }
+
   bool makes(Change change, const SourceFile &file) const override {
     const Rule *rule = rules.making(change);
     return rule && census.covers(*rule, file);
@@ -68,6 +73,11 @@ public:
 
   bool isEdited(const Location &where) const override {
     return overlapsEdit(where.file, {where.offset, where.offset + 1});
+  }
+
+  bool isRemoved(const SourceFile &file, Range code) const override {
+    auto isInside = [&](unsigned offset) { return overlapsEdit(file.path, {offset, offset}); };
+    return isInside(code.begin) || isInside(code.end);
   }
 
   void hold(Finding finding) override {
@@ -101,6 +111,7 @@ public:
       if (const SourceFile *file = theTree.find(edit.file))
         settle(*file, edit.range, Fate::Removed);
     }
+    rewritten.record(finding);
     all.push_back(std::move(finding));
   }
 
@@ -179,6 +190,7 @@ private:
   const Rule *current = nullptr;
   std::string refusal;
   std::vector<Finding> all;
+  Brackets rewritten;
   llvm::DenseMap<const Sighting *, Fate> fates;
   llvm::StringMap<std::set<std::pair<unsigned, unsigned>>> edited;
   llvm::StringMap<std::vector<Range>> held;
