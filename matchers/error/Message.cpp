@@ -17,11 +17,25 @@ bool isUsedBeforeElse(const Tree &tree, const SourceFile &file, const Directive 
   return false;
 }
 
-/// `%d` prints a character as a number, and a stream prints it as a letter.
-bool isCharacter(const Operand &value) { return StringRef(value.type).ends_with("char"); }
+/// Whether a stream prints `value` as printf's `conversion` does. It prints a character as a
+/// letter, keeps a number's own sign, and stops at a null string.
+bool printsAlike(const Operand &value, char conversion) {
+  StringRef type = value.type;
+  if (conversion == 's')
+    return !value.isNull && (!value.variable || !type.ends_with("*"));
+  if (conversion == 'g' || type.empty())
+    return true;
+  return !type.ends_with("char") && type.starts_with("unsigned") == (conversion == 'u');
+}
 
-/// The text around each conversion of a format, if a stream prints all of them as printf does.
-std::optional<std::vector<std::string>> splitFormat(const SourceFile &file, Range format) {
+struct Format {
+  /// The letter of each conversion, and the text around them.
+  std::string conversions;
+  std::vector<std::string> pieces{1};
+};
+
+/// There is none if a conversion has a width or a precision, or is one that a stream lacks.
+std::optional<Format> splitFormat(const SourceFile &file, Range format) {
   std::string text;
   for (size_t i = file.tokenAt(format.begin); i < file.tokenAt(format.end); ++i) {
     StringRef literal = file.spelling(i);
@@ -31,7 +45,8 @@ std::optional<std::vector<std::string>> splitFormat(const SourceFile &file, Rang
       return std::nullopt;
     text += literal;
   }
-  std::vector<std::string> pieces(1);
+  Format split;
+  std::vector<std::string> &pieces = split.pieces;
   for (StringRef rest = text; !rest.empty();) {
     if (rest.consume_front("%%")) {
       pieces.back() += '%';
@@ -39,6 +54,7 @@ std::optional<std::vector<std::string>> splitFormat(const SourceFile &file, Rang
       rest = rest.ltrim("ljzt");
       if (rest.empty() || !StringRef("diusg").contains(rest[0]))
         return std::nullopt;
+      split.conversions += rest[0];
       rest = rest.drop_front();
       pieces.emplace_back();
     } else {
@@ -46,7 +62,7 @@ std::optional<std::vector<std::string>> splitFormat(const SourceFile &file, Rang
       rest = rest.drop_front();
     }
   }
-  return pieces;
+  return split;
 }
 
 } // namespace
@@ -54,11 +70,13 @@ std::optional<std::vector<std::string>> splitFormat(const SourceFile &file, Rang
 void portMessage(const Facts &facts, Finding &finding, const Call &call, size_t format) {
   const SourceFile &file = *call.file;
   ArrayRef<Range> values = ArrayRef(call.args).drop_front(format + 1);
-  std::optional<std::vector<std::string>> pieces = splitFormat(file, call.args[format]);
-  bool hasCharacter = llvm::any_of(values, [&](Range value) {
-    return llvm::any_of(operandsAt(facts, file, value), isCharacter);
-  });
-  if (!pieces || pieces->size() != values.size() + 1 || hasCharacter) {
+  std::optional<Format> split = splitFormat(file, call.args[format]);
+  auto differs = [&](Range value, char conversion) {
+    return llvm::any_of(operandsAt(facts, file, value),
+                        [&](const Operand &one) { return !printsAlike(one, conversion); });
+  };
+  if (!split || split->conversions.size() != values.size() ||
+      !std::ranges::equal(values, split->conversions, std::not_fn(differs))) {
     finding.wrap({call.args[format].begin, call.args.back().end}, "aten_compat::format(", ")");
     finding.need("aten_compat/format.h");
     return;
@@ -66,11 +84,11 @@ void portMessage(const Facts &facts, Finding &finding, const Call &call, size_t 
   if (!call.arg(format).contains('%'))
     return;
   // The values stay where they are, since other rules may edit them.
-  if (pieces->front().empty())
+  if (split->pieces.front().empty())
     finding.remove({call.args[format].begin, values.front().begin});
   else
-    finding.replace(call.args[format], "\"" + pieces->front() + "\"");
-  for (auto [value, piece] : llvm::zip(values, llvm::drop_begin(*pieces)))
+    finding.replace(call.args[format], "\"" + split->pieces.front() + "\"");
+  for (auto [value, piece] : llvm::zip(values, llvm::drop_begin(split->pieces)))
     if (!piece.empty())
       finding.insert(value.end, ", \"" + piece + "\"");
 }

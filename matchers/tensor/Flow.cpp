@@ -211,6 +211,16 @@ private:
     });
   }
 
+  void initialise(const VarDecl &variable) {
+    bool isReference = variable.getType()->isReferenceType();
+    if (Owners lenders; isReference) {
+      addLenders(variable.getInit(), lenders, /*isAddressTaken=*/true);
+      lend(lenders, {&variable});
+    }
+    assign(isReference ? Place{&variable} : placeOf(&variable), variable.getInit(),
+           /*replaces=*/false);
+  }
+
   /// A variable that is given another's tensor joins that one, unless it already has its own.
   void alias(Local &variable, Owner *source) {
     note(HolderUse::Passes, source);
@@ -306,8 +316,7 @@ private:
           declare(variable);
           walk(variable->getInit());
           if (variable->getInit())
-            assign(variable->getType()->isReferenceType() ? Place{variable} : placeOf(variable),
-                   variable->getInit(), /*replaces=*/false);
+            initialise(*variable);
         }
       return;
     }

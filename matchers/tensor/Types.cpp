@@ -1,3 +1,5 @@
+#include "matchers/core/Ast.h"
+#include "matchers/core/Match.h"
 #include "matchers/core/Outline.h"
 #include "matchers/core/Rule.h"
 #include "matchers/tensor/Names.h"
@@ -6,6 +8,38 @@
 
 namespace thcm::tensor {
 namespace {
+
+/// At the star of `auto *`, where that is a tensor.
+struct DeducedTensor {
+  static constexpr StringRef Kind = "tensor/deduced";
+  void fields(auto &) {}
+};
+
+void observe(const ParsedUnit &unit, Facts &facts) {
+  using namespace clang::ast_matchers;
+  forEachMatch<clang::VarDecl>(unit, varDecl(), [&](const clang::VarDecl &variable) {
+    const clang::TypeSourceInfo *written = variable.getTypeSourceInfo();
+    if (!written || !isLegacyTensor(variable.getType()) ||
+        !written->getType()->getContainedAutoType())
+      return;
+    if (auto pointer = written->getTypeLoc().getUnqualifiedLoc().getAs<clang::PointerTypeLoc>())
+      if (std::optional<Location> star = unit.spelled(pointer.getStarLoc()))
+        facts.add(*star, DeducedTensor{});
+  });
+}
+
+void portDeduced(RuleContext &context) {
+  for (const Location &star : context.facts().places<DeducedTensor>()) {
+    const SourceFile &file = context.tree().file(star.file);
+    size_t token = file.tokenAt(star.offset);
+    if (!context.covers(file) || context.isEdited(star) || file.spelling(token - 1) != "auto")
+      continue;
+    size_t first = token - 1 - (file.spelling(token - 2) == "const");
+    Finding finding{.file = file.path, .range = file.span(first, token), .group = TreeWide};
+    finding.replace({finding.range.begin, file.tokens[token + 1].begin}, "auto ");
+    context.report(finding.exact("now deduced as at::Tensor"));
+  }
+}
 
 /// In `THCudaTensor *a, *b;` every name has a star of its own.
 void removeLaterStars(Finding &finding, const SourceFile &file, size_t star) {
@@ -51,6 +85,7 @@ void propose(RuleContext &context) {
     if (name.operation.empty() && name.file->is(star, tok::star))
       context.report(port(name, star));
   }
+  portDeduced(context);
 }
 
 } // namespace
@@ -66,6 +101,7 @@ static Rule typeRule() {
           .after = "int scale(at::Tensor input, at::Tensor count);",
           .limits = "A type that is named without its star, as in sizeof, is reported.",
           .handles = [](StringRef name) { return kindOf(name).has_value(); },
+          .observe = observe,
           .propose = propose};
 }
 

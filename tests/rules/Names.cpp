@@ -89,5 +89,31 @@ void f(int n) {
   EXPECT_THAT(text, HasSubstr("TORCH_CHECK(n > 1, twice(n));"));
 }
 
+TEST(Error, IsFormattedByPrintfWhereAStreamWouldDiffer) {
+  std::string text = textOf(R"(
+void f(int n, unsigned u, const char *name) {
+  THError("%u", n);
+  THError("%s", name);
+  THError("%d of %u", n, u);
+})");
+  EXPECT_THAT(text, HasSubstr(R"(aten_compat::format("%u", n))"));
+  EXPECT_THAT(text, HasSubstr(R"(aten_compat::format("%s", name))"));
+  EXPECT_THAT(text, HasSubstr(R"(TORCH_CHECK(false, n, " of ", u);)"));
+}
+
+TEST(Tensor, ThatIsDeducedLosesItsStar) {
+  EXPECT_THAT(
+      textOf("static void f(THFloatTensor *a, float *p) { const auto *b = a; auto *q = p; }"),
+      HasSubstr("{ auto b = a; auto *q = p; }"));
+}
+
+TEST(Tensor, LivesAsLongAsAReferenceToItsElement) {
+  EXPECT_THAT(textOf(R"(static float f(THFloatTensor *a) {
+  float &first = THFloatTensor_data(THFloatTensor_newClone(a))[0];
+  return first;
+})"),
+              HasSubstr("first = aten_compat::retain("));
+}
+
 } // namespace
 } // namespace thcm::test
