@@ -58,8 +58,10 @@ Mention mentionAt(const SourceFile &file, size_t token) {
 }
 
 std::vector<Range> listAt(const SourceFile &file, size_t open) {
-  std::optional<Call> call = callOf({&file, open - 1, open - 1});
-  return call ? std::vector<Range>(call->args.begin(), call->args.end()) : std::vector<Range>();
+  std::optional<size_t> close = closing(file, open);
+  llvm::SmallVector<Range> items =
+      close ? splitList(file, open, *close) : llvm::SmallVector<Range>();
+  return {items.begin(), items.end()};
 }
 
 std::unique_ptr<SourceFile> lexed(std::string text) {

@@ -58,7 +58,9 @@ bool hasRival(const FunctionDecl &function) {
       scopes.insert(record->getEnclosingNamespaceContext());
   auto isRival = [&](const NamedDecl *found) {
     const FunctionDecl *other = found->getUnderlyingDecl()->getAsFunction();
-    return other && llvm::none_of(other->parameters(), isState) &&
+    const auto *constructor = dyn_cast_or_null<CXXConstructorDecl>(other);
+    return other && !(constructor && constructor->isCopyOrMoveConstructor()) &&
+           llvm::none_of(other->parameters(), isState) &&
            other->getMinRequiredArguments() < function.getNumParams() &&
            (other->isVariadic() || other->getNumParams() + 1 >= function.getMinRequiredArguments());
   };
@@ -101,8 +103,8 @@ void observeStates(const ParsedUnit &unit, Facts &facts) {
   auto taker = functionDecl(hasAnyParameter(state));
   auto addFunction = [&](SourceLocation close, const FunctionDecl &function, bool isRivalled) {
     if (std::optional<Location> where = unit.spelled(close))
-      facts.add(*where,
-                StateFunction{function.getNameAsString(), symbolOf(unit, function), isRivalled});
+      facts.add(*where, StateFunction{function.getNameAsString(), symbolOf(unit, function),
+                                      isRivalled, function.getIdentifier() != nullptr});
   };
   forEachMatch<FunctionDecl>(unit, taker, [&](const FunctionDecl &function) {
     if (FunctionTypeLoc type = function.getFunctionTypeLoc())
@@ -113,6 +115,10 @@ void observeStates(const ParsedUnit &unit, Facts &facts) {
     if (unit.expanded(call.getDirectCallee()->getLocation()))
       addFunction(call.getRParenLoc(), *call.getDirectCallee(), false);
   });
+  forEachMatch<CXXConstructExpr>(
+      unit, cxxConstructExpr(hasDeclaration(taker)), [&](const CXXConstructExpr &call) {
+        addFunction(call.getParenOrBraceRange().getEnd(), *call.getConstructor(), false);
+      });
   forEachMatch<DeclRefExpr>(unit, declRefExpr(to(state)), [&](const DeclRefExpr &use) {
     const auto &variable = *cast<VarDecl>(use.getDecl());
     auto where = unit.spelled(use.getLocation()), declared = unit.spelled(variable.getLocation());

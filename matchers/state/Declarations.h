@@ -35,7 +35,9 @@ struct StateFunction {
   Symbol symbol;
   /// Whether a call with the state left out could mean another function of this name.
   bool hasRival = false;
-  void fields(auto &visit) { visit(name, symbol, hasRival); }
+  /// A constructor or an operator has no name that could change.
+  bool hasOwnName = true;
+  void fields(auto &visit) { visit(name, symbol, hasRival, hasOwnName); }
 };
 
 void observeStates(const ParsedUnit &unit, Facts &facts);

@@ -18,12 +18,15 @@ struct Parameter {
   std::set<Symbol> functions;
   /// Whether they need another name, to stay apart from an overload that never had a state.
   bool hasRival = false;
+  bool hasOwnName = true;
   /// Their name in each declaration and each call.
   std::vector<Mention> names;
   /// A call that was found by its tokens alone.
   std::optional<Location> guess;
   /// The parameter or the argument in each declaration and each call, with its comma.
   std::vector<Edit> removals;
+  /// The ends of the lists that those are in.
+  std::set<Location> lists;
   /// Why it has to stay. Empty while it can go.
   std::string obstacle;
 };
@@ -38,7 +41,7 @@ public:
       const SourceFile &file = context.tree().file(close.file);
       auto spelled = calleeBefore(file, opening(file, file.tokenAt(close.offset)));
       for (const StateFunction &function : context.facts().at<StateFunction>(close))
-        if (spelled && spelled->name != function.name) {
+        if (spelled && function.hasOwnName && spelled->name != function.name) {
           same.unionSets(*macros.insert(spelled->name).first, *names.insert(function.name).first);
         }
     }
@@ -57,15 +60,40 @@ private:
   llvm::EquivalenceClasses<StringRef> same;
 };
 
-/// A parameter list reads as a call does.
-std::optional<Signature> signatureOf(const Spellings &spellings, const Declaration &declaration) {
+/// A list of parameters or arguments, whatever stands before it.
+std::optional<Call> listFrom(const SourceFile &file, size_t open) {
+  std::optional<size_t> close = closing(file, open);
+  if (!close)
+    return std::nullopt;
+  Call list{.file = &file, .first = open, .open = open, .close = *close};
+  llvm::append_range(list.args, listAt(file, open));
+  return list;
+}
+
+/// A constructor's arguments may be in braces.
+std::optional<Call> listUpTo(const SourceFile &file, size_t close) {
+  if (!file.is(close, tok::r_brace))
+    return listFrom(file, opening(file, close));
+  size_t open = close;
+  for (int depth = 1; depth > 0 && open > 0;) {
+    --open;
+    depth += file.is(open, tok::r_brace) - file.is(open, tok::l_brace);
+  }
+  return listFrom(file, open);
+}
+
+/// A lambda or an operator goes by its place.
+std::optional<Signature> signatureOf(const RuleContext &context, const Spellings &spellings,
+                                     const Declaration &declaration) {
   std::optional<Mention> name = calleeBefore(declaration.file(), *declaration.list);
-  std::optional<Call> list = name ? callOf(*name) : std::nullopt;
-  if (!list)
+  std::optional<Call> list = name ? callOf(*name) : listFrom(declaration.file(), *declaration.list);
+  if (!list || (!name && !context.facts().has<StateFunction>(list->key())))
     return std::nullopt;
   const Range *own = llvm::find_if(
       list->args, [&](Range parameter) { return parameter.contains(declaration.type.range()); });
-  return Signature{spellings.functionOf(name->name), list->args.size(), own - list->args.begin()};
+  return Signature{name ? spellings.functionOf(name->name)
+                        : "the function at " + placeOf(context.tree(), list->key()),
+                   list->args.size(), own - list->args.begin()};
 }
 
 enum class Meaning { Function, Other, Unknown };
@@ -99,30 +127,68 @@ bool mayMean(const Mention &name, const std::optional<Call> &call, bool isMacro,
          (call->args.size() == arity && !isAccessed(*name.file, name.first));
 }
 
+/// Returns whether the list at `call` can lose the state, or already has.
+bool removeFrom(const RuleContext &context, const Call &call, size_t index, Parameter &parameter) {
+  const SourceFile &file = *call.file;
+  if (!parameter.lists.insert(call.key()).second)
+    return true;
+  if (index >= call.args.size())
+    return false;
+  Range state = call.args[index];
+  if (context.isEdited({file.path, state.begin}))
+    return true;
+  // `Layer layer();` would declare a function.
+  auto isVariable = [](const Reference &name) {
+    return name.role == Reference::Definition && name.entity != Reference::Function;
+  };
+  bool losesBrackets =
+      call.args.size() == 1 &&
+      llvm::any_of(referencesAt(context.facts(), file, file.tokens[call.open - 1]), isVariable);
+  parameter.removals.push_back({file.path, losesBrackets
+                                               ? file.span(call.open, call.close)
+                                               : call.argsWithSeparators(index, index + 1)});
+  return context.covers(file) && !context.isHeld(call.key()) &&
+         (isRepeatable(context, file, state) || getsState(file, state));
+}
+
+void block(const Tree &tree, const Location &use, Parameter &parameter) {
+  parameter.obstacle =
+      placeOf(tree, use) + " uses its function in a way that cannot change with it";
+}
+
 void addRemoval(const RuleContext &context, const Mention &name, bool isMacro,
                 const Signature &signature, Parameter &parameter) {
-  const SourceFile &file = *name.file;
   size_t index = std::get<2>(signature);
   std::optional<Call> call = callOf(name);
   Meaning meaning = meaningOf(context.facts(), name, call, parameter);
   if (meaning == Meaning::Other ||
       (meaning == Meaning::Unknown && !mayMean(name, call, isMacro, signature)))
     return;
-  bool hasArgument = call && index < call->args.size();
-  if (hasArgument && context.isEdited({file.path, call->args[index].begin}))
-    return;
-  bool isDeclaration = hasArgument && call->arg(index).contains("THCState");
-  if (!hasArgument || !context.covers(file) || context.isHeld(name.where()) ||
-      (parameter.hasRival && isMacro) ||
-      !(isRepeatable(context, file, call->args[index]) || getsState(file, call->args[index]))) {
-    parameter.obstacle = placeOf(context.tree(), name.where()) + " uses " + name.name +
-                         " in a way that cannot change with it";
-    return;
-  }
-  parameter.removals.push_back({file.path, call->argsWithSeparators(index, index + 1)});
+  if (!call || !removeFrom(context, *call, index, parameter) ||
+      (parameter.hasRival && (isMacro || !parameter.hasOwnName)))
+    return block(context.tree(), name.where(), parameter);
   parameter.names.push_back(name);
-  if (meaning == Meaning::Unknown && !isDeclaration && context.parsed())
+  if (meaning == Meaning::Unknown && context.parsed() && !call->arg(index).contains("THCState"))
     parameter.guess = name.where();
+}
+
+/// The compiler also finds the calls that do not spell the name: of a constructor, of a lambda, or
+/// through a macro.
+void findUnnamedCalls(const RuleContext &context, std::map<Signature, Parameter> &parameters) {
+  std::multimap<Symbol, std::pair<size_t, Parameter *>> bySymbol;
+  for (auto &[signature, parameter] : parameters)
+    for (Symbol function : parameter.functions)
+      bySymbol.insert({function, {std::get<2>(signature), &parameter}});
+  for (const Location &close : context.facts().places<StateFunction>()) {
+    const SourceFile &file = context.tree().file(close.file);
+    std::optional<Call> list = listUpTo(file, file.tokenAt(close.offset));
+    for (const StateFunction &function : context.facts().at<StateFunction>(close))
+      for (auto [index, parameter] :
+           llvm::make_second_range(llvm::make_range(bySymbol.equal_range(function.symbol))))
+        if (!context.isEdited(close) && !parameter->lists.contains(close) &&
+            (!list || parameter->hasRival || !removeFrom(context, *list, index, *parameter)))
+          block(context.tree(), close, *parameter);
+  }
 }
 
 /// Tokens find the name in every branch and macro, and the compiler says what it means there.
@@ -153,7 +219,7 @@ std::map<Signature, Parameter> parametersOf(const RuleContext &context, const Sp
                                             ArrayRef<Declaration> declarations) {
   std::map<Signature, Parameter> parameters;
   for (const Declaration &declaration : declarations) {
-    std::optional<Signature> signature = signatureOf(spellings, declaration);
+    std::optional<Signature> signature = signatureOf(context, spellings, declaration);
     if (!signature)
       continue;
     Parameter &parameter = parameters[*signature];
@@ -163,6 +229,7 @@ std::map<Signature, Parameter> parametersOf(const RuleContext &context, const Sp
          context.facts().at<StateFunction>(file.at(*closing(file, *declaration.list)))) {
       parameter.functions.insert(function.symbol);
       parameter.hasRival |= function.hasRival;
+      parameter.hasOwnName &= function.hasOwnName;
     }
   }
   return parameters;
@@ -173,9 +240,10 @@ bool isSpelled(const Tree &tree, StringRef word) {
                       [&](const SourceFile &file) { return StringRef(file.text).contains(word); });
 }
 
-Finding removal(const Tree &tree, const Parameter &parameter) {
+Finding removal(const Tree &tree, const Signature &signature, const Parameter &parameter) {
   const Declaration &first = *parameter.declarations.front();
-  std::string function = calleeBefore(first.file(), *first.list)->name;
+  std::optional<Mention> spelled = calleeBefore(first.file(), *first.list);
+  std::string function = spelled ? spelled->name : std::get<0>(signature);
   std::string message = "removed from every declaration and call of " + function;
   Finding finding = first.type.finding();
   finding.edits = parameter.removals;
@@ -200,6 +268,7 @@ void portParameters(RuleContext &context, const Uses &uses, ArrayRef<Declaration
   std::map<Signature, Parameter> parameters = parametersOf(context, spellings, declarations);
   if (!parameters.empty())
     findRemovals(context, spellings, parameters);
+  findUnnamedCalls(context, parameters);
   std::map<Location, const Parameter *> takers;
   for (const Parameter &parameter : llvm::make_second_range(parameters))
     for (const Edit &edit : parameter.removals) {
@@ -225,7 +294,7 @@ void portParameters(RuleContext &context, const Uses &uses, ArrayRef<Declaration
 
   for (auto &[signature, parameter] : parameters) {
     if (parameter.obstacle.empty()) {
-      context.report(removal(context.tree(), parameter));
+      context.report(removal(context.tree(), signature, parameter));
       continue;
     }
     for (const Declaration *declaration : parameter.declarations)

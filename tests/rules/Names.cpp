@@ -49,6 +49,21 @@ int f(THCState *s, Base &base) { return base.run(s); })");
   EXPECT_THAT(text, HasSubstr("base.run();"));
 }
 
+TEST(State, GoesFromConstructorsAndLambdas) {
+  std::string text = textOf(R"(
+struct One { explicit One(THCState *) {} };
+struct Two : One { Two(THCState *s, int) : One(s) {} };
+int f(THCState *state) {
+  One one(state);
+  Two two{state, 2}, *three = new Two(state, 3);
+  auto same = [](THCState *, int n) { return n; };
+  return same(state, 4);
+})");
+  EXPECT_THAT(text, HasSubstr("Two(int) : One() {}"));
+  EXPECT_THAT(text, HasSubstr("One one;\n  Two two{2}, *three = new Two(3);"));
+  EXPECT_THAT(text, HasSubstr("return same(4);"));
+}
+
 TEST(State, InACallThatWasNeverCompiledIsForReview) {
   Ported ported = portCode("static int one(THCState *state) { return 1; }\n"
                            "#define UNUSED() one(state)\n");
