@@ -12,7 +12,7 @@ function(tensoriter_test target prefix)
                        DISCOVERY_TIMEOUT 60)
 endfunction()
 
-set(on_both apply_test.cu gpu_kernel_test.cu thc_ops_test.cu)
+set(on_both apply_test.cu gpu_kernel_test.cu thc_ops_test.cu tiles_test.cu)
 
 add_subdirectory(host)
 

@@ -84,15 +84,15 @@ TEST_F(ApplyTest, MixedWidthsInAnyLayout) {
 TEST_F(ApplyTest, AConditionalLastOutputKeepsTheOtherElements) {
   Random random(5);
   for (int round = 0; round < 250; ++round) {
-    const Sizes sizes = round == 0 ? Sizes{130, 70} : random_shape(random);
-    // Round 0 transposes more inputs than shared memory can stage.
-    const auto input = [&] {
-      return round == 0 ? OldTensor<float>(sizes, {1, 130}, random_values<float>(random, 9100))
-                        : random_tensor<float>(random, sizes, true);
+    // Round 0 is large enough for tiles.
+    const Sizes sizes = round == 0 ? kLargeDense.sizes : random_shape(random);
+    const auto tensor = [&](const Placement &large, bool is_input) {
+      return round == 0 ? OldTensor<float>(large, random_values<float>(random, large.storage))
+                        : random_tensor<float>(random, sizes, is_input);
     };
-    OldTensor<float> inputs[] = {input(), input(), input()};
-    auto total = round == 0 ? OldTensor<float>(sizes, {70, 1}, Floats(9100, 1))
-                            : random_tensor<float>(random, sizes, false);
+    OldTensor<float> inputs[] = {tensor(kLargeTransposed, true), tensor(kLargeDense, true),
+                                 tensor(kLargeTransposed, true)};
+    auto total = tensor(kLargeDense, false);
     Floats expected = total.buffer.read();
     Floats values[] = {inputs[0].buffer.read(), inputs[1].buffer.read(), inputs[2].buffer.read()};
     const Sizes places[] = {inputs[0].placement.places(), inputs[1].placement.places(),

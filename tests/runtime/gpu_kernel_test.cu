@@ -66,6 +66,18 @@ TEST_F(GpuKernelTest, TakesNumbersAndHostScalars) {
   EXPECT_EQ(values.read(), Floats(3001, 5));
 }
 
+TEST_F(GpuKernelTest, CastsAndTakesANumberInTiles) {
+  Random random(13);
+  const auto bytes = random_values<uint8_t>(random, kLargeTransposed.storage);
+  std::vector<Half> expected;
+  for (const int64_t place : kLargeTransposed.places())
+    expected.push_back(convert<Half>(bytes[place] - 1.5));
+  const Buffer<uint8_t> source(bytes);
+  const Buffer<Half> result(expected.size());
+  subtract_half_of(stream, kLargeDense.view(result), kLargeTransposed.view(source), 3);
+  EXPECT_TRUE(same_bits(result.read(), expected));
+}
+
 struct Times {
   __host__ __device__ float operator()(float a, float b) const { return a * b; }
 };

@@ -77,6 +77,18 @@ TEST_F(GraphTest, ElementwiseCallsAreCapturedAndAllocateNothing) {
   EXPECT_EQ(b.read(), Floats(kSide * kSide, 1));
 }
 
+TEST_F(GraphTest, TilesAreCapturedAndAllocateNothing) {
+  const Buffer<uint8_t> ones(std::vector<uint8_t>(kLargeDense.storage, 1));
+  const Buffer<float> total{Floats(kLargeDense.storage)};
+  const Graph graph(stream, [&] {
+    add(stream, kLargeDense.view(total), kLargeDense.view(total), kLargeTransposed.view(ones));
+  });
+  EXPECT_EQ(graph.largest_allocation(), 0U);
+  graph.replay();
+  graph.replay();
+  EXPECT_TRUE(same_bits(total.read(), Floats(kLargeDense.storage, 2)));
+}
+
 TEST_F(GraphTest, ASelfOverlappingOutputIsCapturedWithItsStandIn) {
   const Buffer<float> value{1};
   const Graph graph(stream,

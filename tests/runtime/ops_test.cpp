@@ -88,6 +88,21 @@ TEST_F(OpsTest, EqualSeesADifferenceAnywhereInManyBlocks) {
   EXPECT_TRUE(equal(stream, a.view(), b.view()));
 }
 
+TEST_F(OpsTest, EqualSeesADifferenceAnywhereInManyTiles) {
+  constexpr int64_t kSide = 3001; // more tiles than the search has blocks
+  const Buffer<float> a(Floats(kSide * kSide, 1));
+  const Buffer<uint8_t> b(std::vector<uint8_t>(kSide * kSide, 1));
+  const auto same = [&] {
+    return equal(stream, a.view({kSide, kSide}), b.view({kSide, kSide}, {1, kSide}));
+  };
+  for (const int64_t place : {int64_t{0}, kSide - 1, kSide * kSide / 2, kSide * kSide - 1}) {
+    b.write({2}, place);
+    EXPECT_FALSE(same()) << place;
+    b.write({1}, place);
+  }
+  EXPECT_TRUE(same());
+}
+
 TEST_F(OpsTest, EqualIsSafeFromManyThreadsAndStreams) {
   const Buffer<float> ones(Floats(5000, 1));
   const Buffer<float> twos(Floats(5000, 2));

@@ -147,6 +147,19 @@ inline Sizes random_shape(Random &random, int64_t max_elements = 24000) {
   }
 }
 
+/// The same for the tile kernel's range: one long dimension, and a few short ones around it.
+inline Sizes random_large_shape(Random &random) {
+  Sizes sizes = random_shape(random, 2000);
+  const int64_t count = std::accumulate(sizes.begin(), sizes.end(), 1, std::multiplies<>());
+  sizes.insert(sizes.begin() + pick(random, 0, static_cast<int64_t>(sizes.size())),
+               pick(random, 1 << 20, 6 << 20) / count);
+  return sizes;
+}
+
+/// About the smallest pair that goes to the tile kernel with every dtype.
+inline const Placement kLargeDense{{1031, 1021}, {1021, 1}, 0, int64_t{1031} * 1021};
+inline const Placement kLargeTransposed{kLargeDense.sizes, {1, 1031}, 0, kLargeDense.storage};
+
 struct Freedom {
   bool repeat = false; // strides of 0
   bool reverse = true; // negative strides

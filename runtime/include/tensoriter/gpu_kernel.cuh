@@ -57,8 +57,7 @@ void run_kernel(cudaStream_t stream, const TensorIterator &iter, const F &f, Typ
     dispatch(iter.iteration(), launcher, Port<0, Out, Access::Out>{},
              Port<I + 1, Stored, Access::In>{}...);
   else
-    dispatch_casting(iter.iteration(), launcher, CastOut<Out>(iter),
-                     CastIn<I + 1, Stored, Args>(iter)...);
+    dispatch(iter.iteration(), launcher, CastOut<Out>(iter), CastIn<I + 1, Stored, Args>(iter)...);
   check_cuda(take_error());
 }
 

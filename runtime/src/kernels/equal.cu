@@ -32,7 +32,7 @@ bool equal_kernel(cudaStream_t stream, const TensorIterator &iter) {
     if (same_dtype)
       dispatch(iteration, search, Port<0, Raw, Access::In>{}, Port<1, Raw, Access::In>{});
     else if constexpr (!std::is_same_v<T, bool>) // no two different dtypes promote to bool
-      dispatch_casting(iteration, search, CastIn<0, T>(iter), CastIn<1, T>(iter));
+      dispatch(iteration, search, CastIn<0, T>(iter), CastIn<1, T>(iter));
   });
   const bool differs = search.found_difference();
   check_cuda(take_error());

@@ -135,7 +135,7 @@ void rows_kernel(cudaStream_t stream, RowUpdate update, const TensorView &y,
                        Divider(ceil_div(piece.numel(), kUnroll)),
                        y_stride,
                        v_stride,
-                       Indexer<2>(piece, 0)};
+                       Indexer<2>(piece)};
       visit_dtype(y.dtype(), [&](auto tag) {
         using T = typename decltype(tag)::type;
         if (by_vectors)

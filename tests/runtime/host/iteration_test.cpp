@@ -1,5 +1,6 @@
-#include "../support.h"
-#include "tensoriter/detail/launch.cuh"
+#include "layouts.h"
+#include "tensoriter/detail/indexer.cuh"
+#include "tensoriter/detail/tuning.h"
 
 #include <set>
 
@@ -7,22 +8,6 @@ namespace tensoriter::detail {
 namespace {
 
 using namespace tensoriter::testing;
-
-alignas(256) char base[1]; // only its address is used
-
-Layout layout_of(const Placement &placement, int element_size = 1) {
-  Layout layout{base + placement.offset * element_size, element_size};
-  for (size_t d = placement.sizes.size(); d-- > 0;)
-    layout.push(placement.sizes[d], placement.strides[d] * element_size);
-  return layout;
-}
-
-Iteration paired(const Placement &a, const Placement &b, int element_size = 1) {
-  const Layout layouts[] = {layout_of(a, element_size), layout_of(b, element_size)};
-  Iteration iteration;
-  EXPECT_TRUE(iteration.pair(layouts, 2));
-  return iteration;
-}
 
 using Pairs = std::multiset<std::pair<int64_t, int64_t>>;
 
@@ -138,35 +123,6 @@ TEST(Divider, IsExactUpTo2To31) {
       ASSERT_EQ(quotient, value / by);
     }
   }
-}
-
-std::string kernel_for(const Placement &out, const Placement &in) {
-  using Out = Port<0, float, Access::Out>;
-  using In = Port<1, float, Access::In>;
-  std::string name;
-  const auto note = [&](const auto &body, Out, In) {
-    using Body = std::decay_t<decltype(body)>;
-    name = std::is_same_v<Body, FlatFor<Out, In>> ? "flat"
-           : std::is_same_v<Body, Tiles<Out, In>> ? "tiles"
-           : std::is_same_v<Body, Rows<Out, In>>  ? "rows"
-                                                  : "strided";
-  };
-  dispatch(paired(out, in, sizeof(float)), note, Out{}, In{});
-  return name;
-}
-
-TEST(Dispatch, AwkwardLayoutsKeepTheFastKernels) {
-  const Placement dense{{10007, 10009}, {10009, 1}};
-  const Placement transposed{dense.sizes, {1, 10007}};
-  EXPECT_EQ(kernel_for(dense, dense), "flat");
-  EXPECT_EQ(kernel_for(transposed, transposed), "flat");
-  EXPECT_EQ(kernel_for(dense, {{dense.sizes[0] * dense.sizes[1]}, {1}}), "flat");
-  EXPECT_EQ(kernel_for(dense, {dense.sizes, dense.strides, 1}), "rows");
-  EXPECT_EQ(kernel_for(dense, {dense.sizes, {12289, 1}}), "rows");
-  EXPECT_EQ(kernel_for(dense, {dense.sizes, {1, 0}}), "rows");
-  EXPECT_EQ(kernel_for(dense, transposed), "tiles");
-  EXPECT_EQ(kernel_for(transposed, dense), "tiles");
-  EXPECT_EQ(kernel_for({dense.sizes, {20018, 2}}, dense), "strided");
 }
 
 } // namespace

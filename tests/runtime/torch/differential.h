@@ -62,7 +62,7 @@ protected:
     if (!our_refusal.empty())
       return count("refused by both");
     count("results");
-    const std::string difference = judge(out.storage.cpu(), expected.storage.cpu(), leeway);
+    const std::string difference = judge(out.storage, expected.storage, leeway);
     if (!difference.empty())
       fail(c10::str(what, " to ", out, ": ", difference));
   }
@@ -81,7 +81,7 @@ protected:
 private:
   /// Empty if the storages agree.
   std::string judge(const at::Tensor &ours, const at::Tensor &theirs, Leeway leeway) {
-    if (std::memcmp(ours.data_ptr(), theirs.data_ptr(), ours.nbytes()) == 0)
+    if (at::equal(ours.view(at::kByte), theirs.view(at::kByte)))
       return {};
     const at::Tensor x = parts(ours).view({ours.numel(), -1});
     const at::Tensor y = parts(theirs).view({ours.numel(), -1});

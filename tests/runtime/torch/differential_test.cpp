@@ -76,6 +76,8 @@ protected:
   Sample output(ScalarType type, const Sizes &sizes) { return sampler().draw(type, sizes, false); }
 
   Sizes any_shape() {
+    if (one_in(15))
+      return random_large_shape(random);
     Sizes sizes = one_in(30) ? Sizes{} : random_shape(random);
     if (!sizes.empty() && one_in(40))
       sizes[pick(random, 0, std::ssize(sizes) - 1)] = 0;
@@ -134,12 +136,21 @@ protected:
     Leeway leeway = Leeway::None;
     if (!op.gives_bool && at::isComplexType(common))
       leeway = op.name == "mul" && has_scalar ? Leeway::FusedRounding : Leeway::BitsOfNaNs;
-    else if (op.name == "atan2" && common == at::kDouble &&
-             (a.theirs.cpu().isnan() & b.theirs.cpu().isnan()).any().item<bool>())
-      leeway = Leeway::BitsOfNaNs;
+    // Which of two NaNs in double survives depends on the order that the compiler gives them.
+    const auto level_nan_pairs = [&](const Tensor &to) {
+      if (common == at::kDouble && !at::isIntegralType(to.scalar_type(), true))
+        to.masked_fill_(a.theirs.isnan().cuda() & b.theirs.isnan().cuda() & to.isnan(), NAN);
+    };
     compare(
-        what, leeway, out, [&](Tensor to) { op.theirs(to, a.theirs, b.theirs); },
-        [&](const TensorView &to) { op.ours(nullptr, to, a.ours, b.ours); });
+        what, leeway, out,
+        [&](Tensor to) {
+          op.theirs(to, a.theirs, b.theirs);
+          level_nan_pairs(to);
+        },
+        [&](const TensorView &to) {
+          op.ours(nullptr, to, a.ours, b.ours);
+          level_nan_pairs(out.tensor());
+        });
   }
 
   void check_copy(const Sample &out, const Sample &source) {
@@ -154,22 +165,18 @@ protected:
 TEST_F(AgainstPyTorch, EveryCastInEveryKernel) {
   const Placement flat{{2307}, {1}, 0, 2307};
   const Placement stepped{{1100}, {2}, 0, 2200};
-  const Placement dense{{70, 33}, {33, 1}, 0, 2310};
-  const Placement sliced{{70, 33}, {35, 1}, 1, 2451};
-  const Placement transposed{{70, 33}, {1, 70}, 0, 2310};
-  const Placement shifted{{2307}, {1}, 1, 2308};
   const std::pair<Placement, Placement> layouts[] = {
-      {flat, flat}, {stepped, stepped}, {flat, shifted}, {dense, sliced}, {dense, transposed}};
+      {flat, flat}, {stepped, stepped}, {kLargeDense, kLargeTransposed}};
   for (const ScalarType x : kTypes) {
     for (const ScalarType y : kTypes) {
       for (const auto &[to, from] : layouts)
         check_copy(sampler().cut(x, to), sampler().cut(y, from));
       for (const BinaryOp &op : binary_ops()) {
-        for (const Placement &placement : {flat, stepped}) {
-          const Argument a = argument(sampler().cut(x, placement));
-          const Argument b = argument(sampler().cut(y, placement));
-          check(op, sampler().cut(natural_type(op, a, b), placement), a, b);
-          check(op, sampler().cut(y, placement), a, argument(sampler().cut(x, placement)));
+        for (const auto &[to, from] : layouts) {
+          const Argument a = argument(sampler().cut(x, to));
+          const Argument b = argument(sampler().cut(y, from));
+          check(op, sampler().cut(natural_type(op, a, b), to), a, b);
+          check(op, sampler().cut(y, to), a, argument(sampler().cut(x, from)));
         }
       }
     }

@@ -77,21 +77,19 @@ public:
 
   /// PyTorch has no negative strides.
   Sample draw(at::ScalarType type, const Sizes &sizes, bool may_repeat) {
-    Placement placement;
-    do
-      placement = random_placement(random_, sizes, {may_repeat, false});
-    while (placement.storage > kPoolSize);
-    return cut(type, placement);
+    return cut(type, random_placement(random_, sizes, {may_repeat, false}));
   }
 
+  /// A large sample repeats the pool.
   Sample cut(at::ScalarType type, const Placement &placement) {
     const at::Tensor &pool = pools_[static_cast<int>(dtype_from(type))];
-    const int64_t start = pick(random_, 0, kPoolSize - placement.storage);
-    return {pool.narrow(0, start, placement.storage).clone(), placement};
+    const int64_t start = pick(random_, 0, kPoolSize - 1);
+    const at::Tensor enough = pool.repeat((start + placement.storage) / kPoolSize + 1);
+    return {enough.narrow(0, start, placement.storage).clone(), placement};
   }
 
 private:
-  static constexpr int64_t kPoolSize = 1 << 17;
+  static constexpr int64_t kPoolSize = (1 << 17) - 1; // a prime, so no stride shares its period
   Random &random_;
   std::vector<at::Tensor> pools_;
 };

@@ -1,15 +1,10 @@
-// Ports whose dtype is known only at run time. They cast in registers, so nothing is staged.
+// Ports whose dtype is known only at run time. They cast in registers.
 #pragma once
 
 #include "../tensor_iterator.h"
-#include "launch.cuh"
+#include "ports.cuh"
 
 namespace tensoriter::detail {
-
-/// A cast port switches on the dtype once a batch. A half plus a number took 112 us on an H200 with
-/// 2 packs of 4, 131 with 4 of 2, and 120 with 4 of 4.
-inline constexpr int kCastVector = 4;
-inline constexpr int kCastUnroll = 2;
 
 /// Reads any dtype as Stored, and hands that on as Value. A CPU scalar goes straight to Value.
 template <int Index, class Stored, class Value = Stored>
@@ -19,6 +14,7 @@ public:
   static constexpr int kIndex = Index;
   static constexpr bool kReads = true;
   static constexpr bool kWrites = false;
+  static constexpr bool kCasts = true;
   template <int V, int U>
   using Batch = Registers<Value, V, U>;
 
@@ -73,6 +69,7 @@ public:
   static constexpr int kIndex = 0;
   static constexpr bool kReads = false;
   static constexpr bool kWrites = true;
+  static constexpr bool kCasts = true;
   template <int V, int U>
   using Batch = Registers<Value, V, U>;
 
@@ -111,20 +108,5 @@ private:
   int size_;
   DType dtype_;
 };
-
-/// As dispatch(), for ports that cast. Each of their kernels holds a dozen casts for each operand,
-/// so there are only two.
-template <class Launch, class... Ports>
-void dispatch_casting(Iteration iteration, const Launch &launcher, const Ports &...ports) {
-  constexpr bool kIsWide = ((sizeof(typename Ports::value_type) == kVectorBytes) || ...);
-  using Contiguous = Flat<sizeof...(Ports), kCastVector, kIsWide ? 1 : kCastUnroll>;
-  iteration.simplify(0);
-  iteration.split(kMaxLaunchElements, [&](const Iteration &piece) {
-    if (Contiguous::suits(piece))
-      launcher(Contiguous(piece), ports...);
-    else
-      launcher(Strided<sizeof...(Ports)>(piece), ports...);
-  });
-}
 
 } // namespace tensoriter::detail

@@ -38,7 +38,6 @@ template <int N, int V, int U>
 class Flat {
 public:
   static constexpr int kBlockThreads = kThreads;
-  static constexpr bool kUsesShared = false;
 
   static bool suits(const Iteration &iteration) {
     for (int k = 0; k < N; ++k) {
@@ -94,24 +93,22 @@ template <int N>
 class Strided {
 public:
   static constexpr int kBlockThreads = kThreads;
-  static constexpr bool kUsesShared = false;
 
   explicit Strided(const Iteration &iteration)
-      : size_(static_cast<uint32_t>(iteration.numel())), indexer_(iteration, 0) {}
+      : size_(static_cast<uint32_t>(iteration.numel())), indexer_(iteration) {}
 
   uint32_t blocks() const { return ceil_div(size_, int64_t{kThreads} * kStridedUnroll); }
 
   template <class Op, class... Ports>
   TENSORITER_DEVICE void run(Thread thread, const Op &op, const Ports &...ports) const {
-    uint32_t indices[kStridedUnroll];
-    int count = 0;
-    TENSORITER_UNROLL
-    for (int u = 0; u < kStridedUnroll; ++u) {
-      indices[u] = (thread.block * kStridedUnroll + u) * kThreads + thread.index;
-      count += indices[u] < size_;
-    }
-    if (count == 0)
+    const uint32_t first = thread.block * (kThreads * kStridedUnroll) + thread.index;
+    if (first >= size_)
       return;
+    const auto count = static_cast<int>((size_ - first + kThreads - 1) / kThreads);
+    uint32_t indices[kStridedUnroll];
+    TENSORITER_UNROLL
+    for (int u = 0; u < kStridedUnroll; ++u)
+      indices[u] = first + u * kThreads;
     char *addresses[N][kStridedUnroll];
     indexer_.locate(indices, addresses);
     Batches<1, kStridedUnroll, Ports...>::run(addresses, count, op, ports...);
@@ -127,7 +124,6 @@ template <int N>
 class Paired {
 public:
   static constexpr int kBlockThreads = kThreads;
-  static constexpr bool kUsesShared = false;
 
   explicit Paired(const Layout *layouts) {
     for (int k = 0; k < N; ++k)

@@ -33,19 +33,18 @@ struct Divider {
   }
 };
 
-/// Indexes the dimensions of an iteration from `first_dim` outwards.
+/// Indexes an iteration of at least one dimension.
 template <int N>
 class Indexer {
 public:
-  TENSORITER_COMPACT Indexer(const Iteration &iteration, int first_dim)
-      : ndim_(iteration.ndim - first_dim) {
+  TENSORITER_COMPACT explicit Indexer(const Iteration &iteration) : outermost_(iteration.ndim - 1) {
     for (int k = 0; k < N; ++k)
       data_[k] = iteration.data[k];
-    for (int d = 0; d < ndim_; ++d) {
-      const Iteration::Dim &dim = iteration.dims[first_dim + d];
-      sizes_[d] = Divider(dim.size);
+    for (int d = 0; d < iteration.ndim; ++d) {
+      if (d < outermost_)
+        sizes_[d] = Divider(iteration.dims[d].size);
       for (int k = 0; k < N; ++k)
-        strides_[d][k] = dim.strides[k];
+        strides_[d][k] = iteration.dims[d].strides[k];
     }
   }
 
@@ -56,19 +55,25 @@ public:
     for (int i = 0; i < N * U; ++i)
       addresses[i / U][i % U] = data_[i / U];
     TENSORITER_NO_UNROLL
-    for (int d = 0; d < ndim_; ++d) {
+    for (int d = 0; d < outermost_; ++d) {
       TENSORITER_UNROLL
-      for (int u = 0; u < U; ++u) {
-        const uint32_t position = sizes_[d].take_remainder(indices[u]);
-        TENSORITER_UNROLL
-        for (int k = 0; k < N; ++k)
-          addresses[k][u] += position * strides_[d][k];
-      }
+      for (int u = 0; u < U; ++u)
+        advance(addresses, u, d, sizes_[d].take_remainder(indices[u]));
     }
+    TENSORITER_UNROLL
+    for (int u = 0; u < U; ++u)
+      advance(addresses, u, outermost_, indices[u]);
   }
 
 private:
-  int ndim_;
+  template <int U>
+  TENSORITER_DEVICE void advance(char *(&addresses)[N][U], int u, int d, uint32_t position) const {
+    TENSORITER_UNROLL
+    for (int k = 0; k < N; ++k)
+      addresses[k][u] += position * strides_[d][k];
+  }
+
+  int outermost_;
   char *data_[N] = {};
   Divider sizes_[kMaxDims];
   int64_t strides_[kMaxDims][N] = {};

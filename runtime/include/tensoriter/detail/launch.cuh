@@ -1,29 +1,27 @@
 // Picks the kernel for an iteration and runs it: on the GPU, or thread by thread on the host.
 #pragma once
 
-#include "elementwise.cuh"
-#include "rows.cuh"
+#include "cost.h"
 #include "tiles.cuh"
 
 namespace tensoriter::detail {
 
 template <class Body>
-int shared_bytes_of([[maybe_unused]] const Body &body) {
-  if constexpr (Body::kUsesShared)
-    return body.shared_bytes();
-  else
-    return 0;
+int shared_bytes_of(const Body & /*body*/) {
+  return 0;
+}
+template <int N>
+int shared_bytes_of(const Tiles<N> &tiles) {
+  return tiles.shared_bytes();
 }
 
 #ifdef TENSORITER_ON_HOST
 
 template <class Body, class Op, class... Ports>
 void launch(cudaStream_t /*stream*/, const Body &body, const Op &op, const Ports &...ports) {
-  alignas(kVectorBytes) char shared[Body::kUsesShared ? kMaxSharedBytes : 1] = {};
+  alignas(kVectorBytes) char shared[kMaxSharedBytes];
   for (uint32_t block = 0; block < body.blocks(); ++block) {
-    if constexpr (Body::kUsesShared)
-      for (uint32_t index = 0; index < Body::kBlockThreads; ++index)
-        body.stage({block, index, shared});
+    memset(shared, kPoison, shared_bytes_of(body));
     for (uint32_t index = 0; index < Body::kBlockThreads; ++index)
       body.run({block, index, shared}, op, ports...);
   }
@@ -34,14 +32,8 @@ void launch(cudaStream_t /*stream*/, const Body &body, const Op &op, const Ports
 template <class Body, class Op, class... Ports>
 TENSORITER_DEVICE void run_block(uint32_t block, const Body &body, const Op &op,
                                  const Ports &...ports) {
-  Thread thread{block, threadIdx.x, nullptr};
-  if constexpr (Body::kUsesShared) {
-    extern __shared__ uint4 tensoriter_shared[];
-    thread.shared = reinterpret_cast<char *>(tensoriter_shared);
-    body.stage(thread);
-    __syncthreads();
-  }
-  body.run(thread, op, ports...);
+  extern __shared__ uint4 tensoriter_shared[];
+  body.run({block, threadIdx.x, reinterpret_cast<char *>(tensoriter_shared)}, op, ports...);
 }
 
 template <class Body, class Op, class... Ports>
@@ -76,19 +68,22 @@ using FlatFor = Flat<sizeof...(Ports), Shape<Ports...>::kVector, Shape<Ports...>
 /// Hands `launcher` the fastest body for each 32-bit piece of a non-empty iteration.
 template <class Launch, class... Ports>
 void dispatch(Iteration iteration, const Launch &launcher, const Ports &...ports) {
+  constexpr int N = sizeof...(Ports);
   iteration.simplify(Shape<Ports...>::kLead);
   iteration.split(kMaxLaunchElements, [&](const Iteration &piece) {
-    if (FlatFor<Ports...>::suits(piece)) {
-      launcher(FlatFor<Ports...>(piece), ports...);
-    } else if (const int y = Tiles<Ports...>::find_y(piece); y != 0) {
-      Iteration turned = piece;
-      std::swap(turned.dims[1], turned.dims[y]);
-      launcher(Tiles<Ports...>(turned), ports...);
-    } else if (Rows<Ports...>::suits(piece)) {
-      launcher(Rows<Ports...>(piece), ports...);
-    } else {
-      launcher(Strided<sizeof...(Ports)>(piece), ports...);
+    if (FlatFor<Ports...>::suits(piece))
+      return launcher(FlatFor<Ports...>(piece), ports...);
+    if (piece.numel() >= kMinTiledElements && piece.ndim <= kMaxTiledDims) {
+      const Tiling tiling(piece, Shape<Ports...>::kReads, Shape<Ports...>::kWrites);
+      const float strided = strided_cost(tiling, Shape<Ports...>::kCasts);
+      if (is_worth_planning(tiling, strided)) {
+        const Extents tile = tiling.choose();
+        const Tiles<N> tiles(tiling, tile);
+        if (tile_cost(tiles.instructions(), tiling.elements(tile)) < strided)
+          return launcher(tiles, ports...);
+      }
     }
+    launcher(Strided<N>(piece), ports...);
   });
 }
 

@@ -5,10 +5,13 @@
 
 // Keeps a host function out of line and small. Otherwise the compiler unrolls a copy of it into
 // every call that a ported file makes, which costs more than compiling the kernels.
+// The planner is out of line too, but built for speed, since every call waits for it.
 #ifdef __GNUC__
 #define TENSORITER_COMPACT __attribute__((cold, noinline))
+#define TENSORITER_OUTLINE __attribute__((noinline))
 #else
 #define TENSORITER_COMPACT
+#define TENSORITER_OUTLINE
 #endif
 
 namespace tensoriter {

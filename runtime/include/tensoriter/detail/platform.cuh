@@ -8,8 +8,10 @@
 
 #ifdef TENSORITER_ON_HOST
 #define TENSORITER_DEVICE inline
+#define TENSORITER_BOTH inline
 #else
 #define TENSORITER_DEVICE __device__ __forceinline__
+#define TENSORITER_BOTH __host__ __device__ __forceinline__
 #endif
 
 #if defined(__CUDA_ARCH__) && !defined(TENSORITER_ON_HOST)

@@ -73,12 +73,14 @@ TENSORITER_DEVICE void store(char *address, const Value &value) {
 #endif
 }
 
+inline constexpr int kPoison = 0xA5;
+
 /// What an `out` holds before the functor runs. On the host it is poison, so a wrong mark shows.
 template <class Value>
 TENSORITER_DEVICE Value unwritten() {
   Value value{};
 #ifdef TENSORITER_ON_HOST
-  memset(static_cast<void *>(&value), 0xA5, sizeof(Value));
+  memset(static_cast<void *>(&value), kPoison, sizeof(Value));
 #endif
   return value;
 }
@@ -101,6 +103,7 @@ struct Port {
   static constexpr int kIndex = Index;
   static constexpr bool kReads = A != Access::Out;
   static constexpr bool kWrites = A != Access::In;
+  static constexpr bool kCasts = false;
 
   template <int V, int U>
   using Batch = Registers<T, V, U>;
@@ -153,7 +156,7 @@ struct AddressPort {
                                int /*count*/) const {}
 };
 
-/// The vector shape that suits a set of ports.
+/// What the kernels need to know about a set of ports.
 template <class... Ports>
 struct Shape {
 private:
@@ -182,17 +185,25 @@ private:
   static constexpr int kStored =
       (0 + ... + (Ports::kWrites ? sizeof(typename Ports::value_type) : 0));
 
-public:
-  /// The operand whose memory order and alignment the kernels follow: the first written one.
-  static constexpr int kLead = lead();
-  static constexpr int kWidest = widest();
-  static constexpr int kVector = kVectorBytes / kWidest;
+  static constexpr bool kIsWide = widest() == kVectorBytes;
 
-  // Packs a thread.
+public:
+  /// The operand whose memory order the kernels follow: the first written one.
+  static constexpr int kLead = lead();
+  static constexpr bool kCasts = (Ports::kCasts || ...);
+  // A bit for each operand.
+  static constexpr unsigned kReads = (0U | ... | (unsigned{Ports::kReads} << Ports::kIndex));
+  static constexpr unsigned kWrites = (0U | ... | (unsigned{Ports::kWrites} << Ports::kIndex));
+
+  /// The flat kernel's elements a pack, and packs a thread.
+  static constexpr int kVector = kCasts ? kCastVector : kVectorBytes / widest();
   static constexpr int kFlatUnroll =
-      kStored == 0 ? packs_for(kSearchBytes, kLoaded)
-                   : packs_for(kFlatBytes, kLoaded < kStored ? kLoaded : kStored);
-  static constexpr int kRowsUnroll = packs_for(kRowsBytes, kLoaded) == 1 ? 1 : 2;
+      kCasts         ? (kIsWide ? 1 : kCastUnroll)
+      : kStored == 0 ? packs_for(kSearchBytes, kLoaded)
+                     : packs_for(kFlatBytes, kLoaded < kStored ? kLoaded : kStored);
+
+  /// The tile kernel's elements a batch. Wide ones have more time each, and fill more registers.
+  static constexpr int kWalkUnroll = widest() <= 4 ? kTileUnroll : kVectorBytes * 2 / widest();
 };
 
 /// A functor may change its own members, so each element gets a fresh copy.
