@@ -17,12 +17,13 @@ struct Case {
   std::string group;
   std::string name;
   double floor;      // the least speed-up over PyTorch that is promised, or 0
-  bool contiguous;   // large and contiguous, so held to the copy's bandwidth and CUB's speed
+  double copy_floor; // the least share of the copy's bandwidth, or 0
   int64_t bytes;     // read plus written
   at::Tensor result; // what each of the calls writes
   Call torch;
   Call ours;
   Call cub; // empty where it does not apply
+  bool exits_early = false;
 };
 
 /// Every contender starts from the same random bytes, and must leave what PyTorch leaves.
@@ -77,9 +78,9 @@ inline void measure(const Case &test) {
   };
   const std::vector<double> times = microseconds({test.torch, test.ours, test.cub, plain_copy});
   std::cout << R"({"group": ")" << test.group << R"(", "name": ")" << test.name << R"(", "floor": )"
-            << test.floor << R"(, "contiguous": )" << std::boolalpha << test.contiguous
-            << R"(, "torch": )" << times[0] << R"(, "ours": )" << times[1] << R"(, "cub": )"
-            << times[2] << R"(, "copy": )" << times[3] << "}\n";
+            << test.floor << R"(, "copy_floor": )" << test.copy_floor << R"(, "exits_early": )"
+            << std::boolalpha << test.exits_early << R"(, "torch": )" << times[0] << R"(, "ours": )"
+            << times[1] << R"(, "cub": )" << times[2] << R"(, "copy": )" << times[3] << "}\n";
 }
 
 } // namespace tensoriter::bench

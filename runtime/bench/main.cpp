@@ -26,16 +26,19 @@ int64_t bytes(const Tensors &...tensors) {
   return (0 + ... + (tensors.numel() * tensors.element_size()));
 }
 
-bool is_large_and_contiguous(const Tensor &tensor) {
-  return tensor.is_contiguous() && tensor.numel() >= kLarge / 2;
+constexpr double kContiguousCopyFloor = 0.9;
+
+double copy_floor_of(const Tensor &tensor) {
+  return tensor.is_contiguous() && tensor.numel() >= kLarge / 2 ? kContiguousCopyFloor : 0;
 }
 
 /// A floor of 0 marks a case that shows how general the fast paths are.
 const char *group_of(double floor) { return floor > 0 ? "operators" : "other layouts"; }
 
-void copy_case(const std::string &what, double floor, const Tensor &to, const Tensor &from) {
-  const bool contiguous = to.is_contiguous() && is_large_and_contiguous(from);
-  measure({group_of(floor), "copy " + what, floor, contiguous, bytes(to, from), to,
+void copy_case(const std::string &what, double floor, const Tensor &to, const Tensor &from,
+               double copy_floor = 0) {
+  const bool contiguous = to.is_contiguous() && from.is_contiguous();
+  measure({group_of(floor), "copy " + what, floor, copy_floor, bytes(to, from), to,
            [&] { to.copy_(from); }, [&] { copy(nullptr, view_of(to), view_of(from)); },
            contiguous ? Call([&] { cub_copy(view_of(to), view_of(from)); }) : Call()});
 }
@@ -43,13 +46,14 @@ void copy_case(const std::string &what, double floor, const Tensor &to, const Te
 void cast_case(at::ScalarType from_type, at::ScalarType to_type, double floor) {
   const Tensor from = random({kLarge}, from_type);
   const Tensor to = random({kLarge}, to_type);
-  copy_case(name(from) + " to " + name(to), floor, to, from);
+  copy_case(name(from) + " to " + name(to), floor, to, from, kContiguousCopyFloor);
 }
 
-void transpose_case(at::ScalarType type, double floor, int64_t rows, int64_t columns) {
+void transpose_case(at::ScalarType type, double floor, int64_t rows, int64_t columns,
+                    double copy_floor = 0) {
   const Tensor to = random({rows, columns}, type);
   copy_case(c10::str("transposed ", name(to), ", ", rows, " x ", columns), floor, to,
-            random({columns, rows}, type).t());
+            random({columns, rows}, type).t(), copy_floor);
 }
 
 void slice_case(double floor, int64_t rows, int64_t columns, int64_t pitch) {
@@ -61,7 +65,7 @@ void slice_case(double floor, int64_t rows, int64_t columns, int64_t pitch) {
 void neg_case(const std::string &detail, double floor, const Tensor &from, bool ported = false) {
   Tensor to = random(from.sizes(), from.scalar_type());
   measure({ported ? "ported functors" : group_of(floor), "neg " + name(from) + detail, floor,
-           is_large_and_contiguous(from), bytes(to, from), to, [&] { at::neg_out(to, from); },
+           copy_floor_of(from), bytes(to, from), to, [&] { at::neg_out(to, from); },
            [&] {
              ported ? ported_neg(view_of(to), view_of(from))
                     : neg(nullptr, view_of(to), view_of(from));
@@ -72,9 +76,10 @@ void neg_case(const std::string &detail, double floor, const Tensor &from, bool 
 void equal_case(const std::string &detail, double floor, const Tensor &a, const Tensor &b) {
   const Tensor answer = at::full({1}, -1, at::kInt);
   int *slot = answer.data_ptr<int>();
-  measure({group_of(floor), "equal " + name(a) + detail, floor, is_large_and_contiguous(a),
-           bytes(a, b), answer, [&] { *slot = static_cast<int>(at::equal(a, b)); },
-           [&] { *slot = static_cast<int>(equal(nullptr, view_of(a), view_of(b))); }, Call()});
+  measure({group_of(floor), "equal " + name(a) + detail, floor, copy_floor_of(a), bytes(a, b),
+           answer, [&] { *slot = static_cast<int>(at::equal(a, b)); },
+           [&] { *slot = static_cast<int>(equal(nullptr, view_of(a), view_of(b))); }, Call(),
+           !at::equal(a, b)});
 }
 
 void equal_case(const std::string &detail, double floor, const Tensor &a) {
@@ -84,8 +89,8 @@ void equal_case(const std::string &detail, double floor, const Tensor &a) {
 void add_case() {
   const Tensor total = random({kLarge}, at::kFloat);
   const Tensor term = random({kLarge}, at::kDouble);
-  measure({"operators", "float32 add_ float64", 1.3, true, bytes(total, total, term), total,
-           [&] { total.add_(term); },
+  measure({"operators", "float32 add_ float64", 1.3, kContiguousCopyFloor,
+           bytes(total, total, term), total, [&] { total.add_(term); },
            [&] { add(nullptr, view_of(total), view_of(total), view_of(term)); },
            [&] { cub_add_double(view_of(total), view_of(term)); }});
 }
@@ -94,10 +99,10 @@ void broadcast_cases() {
   const Tensor matrix = random({kSide, kSide}, at::kHalf);
   const Tensor row = random({kSide}, at::kHalf);
   Tensor to = at::zeros_like(matrix);
-  measure({"other layouts", "add float16, a broadcast row", 0, false, bytes(to, matrix), to,
+  measure({"other layouts", "add float16, a broadcast row", 0, 0, bytes(to, matrix), to,
            [&] { at::add_out(to, matrix, row); },
            [&] { add(nullptr, view_of(to), view_of(matrix), view_of(row)); }, Call()});
-  measure({"other layouts", "float16 mul_ by a number", 0, true, bytes(to, to), to,
+  measure({"other layouts", "float16 mul_ by a number", 0, kContiguousCopyFloor, bytes(to, to), to,
            [&] { to.mul_(-1); }, [&] { mul(nullptr, view_of(to), view_of(to), -1); }, Call()});
 }
 
@@ -105,10 +110,10 @@ void row_cases() {
   const Tensor y = random({200'000, 1024}, at::kFloat);
   const Tensor v = random({100'000, 1024}, at::kFloat);
   const Tensor rows = at::randperm(y.size(0), y.options().dtype(at::kLong)).narrow(0, 0, v.size(0));
-  measure({"operators", "row update float32, 100,000 of 200,000 x 1024", 1.3, false, bytes(v, v), y,
+  measure({"operators", "row update float32, 100,000 of 200,000 x 1024", 1.3, 0, bytes(v, v), y,
            [&] { y.index_copy_(0, rows, v); },
            [&] { update_rows(nullptr, view_of(y), view_of(rows), view_of(v)); }, Call()});
-  measure({"operators", "row add float32, 100,000 of 200,000 x 1024", 1.3, false, bytes(v, v, v), y,
+  measure({"operators", "row add float32, 100,000 of 200,000 x 1024", 1.3, 0, bytes(v, v, v), y,
            [&] { y.index_add_(0, rows, v); },
            [&] { add_rows(nullptr, view_of(y), view_of(rows), view_of(v)); }, Call()});
 }
@@ -117,8 +122,8 @@ void threshold_case() {
   Tensor to = random({kLarge}, at::kFloat);
   const Tensor in = random({kLarge}, at::kFloat);
   const Tensor grad = random({kLarge}, at::kFloat);
-  measure({"ported functors", "threshold backward float32", 0, true, bytes(to, in, grad), to,
-           [&] { at::threshold_backward_out(to, grad, in, 0); },
+  measure({"ported functors", "threshold backward float32", 0, kContiguousCopyFloor,
+           bytes(to, in, grad), to, [&] { at::threshold_backward_out(to, grad, in, 0); },
            [&] { ported_threshold_backward(view_of(to), view_of(in), view_of(grad)); },
            [&] { cub_threshold_backward(view_of(to), view_of(in), view_of(grad)); }});
 }
@@ -133,7 +138,7 @@ void operators() {
   cast_case(at::kHalf, at::kBFloat16, 2.2);
   transpose_case(at::kFloat, 2.9, kSide, kSide);
   transpose_case(at::kHalf, 4.5, kSide, kSide);
-  transpose_case(at::kByte, 5.5, kSide, kSide);
+  transpose_case(at::kByte, 5.5, kSide, kSide, 0.8);
   copy_case("NCHW to NHWC float16, 128 x 256 x 56 x 56", 3.5,
             random({128, 56, 56, 256}, at::kHalf).permute({0, 3, 1, 2}),
             random({128, 256, 56, 56}, at::kHalf));

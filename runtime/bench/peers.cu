@@ -40,12 +40,20 @@ struct NegOp {
   __device__ void operator()(T *out, T *in) { *out = static_cast<T>(-*in); }
 };
 
+template <class T>
 struct ThresholdBackwardOp {
-  const float threshold;
-  __device__ void operator()(float *out, float *in, float *grad) const {
-    *out = *in <= threshold ? 0 : *grad;
+  const T threshold;
+  __device__ void operator()(T *out, T *in, T *grad) const {
+    *out = *in <= threshold ? T() : *grad;
   }
 };
+
+template <class T>
+bool threshold_backward_of(const TensorView &result, const TensorView &input,
+                           const TensorView &grad) {
+  return result.dtype() == dtype_of<T> &&
+         apply(nullptr, out<T>(result), in<T>(input), in<T>(grad), ThresholdBackwardOp<T>{T()});
+}
 
 /// Runs `op` if the views have these dtypes.
 template <class To, class From, class Op>
@@ -102,8 +110,8 @@ void ported_neg(const TensorView &result, const TensorView &input) {
 
 void ported_threshold_backward(const TensorView &result, const TensorView &input,
                                const TensorView &grad) {
-  require(apply(nullptr, out<float>(result), in<float>(input), in<float>(grad),
-                ThresholdBackwardOp{0}));
+  require(threshold_backward_of<float>(result, input, grad) ||
+          threshold_backward_of<Half>(result, input, grad));
 }
 
 } // namespace tensoriter::bench
