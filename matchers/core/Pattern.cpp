@@ -11,7 +11,8 @@ namespace {
 std::vector<Range> changesIn(const SourceFile &code) {
   std::vector<Range> changes;
   for (size_t i = 0; i < code.tokens.size(); ++i)
-    if (StringRef word = code.spelling(i); word.ends_with("_") || word.starts_with("resize"))
+    if (StringRef word = code.spelling(i);
+        (word.ends_with("_") && !word.ends_with("__")) || word.starts_with("resize"))
       if (std::optional<Call> call = callOf({&code, i, i}))
         changes.push_back({operandEndingAt(code, i).begin, call->range().end});
   return changes;

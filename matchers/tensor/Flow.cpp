@@ -59,6 +59,8 @@ public:
     }
     depth = 0;
     walk(function.getBody());
+    for (Owner *owner : mixed)
+      owner->isOutlived |= takesPointers;
   }
 
 private:
@@ -160,6 +162,7 @@ private:
   }
 
   void lend(const Owners &lenders, Place target) {
+    takesPointers |= !lenders.empty();
     for (Owner *lender : lenders) {
       if (!target.local) {
         lender->isStored = true;
@@ -229,7 +232,7 @@ private:
     if (!variable.owner || variable.owner->counts.empty())
       variable.owner = source;
     else if (variable.owner != source)
-      source->isOutlived = variable.owner->isOutlived = true;
+      llvm::append_values(mixed, source, variable.owner);
   }
 
   void visitCounting(const CallExpr &call, bool retains) {
@@ -287,6 +290,7 @@ private:
       return;
     Owners lenders;
     addLenders(value, lenders);
+    takesPointers |= !lenders.empty();
     for (Owner *lender : lenders)
       lender->isReturned = true;
     forEachSource(value,
@@ -352,6 +356,9 @@ private:
   llvm::DenseMap<const ValueDecl *, Owner *> lasting;
   llvm::DenseMap<const Expr *, Owner *> temporaries;
   std::vector<const Owner *> tested;
+  /// The owners that were given each other's tensors, so that a pointer may be into any of them.
+  std::vector<Owner *> mixed;
+  bool takesPointers = false;
   const Stmt *block = nullptr;
   /// The parameters are as deep as the body's own variables.
   unsigned depth = 1, loops = 0, jumps = 0, returns = 0;

@@ -18,19 +18,6 @@ bool isTensor(const Expr *expression) {
   return expression && !tensorTypeOf(expression->getType()).empty();
 }
 
-/// Whether an object of this type has a tensor pointer in it, and so will need its constructor.
-bool holdsTensor(QualType type) {
-  if (type.isNull())
-    return false;
-  type = QualType(type->getBaseElementTypeUnsafe(), 0);
-  const RecordDecl *record = type->getAsRecordDecl();
-  if (!record)
-    return !tensorTypeOf(type).empty();
-  return !(record->getIdentifier() && kindOf(record->getName())) &&
-         llvm::any_of(record->fields(),
-                      [](const FieldDecl *field) { return holdsTensor(field->getType()); });
-}
-
 class UseFinder final : public ConstDynamicRecursiveASTVisitor {
 public:
   UseFinder(const ParsedUnit &unit, Facts &facts) : unit(unit), facts(facts) {
@@ -73,6 +60,16 @@ public:
                            cast->getCastKind()) &&
         reaches(cast) != reaches(from))
       escape(cast->getExprLoc(), nameFor(*cast) + " passes through a pointer of another type");
+    return true;
+  }
+
+  // The list as it is written, which is the one that is traversed, may lack its conversions.
+  bool VisitInitListExpr(const InitListExpr *list) override {
+    for (const Expr *value : (list->isSemanticForm() ? list : list->getSemanticForm())->inits())
+      if (const auto *inner = dyn_cast_or_null<InitListExpr>(value))
+        VisitInitListExpr(inner);
+      else if (const auto *cast = dyn_cast_or_null<ImplicitCastExpr>(value))
+        VisitCastExpr(cast);
     return true;
   }
 
@@ -189,6 +186,18 @@ StringRef tensorTypeOf(QualType type) {
   const RecordDecl *record =
       !type.isNull() && type->isPointerType() ? type->getPointeeType()->getAsRecordDecl() : nullptr;
   return record && record->getIdentifier() && kindOf(record->getName()) ? record->getName() : "";
+}
+
+bool holdsTensor(QualType type) {
+  if (type.isNull())
+    return false;
+  type = QualType(type->getBaseElementTypeUnsafe(), 0);
+  const RecordDecl *record = type->getAsRecordDecl();
+  if (!record)
+    return !tensorTypeOf(type).empty();
+  return !(record->getIdentifier() && kindOf(record->getName())) &&
+         llvm::any_of(record->fields(),
+                      [](const FieldDecl *field) { return holdsTensor(field->getType()); });
 }
 
 StringRef operationOf(const Expr *expression) {
