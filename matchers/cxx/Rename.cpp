@@ -43,6 +43,18 @@ llvm::SetVector<const SourceFile *> filesLeavingC(const RuleContext &context) {
   return files;
 }
 
+bool isCompiledAsC(const Tree &tree, const SourceFile &file) {
+  return llvm::all_of(tree.units(), [&](const Unit &unit) {
+    return !unit.files.contains(&file) || unit.language() == Language::C;
+  });
+}
+
+bool isOnlyForC(const SourceFile &file, unsigned offset) {
+  Conditions conditions = file.conditionsAt(offset);
+  auto test = conditions.find("defined __cplusplus");
+  return test != conditions.end() && !test->second;
+}
+
 static Rule renameRule() {
   return {.name = "cxx/rename",
           .phase = Phase::Uses,

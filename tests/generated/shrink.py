@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Optional
 
 from choices import Node
@@ -10,7 +10,7 @@ from statements import write_program
 from trial import Trial, Verdict
 
 # What takes the place of each node. None deletes it.
-Edit = dict[Node, Optional[Node]]
+Edit = Mapping[Node, Optional[Node]]
 
 CANDIDATES = 80
 

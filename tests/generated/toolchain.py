@@ -100,27 +100,27 @@ class Toolchain:
 
         return self._cached("reference.so", [], ["-shared", *pool.map(compile_, sources)])
 
-    def run_legacy(self, source: Path, numbers: list[int]) -> dict[int, str]:
+    def run_legacy(self, sources: list[Path], numbers: list[int]) -> dict[int, str]:
         compiler = ["g++", "-std=gnu++17"]
-        if source.suffix == ".c":
-            compiler = ["gcc", "-std=gnu11", "-fexceptions"]
+        if sources[0].suffix == ".c":
+            compiler = ["gcc", "-std=gnu11", "-fexceptions", "-fcommon"]
         compiler += [*self._on_reference, *LEGACY_CHECKS, *TRAP]
-        return self._run(compiler, source, self._reference, numbers)
+        return self._run(compiler, sources, self._reference, numbers)
 
-    def run_ported(self, source: Path, numbers: list[int]) -> dict[int, str]:
+    def run_ported(self, sources: list[Path], numbers: list[int]) -> dict[int, str]:
         compiler = ["g++", *self._on_torch]
         # Where the port has no tensors, this header could hide one that it forgot.
-        if "at::Tensor" in source.read_text():
+        if all("at::Tensor" in source.read_text() for source in sources):
             compiler += ["-include", str(self._header)]
-        return self._run(compiler, source, self.torch / "lib/libtorch_cpu.so", numbers)
+        return self._run(compiler, sources, self.torch / "lib/libtorch_cpu.so", numbers)
 
     def _run(
-        self, compiler: list[str], source: Path, base: Path, numbers: list[int]
+        self, compiler: list[str], sources: list[Path], base: Path, numbers: list[int]
     ) -> dict[int, str]:
         """What each program printed."""
-        library = source.with_suffix(".so")
-        execute([*compiler, "-shared", source, "-o", library, "-lm"])
-        command = [self._driver, base, library, "--", *map(str, numbers)]
+        library = sources[0].with_suffix(".so")
+        execute([*compiler, "-shared", *sources, "-o", library, "-lm"])
+        command: list[str | Path] = [self._driver, base, library, "--", *map(str, numbers)]
         output = execute(command, {**SCRIBBLE, "OMP_NUM_THREADS": "1"})
         _, *parts = re.split(r"^== (\d+)\n", output, flags=re.MULTILINE)
         return {int(number): text for number, text in zip(parts[::2], parts[1::2])}

@@ -146,7 +146,7 @@ class Trial:
             return tree / "programs.cpp"
         manual = [number for number in legacy.programs if verdicts[number].status == "manual"]
         # An error that the tool cannot place withdraws the findings of the whole file.
-        if not is_alone and not 0 < len(manual) <= len(legacy.programs) / 2:
+        if not is_alone and not 0 < len(manual) < len(legacy.programs):
             raise Unattributed("the whole file is manual")
         for number in manual:
             del legacy.programs[number]
@@ -154,14 +154,14 @@ class Trial:
 
     @staticmethod
     def _run(
-        run: Callable[[Path, list[int]], dict[int, str]], source: Path, batch: Batch
+        run: Callable[[list[Path], list[int]], dict[int, str]], source: Path, batch: Batch
     ) -> tuple[dict[int, str], dict[int, str]]:
         """What the programs printed, and the errors of those that had to leave `batch`."""
         errors: dict[int, str] = {}
         while batch.programs:
             source.write_text(batch.text())
             try:
-                return run(source, list(batch.programs)), errors
+                return run([source], list(batch.programs)), errors
             except BuildError as error:
                 locate = batch.locator()
                 place = re.escape(str(source)) + r":(\d+):\d+: +((?:error:|required from here).*)"

@@ -221,7 +221,7 @@ TEST_P(Fixture, KeepsEveryByteOutsideAnEditAndCompiles) {
         ASSERT_TRUE(rest.contains(line)) << name << " lost: " << line.str();
         rest = rest.drop_front(rest.find(line) + line.size());
       }
-      kept = cut.end;
+      kept = std::max(kept, cut.end);
     }
   }
 
