@@ -28,8 +28,8 @@ std::set<std::string> boundNames(const Tree &tree) {
 }
 
 bool mayCall(const SourceFile &file, const std::set<std::string> &names) {
-  return llvm::any_of(names, [&](const std::string &name) {
-    return StringRef(file.text).contains("." + name + "(");
+  return !names.empty() && llvm::any_of(llvm::split(file.text, '('), [&](StringRef before) {
+    return names.contains(before.rsplit('.').second.str());
   });
 }
 

@@ -8,7 +8,9 @@ comes with the questions to answer about it; the others are there to be searched
 from __future__ import annotations
 
 import contextlib
+import gc
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -33,17 +35,28 @@ def main(folder: Path) -> None:
 
     @cache
     def parse(index: int) -> Source:
-        return Source(files[index]["path"], contents[index])
+        source = Source(files[index]["path"], contents[index])
+        # Each tree lives to the end, so the collector would only walk it again and again.
+        gc.freeze()
+        return source
+
+    @cache
+    def holders() -> dict[bytes, list[int]]:
+        found: dict[bytes, list[int]] = {}
+        for index, data in enumerate(contents):
+            for word in set(re.findall(rb"[\w\x80-\xff]+", data)):
+                found.setdefault(word, []).append(index)
+        return found
 
     def search(name: str) -> Iterator[Source]:
-        for index, data in enumerate(contents):
-            if name.encode() in data:
-                with contextlib.suppress(*UNREADABLE):
-                    yield parse(index)
+        for index in holders().get(name.encode(), []):
+            with contextlib.suppress(*UNREADABLE):
+                yield parse(index)
 
+    bound = set(request["bound"])
     readers: dict[str, Callable[[Source], Any]] = {
         "build": lambda source: describe(source, request["tree"]),
-        "calls": lambda source: extension_calls(source, set(request["bound"])),
+        "calls": lambda source: extension_calls(source, bound),
         "ffi": lambda source: ffi_script(source, request["tree"]),
         "setup": ffi_setup,
         "functions": lambda source: function_ports(source, search),

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from source import last_name
-from values import UNKNOWN, Imported, Origins, Unknown, copied, is_known, known, origins_of, traced
+from values import UNKNOWN, Imported, Origins, Shadow, Unknown, copied, is_known, known, origins_of, traced
 from world import PATH_ATTRIBUTES, VERSION, World
 
 #: Past these, loops and functions are no longer followed, and values are cut short.
@@ -102,7 +102,7 @@ class Evaluator:
     def aside(self, body: list[ast.stmt], variables: Scope) -> None:
         """Runs `body` for the calls in it, and forgets what it does to variables."""
         scopes = self._scopes
-        self._scopes = [*copied(scopes), variables]
+        self._scopes = [*map(Shadow, scopes), variables]
         with contextlib.suppress(Leave):
             self.block(body)
         self._scopes = scopes

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from functools import cache
 from itertools import takewhile
 from typing import Any
 
@@ -21,6 +22,7 @@ def variable_of(node: ast.expr) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
+@cache
 def unchecked_parameters(function: ast.FunctionDef) -> set[str]:
     """Those that the function neither replaces, nor tests for contiguity."""
     names = {argument.arg for argument in function.args.args}

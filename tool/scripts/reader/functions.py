@@ -85,9 +85,7 @@ def uses_of(name: str, search: Search) -> set[str]:
     """Which of "apply", "forward" and "call" the tree uses a class of this name through."""
     uses = set()
     for source in search(name):
-        for node in source.nodes:
-            if last_name(node) != name:
-                continue
+        for node in source.mentions.get(name, []):
             outer = source.parents[node]
             is_built = isinstance(outer, ast.Call) and outer.func is node
             member = last_name(source.parents[outer] if is_built else outer)
@@ -108,6 +106,14 @@ class Port:
             len(names_in(self.init.args)) > 1
             or not all(isinstance(s, ast.Pass) or calls_base_init(s) for s in code_of(self.init))
         )
+        self.members = set(self.methods).union(
+            *(names_in(t) for s in node.body if isinstance(s, ast.Assign) for t in s.targets)
+        )
+        self.assigned = {
+            part.attr
+            for part in ast.walk(node)
+            if isinstance(part, ast.Attribute) and isinstance(part.ctx, ast.Store)
+        }
         self.edits = Edits(source)
         self.notes: list[str] = []
 
@@ -210,16 +216,13 @@ class Port:
         """`self` is now a context, which has the instance's attributes and not the class's."""
         if "super" in names_in(method):
             raise Obstacle(f"its {method.name} uses super()")
-        members = set(self.methods).union(
-            *(names_in(t) for s in self.node.body if isinstance(s, ast.Assign) for t in s.targets)
-        )
         instance = parameters_of(method)[0].arg
         for name in ast.walk(method):
             if not (isinstance(name, ast.Name) and name.id == instance):
                 continue
             outer = self.source.parents[name]
             member = outer.attr if isinstance(outer, ast.Attribute) else ""
-            if member in members:
+            if member in self.members:
                 self.edits.replace(name, self.node.name)
                 self.reach_member(member, outer, context)
                 continue
@@ -230,12 +233,7 @@ class Port:
                 self.skip_settings(outer)
 
     def reach_member(self, member: str, access: ast.AST, context: str) -> None:
-        is_assigned = any(
-            isinstance(part, ast.Attribute) and part.attr == member
-            for part in ast.walk(self.node)
-            if isinstance(getattr(part, "ctx", None), ast.Store)
-        )
-        if is_assigned or member in ("forward", "backward"):
+        if member in self.assigned or member in ("forward", "backward"):
             raise Obstacle(f"it uses {member} both as the class's and as the instance's")
         method, call = self.methods.get(member), self.source.parents[access]
         if method is None or not is_plain(method):
@@ -257,7 +255,7 @@ class Port:
     def count_gradients(self, value: ast.expr, backward: ast.FunctionDef) -> int | None:
         if isinstance(value, ast.Tuple):
             return None if any(isinstance(e, ast.Starred) for e in value.elts) else len(value.elts)
-        values = values_of(value.id, backward) if isinstance(value, ast.Name) else [value]
+        values = values_of(backward).get(value.id, []) if isinstance(value, ast.Name) else [value]
         if any(map(is_sequence, values)):
             return None
         is_one = isinstance(value, ast.Constant) or is_tensor(self.source, value, backward)
@@ -287,7 +285,7 @@ class Port:
         elif self.has_settings:
             self.edits.insert(begin, "None, ")
         if count and inputs and count < inputs:
-            ends_in_comma = self.source.data[:end].rstrip().endswith(b",")
+            ends_in_comma = self.source.byte_before(end) == b","
             self.edits.insert(end, (", None" * (inputs - count))[ends_in_comma:])
             self.notes.append(
                 f"backward returned {count} of {inputs} gradients, which was an error, "
@@ -314,16 +312,18 @@ class Port:
 def function_classes(source: Source) -> list[ast.ClassDef]:
     found: list[ast.ClassDef] = []
     classes = (node for node in source.nodes if isinstance(node, ast.ClassDef))
+    bases = FUNCTIONS | OTHER_BASES
     for node in sorted(classes, key=lambda node: node.lineno):
-        bases = FUNCTIONS | OTHER_BASES | {other.name for other in found}
         if any(source.resolve(base)[0] in bases for base in node.bases):
             found.append(node)
+            bases.add(node.name)
     return found
 
 
 def function_ports(source: Source, search: Search) -> list[dict[str, Any]]:
     ports = []
     classes = function_classes(source)
+    parents = {last_name(base) for node in classes for base in node.bases}
     has_import = "once_differentiable" in source.imports
     for node in classes:
         forward = methods_of(node).get("forward")
@@ -339,7 +339,7 @@ def function_ports(source: Source, search: Search) -> list[dict[str, Any]]:
         try:
             if len(node.bases) > 1 or base not in FUNCTIONS or statement is None:
                 raise Obstacle("it does not derive from Function alone")
-            if any(last_name(b) == node.name for other in classes for b in other.bases):
+            if node.name in parents:
                 raise Obstacle("another class derives from it")
             if "forward" in uses or ("apply" in uses and not port.has_settings):
                 raise Obstacle("the tree also calls its forward or its apply")

@@ -24,6 +24,7 @@ class Source:
         self.encoding = encoding.removesuffix("-sig")
         body = data.removeprefix(codecs.BOM_UTF8)
         self._lines = body.splitlines(keepends=True)
+        self._is_ascii = [line.isascii() for line in self._lines]
         self._starts = list(
             itertools.accumulate(map(len, self._lines), initial=len(data) - len(body))
         )
@@ -50,6 +51,15 @@ class Source:
 
     def line_start(self, line: int) -> int:
         return self._starts[line - 1]
+
+    @cached_property
+    def mentions(self) -> dict[str, list[ast.AST]]:
+        """The names and attributes, by their last name."""
+        found: dict[str, list[ast.AST]] = {}
+        for node in self.nodes:
+            if name := last_name(node):
+                found.setdefault(name, []).append(node)
+        return found
 
     @cached_property
     def imports(self) -> dict[str, tuple[str, ast.stmt]]:
@@ -79,7 +89,13 @@ class Source:
 
     def is_parenthesized(self, element: ast.expr) -> bool:
         """Whether an element of a list has parentheses of its own, which its span leaves out."""
-        return self.data[: self.span(element)[0]].rstrip().endswith(b"(")
+        return self.byte_before(self.span(element)[0]) == b"("
+
+    def byte_before(self, offset: int) -> bytes:
+        """The last one that is not white space."""
+        while self.data[offset - 1 : offset].isspace():
+            offset -= 1
+        return self.data[offset - 1 : offset]
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parents:
@@ -87,6 +103,8 @@ class Source:
             yield node
 
     def _offset(self, line: int, column: int) -> int:
+        if self._is_ascii[line - 1]:
+            return self._starts[line - 1] + column
         # ast counts columns in UTF-8, whatever the file's own encoding is.
         before = self._lines[line - 1].decode(self.encoding).encode()[:column].decode()
         return self._starts[line - 1] + len(before.encode(self.encoding))

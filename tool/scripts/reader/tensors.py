@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from functools import cache
 from typing import Any
 
 from source import Source, last_name
@@ -14,20 +15,21 @@ MAKERS = {
 }
 
 
-def values_of(name: str, function: ast.FunctionDef) -> list[ast.expr | None]:
-    """What is assigned to a local. None stands for a value that is bound in another way."""
+@cache
+def values_of(function: ast.FunctionDef) -> dict[str, list[ast.expr | None]]:
+    """What is assigned to each local. None stands for a value that is bound in another way."""
     plain = {
         target: node.value
         for node in ast.walk(function)
         if isinstance(node, ast.Assign)
         for target in node.targets
     }
-    values: list[ast.expr | None] = []
+    values: dict[str, list[ast.expr | None]] = {}
     for node in ast.walk(function):
-        if isinstance(node, ast.arg) and node.arg == name:
-            values.append(None)
-        elif isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store):
-            values.append(plain.get(node))
+        if isinstance(node, ast.arg):
+            values.setdefault(node.arg, []).append(None)
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            values.setdefault(node.id, []).append(plain.get(node))
     return values
 
 
@@ -42,7 +44,7 @@ def makes_tensor(source: Source, node: ast.expr | None) -> bool:
 
 
 def is_tensor(source: Source, node: ast.expr, function: ast.FunctionDef) -> bool:
-    values = values_of(node.id, function) if isinstance(node, ast.Name) else [node]
+    values = values_of(function).get(node.id, []) if isinstance(node, ast.Name) else [node]
     return bool(values) and all(makes_tensor(source, value) for value in values)
 
 

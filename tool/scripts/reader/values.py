@@ -67,6 +67,20 @@ def known(value: Any) -> Any:
     return value
 
 
+class Shadow(dict[str, Any]):
+    """A scope that reads as another, and copies each variable when it is first used."""
+
+    def __init__(self, original: dict[str, Any]) -> None:
+        super().__init__()
+        self.original = original
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or name in self.original
+
+    def __missing__(self, name: str) -> Any:
+        return self.setdefault(name, copied(self.original[name]))
+
+
 def copied(value: Any) -> Any:
     """A copy that shares no list or dict with `value`."""
     if isinstance(value, dict):

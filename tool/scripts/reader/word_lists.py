@@ -64,6 +64,7 @@ class Reader:
         self.source, self.roles, self.reach = source, roles, reach
         self.lists: dict[object, dict[str, Any]] = {}
         self.groups: dict[object, int] = {}
+        self.run_starts: dict[ast.AST, ast.AST] = {}
         self.last_assignment: dict[str, ast.AST] = {}
 
     def read(self) -> list[dict[str, Any]]:
@@ -182,10 +183,10 @@ class Reader:
 
     def run_start(self, statement: ast.stmt) -> ast.AST:
         """The first of the unbroken run of `append` statements that ends with this one."""
-        for _, body in ast.iter_fields(self.source.parents[statement]):
-            if isinstance(body, list) and statement in body:
-                index = body.index(statement)
-                while index and appended_to(body[index - 1]):
-                    index -= 1
-                statement = body[index]
-        return statement
+        if statement not in self.run_starts:
+            for _, body in ast.iter_fields(self.source.parents[statement]):
+                start = None
+                for one in body if isinstance(body, list) else []:
+                    start = (start or one) if appended_to(one) else None
+                    self.run_starts[one] = start or one
+        return self.run_starts[statement]
