@@ -5,7 +5,7 @@ add_library(thcm_rules INTERFACE)
 target_link_libraries(thcm_rules INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,thcm_matchers>")
 
 # The rules cannot reach the tool's resources, so their templates become string literals.
-foreach(name bindings.cpp build.py)
+foreach(name bindings.cpp build.py imports.py)
   set(template "${CMAKE_CURRENT_SOURCE_DIR}/ffi/templates/${name}.mustache")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${template}")
   file(READ "${template}" text)

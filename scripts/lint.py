@@ -51,7 +51,7 @@ def embedded_flags(source: str) -> list[str]:
     if source.startswith(("tool/reference/aten/src/", "tool/verify/extension/harness/")):
         python = f"-isystem{sysconfig.get_paths()['include']}"
         return [*embedded_flags("tool/reference/torch7/"), *embedded_flags("tool/bundled/"), python]
-    on_torch = ("runtime/bench/", "tool/bundled/", "tool/reference/aten/")
+    on_torch = ("runtime/bench/", "tests/meaning/", "tool/bundled/", "tool/reference/aten/")
     if source.startswith((*on_torch, "tool/verify/harness/bridge/")):
         spec = find_spec("torch")
         assert spec and spec.origin, "run this with `make lint`, which installs PyTorch"

@@ -1,4 +1,4 @@
-thcm_library(thcm_test_support SOURCES support/Cli.cpp support/InMemory.cpp support/Saved.cpp
+thcm_library(thcm_test_support SOURCES support/Build.cpp support/Cli.cpp support/InMemory.cpp support/Saved.cpp
              support/Scratch.cpp
              LINK thcm_tool GTest::gmock GTest::gtest_main)
 target_compile_definitions(thcm_test_support PUBLIC

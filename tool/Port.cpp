@@ -5,6 +5,7 @@
 #include "tool/frontend/Python.h"
 #include "tool/plan/Ignored.h"
 #include "tool/plan/Recheck.h"
+#include "tool/plan/Shields.h"
 
 namespace thcm {
 namespace {
@@ -53,15 +54,23 @@ Error parseAndPlan(Port &port, Census &census, const Suppressions &suppressions,
 
   // Each round that fails withdraws a finding, so this ends.
   Recheck recheck(port.tree, *seen, frontend);
+  std::vector<Finding> shields;
   for (bool accepted = false; !accepted;) {
     if (Error error =
             propose(port.tree, census, options.rules, &seen->facts, recheck.vetoes(), suppressions)
                 .moveInto(port.findings))
       return error;
     port.plan = planFor(port.tree, port.findings);
+    if (Error error = shieldsFor(port.tree, port.plan, port.findings, suppressions, frontend)
+                          .moveInto(shields))
+      return error;
+    if (!shields.empty())
+      port.plan = planFor(port.tree, llvm::to_vector_of<Finding, 0>(
+                                         llvm::concat<const Finding>(shields, port.findings)));
     if (Error error = recheck.accepts(port.plan, port.findings).moveInto(accepted))
       return error;
   }
+  llvm::append_range(port.findings, shields);
   llvm::append_range(port.findings, recheck.remainingErrors(port.findings));
   llvm::append_range(port.findings, ignoredNewFiles(port.tree, port.plan, port.findings));
   reportCrashes(*seen, port.findings);

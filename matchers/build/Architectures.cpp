@@ -1,5 +1,8 @@
 // A build for GPUs that CUDA no longer knows, or for none that is as new as Hopper.
+#include "matchers/build/Architectures.h"
+
 #include "matchers/build/Edits.h"
+#include "matchers/build/Standard.h"
 #include "matchers/core/Legacy.h"
 #include "matchers/core/Rule.h"
 
@@ -213,7 +216,12 @@ private:
           finding.replace(arch.value(), arch.respelled(Oldest, /*ptx=*/true));
         }
       }
-      removeItems(finding, file, runs);
+      // These may be removed too, and not raised.
+      std::vector<Range> pins;
+      for (const Pin &pin : pinsIn(*list))
+        if (pin.version < TorchStandard && pin.isPlain && file.language == Language::Python)
+          pins.push_back(itemsOf(pin.words));
+      removeItems(finding, file, runs, pins);
     }
   }
 
@@ -249,12 +257,23 @@ void propose(RuleContext &context) {
         }))
       continue;
     for (auto &[number, archs] : groups)
-      if (std::optional<Finding> finding = Group(tree.file(script.path), std::move(archs)).port())
+      if (std::optional<Finding> finding = Group(tree.file(script.path), archs).port()) {
+        for (const Arch &arch : archs)
+          editEchoes(context, *finding, arch.words);
         context.report(std::move(*finding));
+      }
   }
 }
 
 } // namespace
+
+std::vector<Range> rejectedArchitectures(const WordList &list) {
+  std::vector<Range> items;
+  for (size_t i = 0; i < list.words.size(); ++i)
+    if (std::optional<Arch> arch = archAt(list, i); arch && arch->isRejected())
+      items.push_back(itemsOf(arch->words));
+  return items;
+}
 
 static Rule architecturesRule() {
   return {.name = "build/gpu-architectures",

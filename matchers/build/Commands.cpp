@@ -1,33 +1,14 @@
 #include "matchers/build/Commands.h"
 
+#include "matchers/build/ShellTests.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Regex.h"
 
 namespace thcm::build {
 namespace {
 
-/// Past this, variables that are defined in terms of each other are no longer expanded.
-constexpr unsigned MaxExpansions = 200;
-
-using Values = llvm::StringMap<std::string>;
-
-/// Replaces $X, ${X}, ${X[@]} and $(X). One that is not known stays as it is.
-std::string expand(std::string text, const Values &values) {
-  static const llvm::Regex Use(R"(^\$([A-Za-z_0-9]+|\{[A-Za-z_0-9]+(\[@])?}|\([A-Za-z_0-9]+\)))");
-  unsigned expansions = 0;
-  for (size_t at = 0; (at = text.find('$', at)) != std::string::npos;) {
-    llvm::SmallVector<StringRef> parts;
-    auto value = Use.match(StringRef(text).substr(at), &parts)
-                     ? values.find(parts[1].trim("{}()[@]"))
-                     : values.end();
-    if (value == values.end() || ++expansions > MaxExpansions)
-      ++at;
-    else
-      text.replace(at, parts[0].size(), value->second);
-  }
-  return text;
-}
+constexpr StringRef Blanks = " \t\r\n\\";
 
 /// The parts of a line between `;`, `&` and `|`, where those stand outside quotes and `$(...)`.
 std::vector<StringRef> splitCommands(StringRef line) {
@@ -42,7 +23,7 @@ std::vector<StringRef> splitCommands(StringRef line) {
       quote = quote ? '\0' : c;
     else if (quote)
       continue;
-    else if (c == '(' && (depth || line.take_front(at).ends_with("$")))
+    else if (c == '(' && (depth || (at && StringRef("$=").contains(line[at - 1]))))
       ++depth;
     else if (c == ')' && depth)
       --depth;
@@ -62,62 +43,265 @@ StringRef withoutPrefixes(StringRef command) {
   return command.rtrim(" \t\r\n\\");
 }
 
+/// An `if` or a `case`: the tests of the branches that were passed by, then that of this one.
+using Block = std::vector<PythonTest>;
+
 class CommandReader {
 public:
   explicit CommandReader(const SourceFile &file) : file(file), isMake(isMakefile(file)) {}
 
   std::vector<Command> read() {
-    std::vector<StringRef> lines;
-    for (Range line : logicalLines(file.text)) {
-      StringRef text = file.slice(line);
-      bool isRecipe = isMake && text.starts_with("\t");
-      if (isRecipe || (!assign(text) && !isMake))
-        lines.push_back(text);
+    for (Range range : logicalLines(file.text)) {
+      StringRef line = file.slice(range);
+      if (isMake && !line.starts_with("\t"))
+        readMakeLine(line.trim());
+      else
+        readShellLine(line);
     }
-
-    std::vector<Command> commands;
-    for (StringRef line : lines) {
-      std::vector<StringRef> parts = splitCommands(line);
-      for (StringRef part : parts)
-        if (StringRef text = withoutPrefixes(part); !text.empty()) {
-          unsigned begin = text.begin() - file.text.data();
-          commands.push_back({.range = {begin, static_cast<unsigned>(begin + text.size())},
-                              .words = wordsOf(expand(text.str(), values)),
-                              .sureWords = wordsOf(expand(text.str(), sureValues))});
-        }
+    // A recipe, and a function of the shell, sees what is assigned below it.
+    for (auto [command, rule] : llvm::zip(commands, ruleOfCommand)) {
+      Variants spelled = std::exchange(command.variants, {});
+      for (const Variant &variant : spelled)
+        llvm::append_range(command.variants, values.expand(variant));
+      if (!command.variants.empty())
+        command.words = wordsOf(withDefaults(command.variants[0].text));
+      if (isMake && !spelled.empty())
+        runForTargets(command, spelled[0], rule);
+      command.exports = exports;
     }
-    return commands;
+    return std::move(commands);
   }
 
 private:
-  /// Returns whether the line is an assignment and nothing else.
-  bool assign(StringRef line) {
-    static const llvm::Regex Opens("^[ \t]*(if|ifn?eq|ifn?def)[ \t(]"),
-        Closes("(^|;)[ \t]*(fi|endif)[ \t\r]*$"),
-        Assignment("^[ \t]*(export[ \t]+)?([A-Za-z_0-9]+)[ \t]*([:?+]*)=(.*)"),
-        OneValue(R"(^("[^"]*"|'[^']*'|\$?\([^)]*\)|`[^`]*`|[^ ;]*)[[:space:]]*$)");
-    depth += Opens.match(line) - Closes.match(line);
-    llvm::SmallVector<StringRef> parts;
-    if (!Assignment.match(line, &parts) || !(isMake || OneValue.match(parts[4])))
-      return false;
-    StringRef value = parts[4].trim();
-    if (!isMake && value.starts_with("("))
-      value = value.drop_front().drop_back();
-    for (Values *known : {&values, &sureValues}) {
-      if (known == &sureValues && depth > 0)
-        continue;
-      std::string old = known->lookup(parts[2]);
-      (*known)[parts[2]] =
-          (parts[3] == "+" ? old + " " : "") + expand(value.str(), {{parts[2], old}});
+  unsigned offsetOf(const char *byte) const { return byte - file.text.data(); }
+
+  /// Nothing if the code is never run.
+  std::optional<Conditions> conditions() const {
+    Conditions all = {{"True", true}};
+    for (const Block &block : blocks)
+      for (const auto &[test, holds] : block)
+        if (all.try_emplace(test, holds).first->second != holds)
+          return std::nullopt;
+    all.erase("True");
+    return all;
+  }
+
+  /// The script sets a variable of the environment where the test holds: "@" in `edit`.
+  PythonTest exported(StringRef test, unsigned offset, std::string edit) {
+    static const llvm::Regex Noise("^(if.*|test|shell|[a-z][a-z]?)$");
+    std::string name = "BUILD";
+    for (StringRef rest = test; !(rest = rest.drop_until(llvm::isAlnum)).empty();) {
+      StringRef word = rest.take_while(llvm::isAlnum);
+      name += Noise.match(word) || name.size() > 24 ? "" : "_" + word.upper();
+      rest = rest.drop_front(word.size());
     }
+    while (exports.contains("os.environ.get(" + literal(name) + ")"))
+      name += "_TOO";
+    std::string python = "os.environ.get(" + literal(name) + ")";
+    exports[python] = {offset, edit.replace(edit.rfind('@'), 1, "export " + name + "=1")};
+    return {python, true};
+  }
+
+  void nextBranch() {
+    if (!blocks.empty() && !blocks.back().empty())
+      blocks.back().back().second ^= true;
+  }
+
+  void assign(StringRef name, StringRef how, StringRef value, ShellValues &known) const {
+    std::optional<Conditions> when = conditions();
+    if (!when || (how == "?" && known.has(name)))
+      return;
+    std::string text = value.str();
+    if (how == "+" && known.has(name))
+      text = ("${" + name + "} " + value).str();
+    else if (how == "?" && value.find_first_of(" \t$") == StringRef::npos)
+      text = ("${" + name + ":-" + value + "}").str();
+    known.assign(name, *when, known.expand({.text = text}, !isMake || how == ":" ? "" : name));
+  }
+
+  void readMakeLine(StringRef line) {
+    static const llvm::Regex Opens("^ifn?(eq|def)[ \t(]"),
+        Assignment(
+            "^(([^:=]+):)?[ \t]*(export[ \t]+|override[ \t]+)?([A-Za-z_0-9]+)[ \t]*([:?+]*)=(.*)");
+    bool isElse = line.consume_front("else");
+    if (isElse)
+      nextBranch();
+    llvm::SmallVector<StringRef> parts;
+    if (line = line.ltrim(); Opens.match(line)) {
+      if (!isElse || blocks.empty())
+        blocks.emplace_back();
+      std::optional<PythonTest> test = makeTest(line, values);
+      blocks.back().push_back(test ? *test : exported(line, offsetOf(line.end()), "\n@"));
+    } else if (line == "endif" && !blocks.empty()) {
+      blocks.pop_back();
+    } else if (!Assignment.match(line, &parts)) {
+      rule = line.contains(':') ? line : rule;
+    } else if (parts[2].empty()) {
+      assign(parts[4], parts[5], parts[6].trim(), values);
+    } else {
+      for (const std::string &target : plainWords(parts[2]))
+        forTargets[target].push_back({blocks, parts[4], parts[5], parts[6].trim()});
+    }
+  }
+
+  std::vector<std::string> plainWords(StringRef text) const {
+    Variants variants = values.expand({.text = text.str()});
+    return variants.empty() ? std::vector<std::string>() : wordsOf(withDefaults(variants[0].text));
+  }
+
+  /// Fills in $@ and $<, and the variables that a target has of its own.
+  void runForTargets(Command &command, const Variant &recipe, StringRef header) {
+    // A static pattern rule has its own targets before the pattern.
+    auto [left, right] = header.rsplit(':');
+    std::vector<std::string> inputs = plainWords(right);
+    Variants found;
+    auto runFor = [&](StringRef target, StringRef stem) {
+      ShellValues known = values;
+      for (const auto &[where, name, how, value] : forTargets.lookup(target)) {
+        blocks = where;
+        assign(name, how, value, known);
+      }
+      std::string input = inputs.empty() ? "$<" : inputs[0];
+      if (size_t at = input.find('%'); at != std::string::npos)
+        input.replace(at, 1, stem);
+      for (Variant &variant : known.expand(recipe)) {
+        for (auto [sign, text] :
+             {std::pair<StringRef, StringRef>("$@", target), {"$<", input}, {"$^", input}})
+          variant.text = llvm::join(llvm::split(variant.text, sign), text);
+        found.push_back(std::move(variant));
+      }
+    };
+    for (const std::string &target : plainWords(left.substr(left.rfind(':') + 1))) {
+      runFor(target, "%");
+      auto [before, after] = StringRef(target).split('%');
+      for (StringRef other : forTargets.keys())
+        if (StringRef stem = other;
+            before != target && stem.consume_front(before) && stem.consume_back(after))
+          runFor(other, stem);
+    }
+    if (!found.empty())
+      command.variants = std::move(found);
+  }
+
+  void readShellLine(StringRef line) {
+    size_t chained = 0;
+    for (StringRef part : splitCommands(line)) {
+      StringRef text = part.trim(Blanks), after = line.substr(part.end() - line.begin());
+      if (text.empty())
+        continue;
+      // A recipe's own blocks and variables last for one line, and cannot tell Python anything.
+      if (isMake || !readStructure(text, after))
+        addCommand(text);
+      if (isMake)
+        continue;
+      // In `[ test ] && command`, the test is the command's condition.
+      bool chains = after.starts_with("&&") || after.starts_with("||");
+      if (chains && opening.empty() && (text.starts_with("[") || text.starts_with("test "))) {
+        std::optional<PythonTest> test = shellTest(text, values);
+        if (!test)
+          test = exported(text, offsetOf(text.begin()), (text + " && @; ").str());
+        blocks.push_back({{test->first, test->second == after.starts_with("&&")}});
+        ++chained;
+      } else if (!chains) {
+        blocks.resize(blocks.size() - std::min(std::exchange(chained, 0), blocks.size()));
+      }
+    }
+    if (isMake)
+      folder.clear();
+  }
+
+  /// Takes keywords off `text`. Returns whether that leaves no command.
+  bool readStructure(StringRef &text, StringRef after) {
+    static const llvm::Regex For("^for[ \t]+([A-Za-z_0-9]+)([ \t]+in[ \t](.*))?");
+    auto takes = [&](StringRef keyword) {
+      bool found = text.take_until(llvm::isSpace) == keyword;
+      text = found ? text.drop_front(keyword.size()).ltrim(Blanks) : text;
+      return found;
+    };
+    const char *start = text.begin();
+    if (takes("then") && !blocks.empty()) {
+      StringRef spelled =
+          file.slice({offsetOf(opening.empty() ? start : opening.begin()), offsetOf(start)})
+              .rtrim(" \t\r\n;");
+      std::optional<PythonTest> test = shellTest(spelled, values);
+      blocks.back().push_back(
+          test ? *test : exported(spelled, offsetOf(start) + 4, text.empty() ? " @" : " @;"));
+      opening = "";
+    }
+    if (takes("else"))
+      nextBranch();
+    takes("do");
+    if (bool isFirst = takes("if"); isFirst || takes("elif")) {
+      isFirst ? (void)blocks.emplace_back() : nextBranch();
+      opening = text;
+    } else if (takes("case")) {
+      blocks.emplace_back();
+      cases.push_back(blocks.size());
+      // The first pattern may share the line.
+      return !after.starts_with(")") || readStructure(text = text.rsplit(" in ").second, after);
+    } else if ((takes("fi") || takes("esac")) && !blocks.empty()) {
+      std::erase(cases, blocks.size());
+      blocks.pop_back();
+    } else if (llvm::is_contained(cases, blocks.size()) && after.starts_with(")")) {
+      nextBranch();
+      blocks.back().push_back(exported(text, offsetOf(after.begin()) + 1, " @;"));
+      return true;
+    } else if (llvm::SmallVector<StringRef> parts; For.match(text, &parts)) {
+      values.assignEach(parts[1], plainWords(parts[2].empty() ? "$@" : parts[3]));
+      return true;
+    }
+    return text.empty() || readAssignment(text);
+  }
+
+  bool readAssignment(StringRef text) {
+    static const llvm::Regex Assignment("^((export|local|readonly)[ \t]+)?([A-Za-z_0-9]+)(\\+?)="
+                                        R"(("[^"]*"|'[^']*'|\$?\([^)]*\)|`[^`]*`|[^ ]*)$)");
+    llvm::SmallVector<StringRef> parts;
+    if (!Assignment.match(text, &parts))
+      return false;
+    StringRef value = parts[5];
+    if (value.size() > 1 && StringRef("(\"'").contains(value[0]))
+      value = value.drop_front().drop_back();
+    assign(parts[3], parts[4], value, values);
     return true;
   }
 
+  void addCommand(StringRef part) {
+    StringRef text = withoutPrefixes(part);
+    if (text.empty())
+      return;
+    Command command{.range = {offsetOf(text.begin()), offsetOf(text.end())},
+                    .words = plainWords(text),
+                    .folder = folder};
+    if (std::optional<Conditions> when = conditions())
+      command.variants =
+          isMake ? Variants{{*when, text.str()}} : values.expand({*when, text.str()});
+    if (command.words.size() == 2 && command.words[0] == "cd")
+      folder = resolvePath(folder, command.words[1]);
+    commands.push_back(std::move(command));
+    ruleOfCommand.push_back(rule);
+  }
+
+  struct TargetAssignment {
+    std::vector<Block> blocks;
+    StringRef name, how, value;
+  };
+
   const SourceFile &file;
   const bool isMake;
-  /// The second leaves out what is assigned under a condition.
-  Values values, sureValues;
-  int depth = 0;
+  ShellValues values;
+  std::vector<Block> blocks;
+  /// The depths of the blocks that are `case` statements.
+  std::vector<size_t> cases;
+  /// The start of the test of an `if` whose `then` is still to come.
+  StringRef opening;
+  /// The head of the rule of make that the recipe lines now belong to.
+  StringRef rule;
+  llvm::StringMap<std::vector<TargetAssignment>> forTargets;
+  std::map<std::string, Insertion> exports;
+  std::string folder;
+  std::vector<Command> commands;
+  std::vector<StringRef> ruleOfCommand;
 };
 
 } // namespace
@@ -147,8 +331,15 @@ std::vector<std::string> wordsOf(StringRef command) {
   llvm::SplitString(command, pieces, " \t\r\n");
   std::vector<std::string> words;
   for (StringRef piece : pieces) {
-    std::string word = piece.rtrim('\\').str();
-    std::erase_if(word, [](char c) { return c == '"' || c == '\''; });
+    std::string word;
+    char quote = 0;
+    for (piece = piece.rtrim('\\'); !piece.empty(); piece = piece.drop_front())
+      if (piece.starts_with("\\\"") && quote != '\'')
+        word += (piece = piece.drop_front())[0];
+      else if (quote ? piece[0] == quote : piece[0] == '"' || piece[0] == '\'')
+        quote = quote ? '\0' : piece[0];
+      else
+        word += piece[0];
     if (!word.empty())
       words.push_back(std::move(word));
   }

@@ -48,23 +48,45 @@ bool areAdjacent(const SourceFile &file, ArrayRef<Word> words) {
   });
 }
 
-void removeItems(Finding &finding, const SourceFile &file, ArrayRef<Range> runs) {
+void removeItems(Finding &finding, const SourceFile &file, ArrayRef<Range> runs,
+                 ArrayRef<Range> others) {
   unsigned done = 0;
   while (!runs.empty()) {
     Range run = runs.consume_front();
     while (!runs.empty() && isGap(file, {run.end, runs.front().begin}))
       run.end = runs.consume_front().end;
     Range cut = withSeparator(file, run);
+    for (Range other : others)
+      if (other.end <= run.begin && isGap(file, {other.end, run.begin}))
+        cut.begin = std::max(cut.begin, std::min(run.begin, withSeparator(file, other).end));
     finding.remove({std::max(cut.begin, done), cut.end});
     done = cut.end;
   }
 }
 
+void editEchoes(const RuleContext &context, Finding &finding, ArrayRef<Word> words) {
+  auto repeat = [&](const Word &word, const Echo &echo, Edit edit) {
+    unsigned shift = echo.range.begin - (word.range.begin + echo.column);
+    Range there{edit.range.begin + shift, edit.range.end + shift};
+    // Several words may have one echo.
+    if (word.range.contains(edit.range) && echo.range.contains(there) && !there.empty() &&
+        !context.isEdited({finding.file, there.begin}) &&
+        llvm::none_of(finding.edits, [&](const Edit &made) { return made.range.overlaps(there); }))
+      finding.replace(there, edit.text);
+  };
+  for (const Word &word : words)
+    for (const Echo &echo : word.echoes)
+      for (size_t i = 0, count = finding.edits.size(); i < count; ++i)
+        repeat(word, echo, finding.edits[i]);
+}
+
 void fill(Finding &finding, const Slot &slot, StringRef what) {
-  for (auto [offset, text] : slot) {
+  for (auto [offset, text, follows] : slot) {
     if (size_t at = text.find('@'); at != std::string::npos)
       text.replace(at, 1, what);
     finding.insert(offset, text);
+    if (follows)
+      finding.edits.back().around = Range{follows, offset};
   }
 }
 

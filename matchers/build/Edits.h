@@ -14,7 +14,11 @@ inline Range itemsOf(ArrayRef<Word> words) {
 /// Whether nothing but separators stands between the items, so that they can go together.
 bool areAdjacent(const SourceFile &file, ArrayRef<Word> words);
 /// Deletes runs of items of one list, given in order, with their separators and emptied lines.
-void removeItems(Finding &finding, const SourceFile &file, ArrayRef<Range> runs);
+/// Another rule may delete the `others`, each of which keeps the separator after it for that.
+void removeItems(Finding &finding, const SourceFile &file, ArrayRef<Range> runs,
+                 ArrayRef<Range> others = {});
+/// Repeats each edit inside one of the `words` wherever the script looks for that word.
+void editEchoes(const RuleContext &context, Finding &finding, ArrayRef<Word> words);
 /// Adds `what` through a slot.
 void fill(Finding &finding, const Slot &slot, StringRef what);
 /// A Python string literal, in the quotes that `file` mostly uses.

@@ -1,6 +1,7 @@
 #include "matchers/build/Script.h"
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 namespace thcm::build {
@@ -31,10 +32,18 @@ std::vector<Script> scriptsOf(const Tree &tree, const Facts &facts) {
 
 std::vector<Script> scriptsOf(const RuleContext &context) {
   std::vector<Script> scripts = scriptsOf(context.tree(), context.facts());
+  llvm::StringSet<> peers;
+  for (const Rule &rule : allRules())
+    if (rule.phase == Phase::Build)
+      peers.insert(rule.name);
+  llvm::StringMap<std::vector<Range>> replaced;
+  for (const Finding &finding : context.findings())
+    for (const Edit &edit : finding.edits)
+      if (!peers.contains(finding.rule))
+        replaced[edit.file].push_back(edit.range);
   for (Script &script : scripts) {
-    auto isReplaced = [&](const Word &word) {
-      return context.isEdited({script.path, word.item.begin}) &&
-             context.isEdited({script.path, word.item.end - 1});
+    auto isReplaced = [&, &ranges = replaced[script.path]](const Word &word) {
+      return llvm::any_of(ranges, [&](Range range) { return range.contains(word.item); });
     };
     std::erase_if(script.lists, [&](auto &list) { return llvm::all_of(list.words, isReplaced); });
     for (WordList &list : script.lists)
@@ -62,6 +71,11 @@ std::string resolvePath(StringRef folder, StringRef relative) {
   path::append(joined, relative);
   path::remove_dots(joined, /*remove_dot_dot=*/true);
   return joined.str().str();
+}
+
+StringRef macroDefinedBy(StringRef flag) {
+  return flag.consume_front("-D") ? flag.take_until([](char c) { return c == '=' || c == '('; })
+                                  : "";
 }
 
 std::vector<const SourceFile *> namedSources(const Tree &tree, const Target &target) {

@@ -5,6 +5,14 @@
 
 namespace thcm::build {
 
+/// Where a script spells a word, or its part from `column` on, in order to look for it.
+struct Echo {
+  Range range;
+  unsigned column;
+
+  void fields(auto &visit) { visit(range, column); }
+};
+
 struct Word {
   std::string text;
   /// Where `text` is. It is empty if the file spells the word in another way, as with an escape.
@@ -13,8 +21,9 @@ struct Word {
   Range item;
   /// The script's targets that it reaches, by index, where that is known.
   std::vector<unsigned> targets;
+  std::vector<Echo> echoes;
 
-  void fields(auto &visit) { visit(text, range, item, targets); }
+  void fields(auto &visit) { visit(text, range, item, targets, echoes); }
 };
 
 /// What the words of a list are.
@@ -48,8 +57,11 @@ struct Insertion {
   unsigned offset;
   /// "@" stands for what is added.
   std::string text;
+  /// The start of the code that it is added to the end of, if any. Of insertions at one offset,
+  /// the one for the shorter code comes first.
+  unsigned follows = 0;
 
-  void fields(auto &visit) { visit(offset, text); }
+  void fields(auto &visit) { visit(offset, text, follows); }
 };
 
 /// How to add to one of a target's lists. It is empty if there is no safe way.
@@ -126,7 +138,7 @@ Script readCMake(const Tree &tree, const SourceFile &file);
 Script readShell(const Tree &tree, const SourceFile &file);
 /// Every build file of the tree. The Python ones are those in `facts`.
 std::vector<Script> scriptsOf(const Tree &tree, const Facts &facts);
-/// The same, without the words that earlier findings replace.
+/// The same, without the words that the phases before `Phase::Build` replace.
 std::vector<Script> scriptsOf(const RuleContext &context);
 
 /// The folder that a script builds in. That of an included .cmake file is its project's.
@@ -134,6 +146,9 @@ StringRef folderOf(const Tree &tree, const Script &script);
 bool isUnder(StringRef file, StringRef folder);
 /// A path as seen from `folder`, relative to the root.
 std::string resolvePath(StringRef folder, StringRef relative);
+
+/// "N" for -DN=2, and nothing for another kind of flag.
+StringRef macroDefinedBy(StringRef flag);
 
 /// The files that a target is known to give to a compiler.
 std::vector<const SourceFile *> namedSources(const Tree &tree, const Target &target);

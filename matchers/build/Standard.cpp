@@ -1,6 +1,7 @@
 // A build that pins an old C++ standard.
 #include "matchers/build/Standard.h"
 
+#include "matchers/build/Architectures.h"
 #include "matchers/build/Edits.h"
 #include "matchers/core/Rule.h"
 
@@ -10,9 +11,6 @@
 
 namespace thcm::build {
 namespace {
-
-/// What the newest PyTorch's headers need.
-constexpr unsigned TorchStandard = 20;
 
 unsigned versionOf(StringRef name) {
   unsigned number = 0;
@@ -78,6 +76,9 @@ void liftPins(RuleContext &context, const Files &units, unsigned standard, Strin
   std::vector<Script> scripts = scriptsOf(context);
   std::string number = std::to_string(standard), why = (who + " needs C++" + number).str();
   auto needsIt = [&](const SourceFile *source) { return units.contains(source); };
+  std::set<Location> seen;
+  for (const Finding &finding : context.findings())
+    seen.insert(finding.where());
   auto lift = [&](const Script &script, const WordList &list) {
     const SourceFile &file = tree.file(script.path);
     // Neighbours share a separator, so one finding removes all the pins of a list.
@@ -87,8 +88,8 @@ void liftPins(RuleContext &context, const Files &units, unsigned standard, Strin
     for (const Pin &pin : pinsIn(list)) {
       const Word &word = pin.words.back();
       Finding finding{.file = file.path, .range = word.range};
-      auto isSame = [&](const Finding &other) { return other.where() == finding.where(); };
-      if (pin.version >= standard || llvm::any_of(context.findings(), isSame))
+      if (pin.version >= standard || !seen.insert(finding.where()).second ||
+          context.isEdited(finding.where()))
         continue;
       Reach reach = reachOf(tree, scripts, script, word);
       if (!reach.hasDefault && llvm::none_of(reach.sources, needsIt)) {
@@ -105,11 +106,12 @@ void liftPins(RuleContext &context, const Files &units, unsigned standard, Strin
         spare -= pin.words.size();
       } else {
         finding.replace(pin.digits(), number);
+        editEchoes(context, finding, pin.words);
         context.report(
             finding.exact("raised the standard from " + file.slice(pin.digits()) + ", as " + why));
       }
     }
-    removeItems(removal, file, removed);
+    removeItems(removal, file, removed, rejectedArchitectures(list));
     if (!removed.empty())
       context.report(removal.exact("removed a pin that overrides the standard that PyTorch needs"));
   };
@@ -179,7 +181,8 @@ static Rule standardRule() {
 
 static Rule runtimeStandardRule() {
   return {.name = "build/runtime-standard",
-          .phase = Phase::Build,
+          // It takes the pins that the build's own phase has left.
+          .phase = Phase::Hazards,
           .summary = "Raises the C++ standard of a build that now compiles the bundled runtime.",
           .why = "The runtime's headers need C++17.",
           .before = "list(APPEND CUDA_NVCC_FLAGS -std=c++11)",

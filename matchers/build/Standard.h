@@ -5,6 +5,8 @@
 
 namespace thcm::build {
 
+/// What the newest PyTorch's headers need.
+constexpr unsigned TorchStandard = 20;
 /// What the bundled runtime's headers need.
 constexpr unsigned RuntimeStandard = 17;
 

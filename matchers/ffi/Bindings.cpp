@@ -14,10 +14,11 @@ namespace {
 namespace json = llvm::json;
 
 Finding bind(const Module &module) {
-  llvm::StringSet<> seen;
+  llvm::StringSet<> always, bound;
   std::vector<StringRef> unbindable;
-  size_t count = 0;
-  auto part = [&](bool isOptional) {
+  auto part = [&](const Part *wanted) {
+    // Two parts may declare the same, each where the other is not built.
+    llvm::StringSet<> seen = always;
     json::Array headers, functions, constants;
     auto add = [&](json::Array &to, ArrayRef<StringRef> names) {
       for (StringRef name : names)
@@ -25,7 +26,7 @@ Finding bind(const Module &module) {
           to.push_back(name);
     };
     for (const SourceFile *header : module.headers) {
-      if (module.isOptional(*header) != isOptional)
+      if (module.partOf(*header) != wanted)
         continue;
       Exports exports = exportsOf(*header);
       headers.push_back(relativePath(header->path, llvm::sys::path::parent_path(module.bindings)));
@@ -33,14 +34,22 @@ Finding bind(const Module &module) {
       add(constants, exports.constants);
       llvm::append_range(unbindable, exports.unbindable);
     }
-    count += functions.size();
-    return json::Object{{"headers", std::move(headers)},
+    for (const json::Value &name : functions)
+      bound.insert(*name.getAsString());
+    if (!wanted)
+      always = seen;
+    return json::Object{{"macro", wanted ? StringRef(wanted->name).upper() : ""},
+                        {"headers", std::move(headers)},
                         {"functions", std::move(functions)},
                         {"constants", std::move(constants)}};
   };
-  json::Object data{{"name", module.call.name}, {"cpu", part(false)}};
-  if (llvm::any_of(module.headers, [&](auto *header) { return module.isOptional(*header); }))
-    data["cuda"] = part(true);
+  json::Object data{{"name", module.call.name}, {"always", part(nullptr)}};
+  json::Array parts;
+  for (const Part &one : module.call.parts)
+    if (llvm::any_of(module.headers, [&](auto *header) { return module.partOf(*header) == &one; }))
+      parts.push_back(part(&one));
+  data["parts"] = std::move(parts);
+  size_t count = bound.size();
 
   Finding finding{.file = module.script->path, .range = module.call.range};
   finding.edits.push_back({module.bindings, {}, renderBindings(std::move(data))});

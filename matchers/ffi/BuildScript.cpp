@@ -1,10 +1,12 @@
 // Turns a script that calls create_extension into a cpp_extension build of the same modules.
+#include "matchers/build/ShellValues.h"
 #include "matchers/core/Rule.h"
 #include "matchers/ffi/Extension.h"
 #include "matchers/ffi/Templates.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 namespace thcm::ffi {
 namespace {
@@ -13,19 +15,38 @@ namespace json = llvm::json;
 namespace path = llvm::sys::path;
 using Strings = std::vector<std::string>;
 
+/// The names to import from cpp_extension.
 std::string importsFor(ArrayRef<Module> modules) {
-  std::string names = "BuildExtension";
-  if (llvm::any_of(modules, [](auto &one) { return !one.usesCuda() || one.isCudaOptional(); }))
-    names += ", CppExtension";
+  Strings names;
+  if (llvm::none_of(modules, std::mem_fn(&Module::hasOwnFlags)))
+    names.emplace_back("BuildExtension");
+  if (llvm::any_of(modules, [](auto &one) { return !one.usesCuda() || one.cudaPart(); }))
+    names.emplace_back("CppExtension");
   if (llvm::any_of(modules, std::mem_fn(&Module::usesCuda)))
-    names += ", CUDAExtension";
-  return names;
+    names.emplace_back("CUDAExtension");
+  return llvm::join(names, ", ");
 }
 
-/// A script that is a setup.py too keeps its other statements. Any other is written anew.
+bool needsTorch(const SourceFile &file, const Script &script, ArrayRef<Module> modules) {
+  auto asksForGpu = [](StringRef python) { return python.contains("torch.cuda"); };
+  // `import torch.utils.ffi` gave the script the name `torch` too.
+  return (script.stays && file.slice(script.use).starts_with("import")) ||
+         llvm::any_of(script.edits, [&](auto &edit) { return asksForGpu(edit.text); }) ||
+         llvm::any_of(modules, [&](const Module &module) {
+           return llvm::any_of(module.call.parts,
+                               [&](auto &one) { return asksForGpu(one.test); }) ||
+                  llvm::any_of(module.call.calls, [&](auto &one) { return asksForGpu(one.text); });
+         });
+}
+
 Finding port(const RuleContext &context, const SourceFile &file, const Script &script,
              ArrayRef<Module> modules) {
   Finding finding{.file = file.path, .range = script.use};
+  auto unused = [&](std::string name) {
+    const llvm::Regex Binding("(^|[^A-Za-z0-9_.])" + name + "( *=[^=]|\\()");
+    return script.stays && Binding.match(file.text) ? "_" + name : name;
+  };
+  const std::string base = unused("BASE");
   Strings notes, names, functions, variables;
   json::Array described;
   for (const Module &module : modules) {
@@ -34,34 +55,44 @@ Finding port(const RuleContext &context, const SourceFile &file, const Script &s
       stem += "_other";
     if (variable.empty() || llvm::is_contained(variables, variable))
       variable = stem + "_module";
-    json::Object data = describeExtension(context, module, finding, notes);
-    data["function"] = functions.emplace_back(stem + "_extension");
+    json::Object data = describeExtension(context, module, base, finding, notes);
+    data["function"] = functions.emplace_back(unused(stem + "_extension"));
     data["variable"] = variables.emplace_back(variable);
     described.push_back(std::move(data));
     names.push_back(module.call.name);
-    if (script.callsSetup)
-      finding.replace(module.call.range, functions.back() + "()");
+    for (const auto &[range, arguments] : module.call.calls)
+      if (script.stays)
+        finding.replace(range, functions.back() + "(" + arguments + ")");
   }
-  std::string base = relativePath(modules[0].call.folder, path::parent_path(file.path));
-  std::string text = renderBuildScript(
-      json::Object{{"isWhole", !script.callsSetup},
-                   {"needsTorch", script.callsSetup ||
-                                      llvm::any_of(modules, std::mem_fn(&Module::isCudaOptional))},
-                   {"imports", importsFor(modules)},
-                   {"base", base == "." ? "" : " / " + literal(base)},
-                   {"modules", std::move(described)},
-                   {"project", modules[0].leaf().trim('_').str()},
-                   {"variables", llvm::join(variables, ", ")}});
+  std::string folder = relativePath(modules[0].call.folder, path::parent_path(file.path));
+  auto lacks = [&](StringRef module) { return !llvm::is_contained(script.imported, module); };
+  json::Object data{{"isWhole", !script.stays},
+                    {"needsSetup", !script.callsSetup},
+                    {"buildsInPlace", script.stays && !script.callsSetup},
+                    {"needsOs", lacks("os")},
+                    {"needsTorch", lacks("torch") && needsTorch(file, script, modules)},
+                    {"hasOwnFlags", llvm::any_of(modules, std::mem_fn(&Module::hasOwnFlags))},
+                    {"imports", importsFor(modules)},
+                    {"base", base},
+                    {"folder", folder == "." ? "" : " / " + build::literal(folder)},
+                    {"modules", std::move(described)},
+                    {"project", modules[0].leaf().trim('_').str()},
+                    {"variables", llvm::join(variables, ", ")}};
+  std::string imports = renderImports(data), body = renderBuildScript(std::move(data));
 
-  if (script.callsSetup) {
-    finding.replace(script.use, text + "\n");
+  if (script.stays) {
+    finding.replace(script.use, StringRef(imports).rtrim());
+    bool hasGap = file.slice(file.lineAt(script.importsEnd)).trim().empty();
+    finding.insert(script.importsEnd, body + (hasGap ? "\n" : "\n\n"));
+    for (const auto &[range, text] : script.edits)
+      finding.replace(range, text);
   } else {
     // A file that did not end in a newline still does not.
-    StringRef whole = StringRef(text).drop_back(file.text.ends_with("\n") ? 0 : 1);
-    finding.replace({script.preambleEnd, static_cast<unsigned>(file.text.size())}, whole);
-    if (!script.commands.empty())
-      notes.push_back("it no longer runs '" + llvm::join(script.commands, "' or '") + "'");
+    finding.replace({script.preambleEnd, static_cast<unsigned>(file.text.size())},
+                    imports + StringRef(body).drop_back(file.text.ends_with("\n") ? 0 : 1));
   }
+  if (!script.callsSetup && !script.commands.empty())
+    notes.push_back("it no longer runs '" + llvm::join(script.commands, "' or '") + "'");
   notes.insert(notes.begin(), "this script now builds " + llvm::join(names, " and ") +
                                   " with cpp_extension, from the values that it has on Linux");
   return finding.review(llvm::join(notes, "; "));
@@ -107,7 +138,8 @@ static Rule buildScriptRule() {
           .after = "CUDAExtension('_ext.pool',\n"
                    "              ['src/pool.cpp', 'src/pool_kernel.cu', 'src/pool_bindings.cpp'])",
           .limits = "The script is read, not run. Its other statements go, unless it also calls "
-                    "setup, and an argument that only running it could tell is reported.",
+                    "setup or they decide a macro, a flag, a folder, a library or a file. A name "
+                    "or a source that only running it could tell is reported.",
           .scope = Scope::Everywhere,
           .propose = propose};
 }

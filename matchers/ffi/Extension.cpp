@@ -1,5 +1,7 @@
 #include "matchers/ffi/Extension.h"
 
+#include "matchers/ffi/KernelFlags.h"
+
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -9,6 +11,7 @@ namespace {
 
 namespace json = llvm::json;
 namespace path = llvm::sys::path;
+using build::literal;
 using Strings = std::vector<std::string>;
 
 /// One item a line if they are long together, for a statement that is `depth` levels deep.
@@ -44,9 +47,10 @@ void addCalledLibraries(const SourceFile &file, Strings &libraries) {
 
 class Extension {
 public:
-  Extension(const RuleContext &context, const Module &module, Finding &finding, Strings &notes)
+  Extension(const RuleContext &context, const Module &module, StringRef base, Finding &finding,
+            Strings &notes)
       : context(context), tree(context.tree()), module(module), call(module.call),
-        files(module.files(tree)), finding(finding), notes(notes) {}
+        files(module.files(tree)), base(base), finding(finding), notes(notes) {}
 
   json::Object describe() {
     listSources();
@@ -64,33 +68,58 @@ public:
     if (!packages.empty())
       data["packages"] = json::Array{listOf(packages, 1)};
 
-    if (module.isCudaOptional()) {
-      json::Object cuda{{"macros", listOf(always.macros, 1)},
-                        {"libraries", listOf(always.libraries, 1)},
-                        {"cudaSources", listOf(withCuda.sources)},
-                        {"cudaMacros", listOf(withCuda.macros)}};
-      if (!withCuda.libraries.empty())
-        cuda["cudaLibraries"] = json::Array{listOf(withCuda.libraries)};
-      data["cuda"] = std::move(cuda);
+    Strings parameters;
+    json::Array parts;
+    bool addsMacros = false, addsLibraries = false;
+    for (const Part &part : call.parts) {
+      const Lists &lists = optional[&part];
+      if (part.test.empty())
+        parameters.push_back(part.name);
+      json::Array lines;
+      for (auto [name, items] : {std::pair("sources", &lists.sources),
+                                 {"macros", &lists.macros},
+                                 {"libraries", &lists.libraries}})
+        if (!items->empty())
+          lines.push_back(name + (" += " + listOf(*items)));
+      if (&part == module.cudaPart())
+        lines.push_back("extension = CUDAExtension");
+      if (!lines.empty())
+        parts.push_back(json::Object{{"test", part.test.empty() ? part.name : part.test},
+                                     {"lines", std::move(lines)}});
+      addsMacros |= !lists.macros.empty();
+      addsLibraries |= !lists.libraries.empty();
+    }
+    data["parts"] = std::move(parts);
+    passGrowing("define_macros", "macros", always.macros, addsMacros || module.cudaPart());
+    passGrowing("libraries", "libraries", always.libraries, addsLibraries || module.cudaPart());
+    if (module.cudaPart()) {
+      locals.emplace_back("extension = CppExtension");
       data["builder"] = "extension";
-      arguments = {"define_macros=macros", "libraries=libraries"};
-    } else {
-      pass("define_macros", always.macros);
-      pass("libraries", always.libraries);
     }
     passOptions();
+    for (const Computed &list : call.computed)
+      parameters.push_back(list.keyword);
+    data["parameters"] = llvm::join(parameters, ", ");
+    data["locals"] = json::Array(locals);
     data["arguments"] = json::Array(arguments);
+    data["ownFlags"] = ownFlags();
+    data["result"] = module.hasOwnFlags() ? "ext = " : "return ";
     noteLosses();
     return data;
   }
 
 private:
   /// As Python expressions.
-  struct Part {
+  struct Lists {
     Strings sources, macros, libraries;
   };
 
-  Part &cudaPart() { return module.isCudaOptional() ? withCuda : always; }
+  Lists &listsOf(const Part *part) { return part ? optional[part] : always; }
+
+  const Computed *computed(StringRef keyword) const {
+    auto found = llvm::find_if(call.computed, [&](auto &list) { return list.keyword == keyword; });
+    return found == call.computed.end() ? nullptr : &*found;
+  }
 
   std::string pathAfterPort(const SourceFile &file) const {
     for (const Finding &earlier :
@@ -118,21 +147,27 @@ private:
         notes.push_back(file->path + " is now " + now + ", as two sources cannot share a stem");
       }
       stems.push_back(stem);
-      (module.isOptional(*file) ? withCuda : always)
-          .sources.push_back(literal(relativePath(now, call.folder)));
+      spelled[file] = literal(relativePath(now, call.folder));
+      listsOf(module.partOf(*file)).sources.push_back(spelled[file]);
     }
     always.sources.push_back(literal(relativePath(module.bindings, call.folder)));
   }
 
   void listMacros() {
-    for (const auto &[name, value, onCpu] : call.macros)
-      (onCpu ? always : cudaPart())
+    const auto macros = computed("define_macros") ? std::vector<Macro>() : call.macros;
+    for (const auto &[name, value, onCpu] : macros)
+      listsOf(onCpu ? nullptr : module.cudaPart())
           .macros.push_back("(" + literal(name) + ", " +
                             (value.empty() ? "None" : literal(value.substr(1))) + ")");
-    // The bindings test it.
-    if (module.isCudaOptional() &&
-        llvm::none_of(call.macros, [](const Macro &macro) { return macro.name == "WITH_CUDA"; }))
-      withCuda.macros.emplace_back(R"(("WITH_CUDA", None))");
+    // The bindings test these.
+    for (const Part &part : call.parts) {
+      std::string name = StringRef(part.name).upper();
+      bool isTested = &part == module.cudaPart() || llvm::any_of(module.headers, [&](auto *header) {
+        return module.partOf(*header) == &part;
+      });
+      if (isTested && llvm::none_of(macros, [&](const Macro &macro) { return macro.name == name; }))
+        optional[&part].macros.push_back("(" + literal(name) + ", None)");
+    }
   }
 
   void listLibraries() {
@@ -144,7 +179,9 @@ private:
     for (const SourceFile *file : files)
       addCalledLibraries(*file, libraries);
     for (const std::string &library : libraries)
-      (library.starts_with("cu") ? cudaPart() : always).libraries.push_back(literal(library));
+      if (!llvm::is_contained(call.passedOn, library))
+        listsOf(library.starts_with("cu") ? module.cudaPart() : nullptr)
+            .libraries.push_back(literal(library));
   }
 
   /// nvcc's own -I flags were relative to wherever it ran, so these come from the includes.
@@ -163,35 +200,114 @@ private:
     return folders;
   }
 
-  void pass(StringRef keyword, const Strings &items) {
-    if (!items.empty())
-      arguments.push_back((keyword + "=" + listOf(items)).str());
+  /// What the script has computed, as the new build needs it: a comprehension, or just its name.
+  std::string adapted(const Computed &list) const {
+    const std::string &name = list.keyword;
+    if (name.ends_with("_dirs"))
+      return "str(" + base + " / path) for path in " + name;
+    // The libraries that the tree built are now among the sources, and TH's are gone.
+    Strings gone, tests;
+    for (StringRef word : list.words)
+      if (StringRef library = word;
+          (name == "libraries" || (name == "extra_link_args" && library.consume_front("-l"))) &&
+          !llvm::is_contained(call.libraries, library))
+        gone.push_back(literal(word));
+    if (!gone.empty())
+      tests.push_back("word not in [" + llvm::join(gone, ", ") + "]");
+    if (list.hasStandard)
+      tests.emplace_back(R"("-std=" not in word)");
+    if (list.hasObjects)
+      tests.emplace_back(R"(not word.endswith((".o", ".a", ".so")))");
+    if (tests.empty() && !list.hasRelativeFolder)
+      return name;
+    std::string item =
+        list.hasRelativeFolder
+            ? "word[:2] + str(" + base + R"( / word[2:]) if word[:2] in ("-I", "-L") else word)"
+            : "word";
+    return item + " for word in " + name +
+           (tests.empty() ? "" : " if " + llvm::join(tests, " and "));
+  }
+
+  /// The script's own list comes first. PyTorch adds to what it is given, so that is a copy.
+  std::string listWith(StringRef keyword, Strings items, size_t depth = 2) const {
+    if (const Computed *list = computed(keyword)) {
+      std::string own = adapted(*list);
+      if (items.empty())
+        return own == keyword ? "list(" + own + ")" : "[" + own + "]";
+      items.insert(items.begin(), own == keyword ? "*" + own : "*(" + own + ")");
+    }
+    return listOf(items, depth);
+  }
+
+  void pass(StringRef keyword, const Strings &items, StringRef as = "") {
+    if (!items.empty() || computed(keyword))
+      arguments.push_back(((as.empty() ? keyword : as) + "=" + listWith(keyword, items)).str());
+  }
+
+  /// A list that a part may add to is a variable.
+  void passGrowing(StringRef keyword, StringRef variable, const Strings &items, bool grows) {
+    if (!grows)
+      return pass(keyword, items);
+    locals.push_back((variable + " = " + listWith(keyword, items, 1)).str());
+    arguments.push_back((keyword + "=" + variable).str());
   }
 
   /// They are made absolute, since ninja runs in another folder.
-  void passPaths(StringRef keyword, const Strings &paths) {
+  std::string pathOf(StringRef path) const {
+    std::string relative = literal(relativePath(path, call.folder));
+    return path.starts_with("/") ? relative : "str(" + base + " / " + relative + ")";
+  }
+
+  Strings pathsOf(const Strings &paths) const {
     Strings items;
-    for (StringRef one : paths) {
-      std::string spelled = literal(relativePath(one, call.folder));
-      addOnce(items, one.starts_with("/") ? spelled : "str(BASE / " + spelled + ")");
-    }
-    pass(keyword, items);
+    for (const std::string &one : paths)
+      if (!llvm::is_contained(call.passedOn, one))
+        addOnce(items, pathOf(one));
+    return items;
   }
 
   void passOptions() {
-    passPaths("include_dirs", includeFolders());
-    for (StringRef keyword : {"library_dirs", "runtime_library_dirs"})
-      passPaths(keyword, call.libraries.empty() ? Strings() : call.libraryDirs);
-    passPaths("extra_objects", call.objects);
-    if (!call.compileArgs.empty() || !module.nvccFlags.empty())
-      arguments.push_back("extra_compile_args={\"cxx\": " + listOf(literals(call.compileArgs)) +
-                          ", \"nvcc\": " + listOf(literals(module.nvccFlags)) + "}");
-    pass("extra_link_args", literals(call.linkArgs));
+    pass("include_dirs", pathsOf(includeFolders()));
+    if (!call.libraries.empty() || computed("libraries") || computed("extra_link_args"))
+      for (StringRef keyword : {"library_dirs", "runtime_library_dirs"})
+        pass("library_dirs", pathsOf(call.libraryDirs), keyword);
+    Strings objects;
+    for (const std::string &object : call.objects) {
+      const Part *part = module.partWith(object);
+      objects.push_back(!part ? pathOf(object)
+                              : "*([" + pathOf(object) + "] if " +
+                                    (part->test.empty() ? part->name : part->test) + " else [])");
+    }
+    pass("extra_objects", objects);
+
+    auto plain = [&](StringRef keyword, const Strings &flags) {
+      return computed(keyword) ? Strings() : literals(flags);
+    };
+    Strings forNvcc;
+    for (const Compilation &one : module.compilations)
+      if (!one.standsApart && one.source->language == Language::Cuda)
+        forNvcc = pythonItems(one.flags);
+    std::string forHost =
+        listWith("extra_compile_args", plain("extra_compile_args", call.compileArgs));
+    if (forHost != "[]" || !forNvcc.empty())
+      arguments.push_back("extra_compile_args={\"cxx\": " + forHost +
+                          ", \"nvcc\": " + listOf(forNvcc) + "}");
+    pass("extra_link_args", plain("extra_link_args", call.linkArgs));
+  }
+
+  json::Value ownFlags() const {
+    Strings pairs;
+    for (const Compilation &one : module.compilations)
+      if (one.standsApart)
+        pairs.push_back("(" + spelled.at(one.source) + ", " + listOf(pythonItems(one.flags)) + ")");
+    return pairs.empty() ? json::Value(false) : json::Array{listOf(pairs, 1)};
   }
 
   void noteLosses() {
     for (const std::string &argument : call.lost)
       notes.push_back("check " + argument + ", which could not be carried over in full");
+    for (const std::string &flag : module.lostFlags)
+      notes.push_back("add " + flag + " by hand, as only the shell or make can tell its value");
     for (const std::string &object : call.objects)
       if (!object.starts_with("/"))
         notes.push_back("no source was found for " + object + ", which must be built first");
@@ -202,22 +318,21 @@ private:
   const Module &module;
   const Creation &call;
   const llvm::SetVector<const SourceFile *> files;
+  const std::string base;
   Finding &finding;
   Strings &notes;
-  Part always, withCuda;
-  Strings arguments;
+  Lists always;
+  std::map<const Part *, Lists> optional;
+  /// The sources as the new script names them.
+  std::map<const SourceFile *, std::string> spelled;
+  Strings locals, arguments;
 };
 
 } // namespace
 
-// A JSON string is a Python one too.
-std::string literal(const std::string &text) {
-  return llvm::formatv("{0}", json::Value(json::isUTF8(text) ? text : json::fixUTF8(text)));
-}
-
-json::Object describeExtension(const RuleContext &context, const Module &module, Finding &finding,
-                               Strings &notes) {
-  return Extension(context, module, finding, notes).describe();
+json::Object describeExtension(const RuleContext &context, const Module &module, StringRef base,
+                               Finding &finding, Strings &notes) {
+  return Extension(context, module, base, finding, notes).describe();
 }
 
 } // namespace thcm::ffi

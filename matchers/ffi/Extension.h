@@ -7,12 +7,10 @@
 
 namespace thcm::ffi {
 
-/// A Python string literal.
-std::string literal(const std::string &text);
-
 /// What templates/build.py.mustache needs to know of a module. `finding` gains the renames that
-/// this takes, and `notes` what the user should check.
+/// this takes, and `notes` what the user should check. `base` names the script's folder.
 llvm::json::Object describeExtension(const RuleContext &context, const Module &module,
-                                     Finding &finding, std::vector<std::string> &notes);
+                                     StringRef base, Finding &finding,
+                                     std::vector<std::string> &notes);
 
 } // namespace thcm::ffi

@@ -5,7 +5,6 @@
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 
 namespace thcm::ffi {
 namespace {
@@ -51,21 +50,6 @@ bool usesTh(const Tree &tree, const Module &module) {
   });
 }
 
-/// The others say where headers are, which GPU it is for, or how to link.
-void addCodeFlags(ArrayRef<std::string> words, std::vector<std::string> &flags) {
-  static const llvm::Regex Flag("^(-[DU].+|-O[0-3]|--?(use_fast_math|expt-.*|extended-lambda))$"),
-      Option("^(-[DU]$|--?(fmad|ftz|prec-div|prec-sqrt|maxrregcount|default-stream)(=|$))");
-  for (; !words.empty(); words = words.drop_front()) {
-    std::string flag = words[0];
-    if (!Flag.match(flag) && !Option.match(flag))
-      continue;
-    if (!Flag.match(flag) && !StringRef(flag).contains('=') && words.size() > 1)
-      flag += (flag.size() == 2 ? "" : "=") + words[1];
-    if (!StringRef(flag).contains('$') && !llvm::is_contained(flags, flag))
-      flags.push_back(flag);
-  }
-}
-
 } // namespace
 
 bool Step::runsNvcc() const {
@@ -106,7 +90,7 @@ KernelFinder::KernelFinder(const Tree &tree, const Facts &facts) : tree(tree) {
       commands = build::commandsOf(file);
     for (const Script &script : facts.at<Script>({file.path, 0}))
       for (const std::string &line : script.commands)
-        commands.push_back({{}, build::wordsOf(line), build::wordsOf(line)});
+        commands.push_back({.words = build::wordsOf(line), .variants = {{.text = line}}});
     for (build::Command &command : commands)
       if (!command.words.empty())
         allSteps.push_back(
@@ -214,7 +198,10 @@ void KernelFinder::complete(Module &module) const {
   Creation &call = module.call;
   auto isInTree = [](StringRef path) { return !path.starts_with("/"); };
   std::erase_if(call.objects, [&](const std::string &object) {
-    return isInTree(object) && take(sourcesOf(module, object));
+    Sources found = isInTree(object) ? sourcesOf(module, object) : Sources();
+    for (const SourceFile *kernel : found)
+      module.objectsOf.emplace(kernel, object);
+    return take(found);
   });
   std::erase_if(call.libraries, [&](const std::string &name) {
     auto isBuiltIn = [&](StringRef folder) {
@@ -240,10 +227,6 @@ void KernelFinder::complete(Module &module) const {
 
   kernels.remove_if([&](auto *kernel) { return llvm::is_contained(module.sources, kernel); });
   module.kernels.assign(kernels.begin(), kernels.end());
-  for (const Step &step : allSteps)
-    if (step.runsNvcc() &&
-        llvm::any_of(kernels, [&](auto *kernel) { return step.compiles(module, *kernel); }))
-      addCodeFlags(step.command.sureWords, module.nvccFlags);
 }
 
 } // namespace thcm::ffi

@@ -1,6 +1,6 @@
 #include "matchers/ffi/Module.h"
 
-#include "matchers/ffi/Kernels.h"
+#include "matchers/ffi/KernelFlags.h"
 
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,10 +25,12 @@ std::string obstacleOf(const Tree &tree, const Script &script, const Creation &c
       return path + " is not in the tree";
   if (call.folder != script.creations.front().folder || call.folder.starts_with("/"))
     return "its modules are not built in one folder of the tree";
-  if (script.callsSetup && !script.isImportAlone)
+  if (script.callsSetup && !script.stays)
     return "it calls setup, and does not import create_extension once and by itself";
   return "";
 }
+
+bool isMacroFlag(StringRef flag) { return flag.starts_with("-D") || flag.starts_with("-U"); }
 
 std::string freePath(const Tree &tree, ArrayRef<Module> others, const Module &module) {
   std::string stem = build::resolvePath(llvm::sys::path::parent_path(module.headers[0]->path),
@@ -54,37 +56,63 @@ bool Module::usesCuda() const {
          llvm::any_of(kernels, [](auto *kernel) { return kernel->language == Language::Cuda; });
 }
 
-bool Module::isCudaOptional() const {
-  auto isOnCpu = [&](StringRef path) { return llvm::is_contained(call.cpuFiles, path); };
-  auto isOnGpu = [&](StringRef path) {
-    return llvm::is_contained(call.headers, path) || llvm::is_contained(call.sources, path);
-  };
-  return usesCuda() && llvm::any_of(call.sources, isOnCpu) &&
-         !llvm::all_of(call.sources, isOnCpu) && llvm::all_of(call.cpuFiles, isOnGpu);
+const Part *Module::partWith(StringRef path) const {
+  auto part = llvm::find_if(call.parts,
+                            [&](const Part &one) { return llvm::is_contained(one.files, path); });
+  return part == call.parts.end() ? nullptr : &*part;
 }
 
-bool Module::isOptional(const SourceFile &file) const {
-  if (!isCudaOptional())
-    return false;
+const Part *Module::partOf(const SourceFile &file) const {
   for (auto [paths, found] : {std::pair(&call.headers, &headers), {&call.sources, &sources}})
     for (auto [path, one] : llvm::zip(*paths, *found))
       if (one == &file)
-        return !llvm::is_contained(call.cpuFiles, path);
-  return file.language == Language::Cuda;
+        return partWith(path);
+  auto [first, last] = objectsOf.equal_range(&file);
+  if (const Part *part = std::distance(first, last) == 1 ? partWith(first->second) : nullptr)
+    return part;
+  return file.language == Language::Cuda ? cudaPart() : nullptr;
 }
 
-build::Target Module::asTarget() const {
-  build::Target target{.kind = build::Target::Kind::Commands, .name = call.name};
-  for (const SourceFile *main : llvm::concat<const SourceFile *const>(sources, kernels))
-    target.sources.push_back(main->path);
-  for (const Macro &macro : call.macros)
-    target.hostFlags.push_back("-D" + macro.name + macro.value);
+const Part *Module::cudaPart() const {
+  auto part = llvm::find_if(call.parts, std::mem_fn(&Part::isCuda));
+  return part == call.parts.end() || !usesCuda() ? nullptr : &*part;
+}
+
+bool Module::hasOwnFlags() const {
+  return llvm::any_of(compilations, std::mem_fn(&Compilation::standsApart));
+}
+
+std::vector<std::string> Module::preprocessorFlags(const SourceFile &main) const {
+  std::vector<std::string> flags;
   for (const std::string &folder : call.includeDirs)
-    target.hostFlags.push_back("-I" + folder);
-  auto isMacro = [](StringRef flag) { return flag.starts_with("-D") || flag.starts_with("-U"); };
-  llvm::copy_if(call.compileArgs, std::back_inserter(target.hostFlags), isMacro);
-  llvm::copy_if(nvccFlags, std::back_inserter(target.deviceFlags), isMacro);
-  return target;
+    flags.push_back("-I" + folder);
+  auto own = llvm::find_if(compilations, [&](auto &one) { return one.source == &main; });
+  if (own != compilations.end()) {
+    for (const KernelFlag &flag : own->flags)
+      if (flag.condition.empty() && isMacroFlag(flag.text))
+        flags.push_back(flag.text);
+    return flags;
+  }
+  for (const Macro &macro : call.macros)
+    flags.push_back("-D" + macro.name + macro.value);
+  if (main.language != Language::Cuda)
+    llvm::copy_if(call.compileArgs, std::back_inserter(flags), isMacroFlag);
+  return flags;
+}
+
+std::vector<std::string> Module::macroNames(const SourceFile &main) const {
+  std::vector<std::string> own;
+  bool standsApart = false;
+  for (const Compilation &compilation : compilations)
+    if (compilation.source == &main) {
+      standsApart = compilation.standsApart;
+      for (const KernelFlag &flag : compilation.flags)
+        if (StringRef name = build::macroDefinedBy(flag.text); !name.empty())
+          own.push_back(name.str());
+    }
+  if (!standsApart)
+    llvm::append_range(own, call.macroNames);
+  return own;
 }
 
 llvm::SetVector<const SourceFile *> Module::files(const Tree &tree) const {
@@ -113,6 +141,7 @@ std::vector<Module> modulesOf(const Tree &tree, const Facts &facts) {
         if (!finder)
           finder.emplace(tree, facts);
         finder->complete(module);
+        readKernelFlags(tree, finder->steps(), module);
         module.bindings = freePath(tree, modules, module);
       }
       modules.push_back(std::move(module));

@@ -7,6 +7,24 @@
 
 namespace thcm::ffi {
 
+/// A flag of the command that compiled a kernel.
+struct KernelFlag {
+  /// Its usual value, and the Python expression that gives it.
+  std::string text, python;
+  /// When it is passed, in Python. Empty for always.
+  std::string condition;
+
+  bool operator==(const KernelFlag &) const = default;
+};
+
+/// One compilation of a kernel, with those of its flags that change what it computes.
+struct Compilation {
+  const SourceFile *source;
+  std::vector<KernelFlag> flags;
+  /// Whether the flags that the module's other sources get would be wrong for it.
+  bool standsApart = false;
+};
+
 struct Module {
   const SourceFile *script;
   /// Its objects and libraries are those that no source of the tree accounts for.
@@ -14,8 +32,12 @@ struct Module {
   std::vector<const SourceFile *> headers, sources;
   /// The sources of the objects and libraries that were compiled beforehand, mostly by nvcc.
   std::vector<const SourceFile *> kernels;
-  /// Those of nvcc's flags that change what the kernels compute.
-  std::vector<std::string> nvccFlags;
+  /// For those kernels that a command of the tree is known to compile.
+  std::vector<Compilation> compilations;
+  /// The flags of those commands that could not be carried over.
+  std::vector<std::string> lostFlags;
+  /// The objects that each kernel is a source of.
+  std::multimap<const SourceFile *, std::string> objectsOf;
   /// The new source that binds the headers' functions.
   std::string bindings;
   /// Why the module cannot be ported, if so.
@@ -26,12 +48,17 @@ struct Module {
   /// The folder that create_extension generated for it.
   std::string package() const;
   bool usesCuda() const;
-  /// Whether it builds without CUDA too, from fewer files.
-  bool isCudaOptional() const;
-  /// Whether one of its headers, sources or kernels belongs to the optional part.
-  bool isOptional(const SourceFile &file) const;
-  /// Its sources and kernels, with the preprocessor flags that they were compiled with.
-  build::Target asTarget() const;
+  /// The part that one of its headers, sources or kernels belongs to, unless that is always built.
+  const Part *partOf(const SourceFile &file) const;
+  const Part *partWith(StringRef path) const;
+  /// Null unless it builds without CUDA too.
+  const Part *cudaPart() const;
+  /// Whether a kernel needs flags of its own, which PyTorch's BuildExtension cannot give.
+  bool hasOwnFlags() const;
+  /// The -I, -D and -U flags that one of its sources or kernels is usually compiled with.
+  std::vector<std::string> preprocessorFlags(const SourceFile &main) const;
+  /// The macros that the new build may define for it, under any condition.
+  std::vector<std::string> macroNames(const SourceFile &main) const;
   /// Its sources and kernels, and all that they include.
   llvm::SetVector<const SourceFile *> files(const Tree &tree) const;
 };

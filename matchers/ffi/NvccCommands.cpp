@@ -46,12 +46,26 @@ bool needsItsFiles(const Step &step) {
   return !step.output().empty() || llvm::is_contained({"cp", "mv", "ranlib"}, words[0]);
 }
 
+/// Has the script tell Python of each condition of a kernel's flags that Python cannot test.
+void exportConditions(Finding &finding, const Step &step, ArrayRef<Module> modules,
+                      std::set<Location> &done) {
+  for (const auto &[test, edit] : step.command.exports)
+    for (const Module &module : modules)
+      for (const Compilation &compilation : module.compilations)
+        for (const KernelFlag &flag : compilation.flags)
+          if (step.compiles(module, *compilation.source) &&
+              StringRef(flag.condition).contains(test) &&
+              done.insert({finding.file, edit.offset}).second)
+            finding.insert(edit.offset, edit.text);
+}
+
 void propose(RuleContext &context) {
   std::vector<Module> modules = portableModules(context);
   if (modules.empty())
     return;
   KernelFinder finder(context.tree(), context.facts());
   std::map<const SourceFile *, llvm::StringSet<>> unmade;
+  std::set<Location> exported;
   for (const Step &step : finder.steps()) {
     llvm::StringSet<> &objects = unmade[step.script];
     bool compiles = llvm::any_of(modules, [&](const Module &module) {
@@ -64,10 +78,16 @@ void propose(RuleContext &context) {
       continue;
     objects.insert_range(step.objects());
     Finding finding{.file = step.script->path, .range = step.command.range};
+    exportConditions(finding, step, modules, exported);
+    if (!finding.edits.empty())
+      finding.review("removed, as cpp_extension now compiles this; its flags depend on a test that "
+                     "this script now exports, so run the Python build script from here");
+    else if (compiles)
+      finding.exact("removed, as cpp_extension now compiles this");
+    else
+      finding.exact("removed, as the object that it takes is no longer made");
     retire(finding, *step.script, step.command.range);
-    context.report(compiles
-                       ? finding.exact("removed, as cpp_extension now compiles this")
-                       : finding.exact("removed, as the object that it takes is no longer made"));
+    context.report(std::move(finding));
   }
 }
 
@@ -81,8 +101,8 @@ static Rule nvccCommandRule() {
                  "headers. The shell script or Makefile still works, and still calls it.",
           .before = "nvcc -c -o pool.cu.o pool.cu -Xcompiler -fPIC -arch=sm_52\npython build.py",
           .after = "# The Python build script now compiles the kernels.\npython build.py",
-          .limits = "The build script takes over the macros and the flags that change results, "
-                    "unless they are set under a condition. A CMake file is left, unused.",
+          .limits = "The build script takes over each kernel's macros and the flags that change "
+                    "its results, with their conditions. A CMake file is left, unused.",
           .scope = Scope::Everywhere,
           .propose = propose};
 }

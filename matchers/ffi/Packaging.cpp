@@ -1,5 +1,6 @@
 // How an ffi module reached Python: through a generated package, and through a setup.py.
 #include "matchers/build/Edits.h"
+#include "matchers/build/ShellValues.h"
 #include "matchers/core/Rule.h"
 #include "matchers/ffi/Module.h"
 
@@ -41,6 +42,22 @@ void repointPackageData(Finding &finding, const SourceFile &file, const python::
   finding.replace({begin, static_cast<unsigned>(begin + 1 + name.size())}, "*.so");
 }
 
+/// A build script whose kernels have flags of their own defines the BuildExtension for them.
+void importBuilder(Finding &finding, const Setup &setup, ArrayRef<Module> modules) {
+  StringRef folder = path::parent_path(finding.file);
+  const Module *special = llvm::find_if(modules, [&](const Module &module) {
+    return module.hasOwnFlags() && build::isUnder(module.script->path, folder);
+  });
+  if (setup.runsScripts || special != modules.end())
+    build::fill(finding, setup.importSlot, "from runpy import run_path");
+  build::fill(finding, setup.importSlot,
+              special == modules.end()
+                  ? "from torch.utils.cpp_extension import BuildExtension"
+                  : "BuildExtension = run_path(" +
+                        build::literal(relativePath(special->script->path, folder)) +
+                        ")[\"BuildExtension\"]");
+}
+
 void portSetup(RuleContext &context) {
   const Tree &tree = context.tree();
   std::vector<Module> modules = portableModules(context);
@@ -65,6 +82,7 @@ void portSetup(RuleContext &context) {
     }
     for (const auto &[range, text] : setup.edits)
       finding.replace(range, text);
+    importBuilder(finding, setup, modules);
     for (const auto &[range, text] : setup.requirements)
       if (!needsCffi && StringRef(text).take_while(llvm::isAlnum) == "cffi")
         build::removeItems(finding, file, range);

@@ -10,6 +10,12 @@ std::string renderBindings(llvm::json::Object data) {
       , std::move(data));
 }
 
+std::string renderImports(llvm::json::Object data) {
+  return renderTemplate(
+#include "ffi/imports.py.inc"
+      , std::move(data));
+}
+
 std::string renderBuildScript(llvm::json::Object data) {
   return renderTemplate(
 #include "ffi/build.py.inc"

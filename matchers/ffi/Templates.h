@@ -6,6 +6,8 @@
 namespace thcm::ffi {
 
 std::string renderBindings(llvm::json::Object data);
+/// The two halves of a build script.
+std::string renderImports(llvm::json::Object data);
 std::string renderBuildScript(llvm::json::Object data);
 
 } // namespace thcm::ffi

@@ -1,3 +1,4 @@
+#include "tests/support/Build.h"
 #include "tests/support/InMemory.h"
 #include "tool/frontend/Python.h"
 
@@ -40,6 +41,51 @@ TEST(Standard, IsRaisedWhereItCannotGo) {
   EXPECT_EQ(flags("['-Xcompiler=-fPIC,-std=c++14']"), "['-Xcompiler=-fPIC,-std=c++20']");
   EXPECT_EQ(flags("['-std=c++14' if old else '-g']"), "['-std=c++20' if old else '-g']");
   EXPECT_EQ(flags("['-std=' + 'c++14']"), "['-std=' + 'c++20']");
+}
+
+/// nvcc's flags, when the port of a script that changes `f` in this way is run.
+std::string flagsAfter(const std::string &list, const std::string &statements) {
+  ShownBuild build(
+      {{"setup.py", Imports + "from setuptools import setup\nf = " + list + "\n" + statements +
+                        "\nsetup([CUDAExtension('a', ['ops.cu'], extra_compile_args=f)], {})"},
+       {"ops.cu", Source}},
+      "build");
+  std::string shown = build.of("python setup.py");
+  auto [start, rest] = StringRef(shown).split("extra_compile_args: ");
+  return rest.empty() ? shown : rest.trim().str();
+}
+
+TEST(Standard, KeepsThePlacesOfAListThatIsCounted) {
+  for (const char *statements :
+       {"f[1] = '-O3'", "f = f[:1] + ['-O3']", "f.pop(1); f.append('-O3')",
+        "a, b = f; f = [a, '-O3']", "g = f\ndel g[1]\ng += ['-O3']",
+        "def fast(to): to[1] = '-O3'\nfast(f)", "f = [f[0], '-O' + str(len(f) + 1)]",
+        "d = {'nvcc': f}\nfor v in d.values(): v[1] = '-O3'"})
+    EXPECT_EQ(flagsAfter("['-std=c++11', '-O0']", statements), "-std=c++20 -O3") << statements;
+}
+
+TEST(Standard, IsStillFoundWhereTheScriptLooksForIt) {
+  for (const char *statements :
+       {"f.remove('-std=c++11')", "n = list(f); n.remove('-std=c++11'); f = n",
+        "f = [x for x in f if x != '-std=c++11']", "f = [x for x in f if 'c++11' not in x]",
+        "del f[f.index('-std=c++11')]", "if '-std=c++11' in f: f = ['-O3']",
+        "old = '-std=c++11'; f.remove(old)"})
+    EXPECT_EQ(flagsAfter("['-std=c++11', '-O3']", statements), "-O3") << statements;
+  EXPECT_EQ(flagsAfter("['-std=c++11', '-O3']", "g = list(f); g.append('-g'); f = g"), "-O3 -g");
+}
+
+TEST(Architectures, KeepThePlacesAndTheNamesThatTheScriptUses) {
+  const std::string old = "'-gencode=arch=compute_35,code=sm_35'";
+  const std::string list = "[" + old + ", '-gencode=arch=compute_90,code=sm_90', '-O0']";
+  EXPECT_EQ(flagsAfter(list, "f.remove(" + old + ")"), "-gencode=arch=compute_90,code=sm_90 -O0");
+  EXPECT_EQ(flagsAfter(list, "f[2] = '-O3'; f = f[1:]"), "-gencode=arch=compute_90,code=sm_90 -O3");
+}
+
+TEST(Architectures, GoBesideAStandard) {
+  const std::string old = "'-gencode=arch=compute_35,code=sm_35'",
+                    now = "'-gencode=arch=compute_90,code=sm_90'";
+  EXPECT_EQ(flags("[" + now + ", " + old + ", '-std=c++11']"), "[" + now + ", ]");
+  EXPECT_EQ(flags("[" + now + ", '-std=c++11', " + old + "]"), "[" + now + ", ]");
 }
 
 TEST(BuildFiles, ThatAreUpToDateStay) {

@@ -76,11 +76,15 @@ TEST(NvccCommands, OfOtherProgramsStay) {
     EXPECT_EQ(shell(text), text);
 }
 
-TEST(NvccCommands, HandOnTheFlagsThatAlwaysChangeResults) {
+TEST(NvccCommands, HandOnTheFlagsThatChangeResults) {
   Ported port =
       ported({{"Makefile", "FLAGS = --fmad false -arch=sm_30\nifdef DEBUG\nFLAGS += -DSLOW\n"
                            "endif\nall:\n\tnvcc $(FLAGS) -D N=2 -c src/k.cu\n"}});
-  EXPECT_THAT(port.text("build.py"), HasSubstr(R"("nvcc": ["--fmad=false", "-DN=2"])"));
+  EXPECT_THAT(port.text("build.py"), HasSubstr(R"("nvcc": [
+            "--fmad=false",
+            *(["-DSLOW"] if os.environ.get("DEBUG") else []),
+            "-DN=2",
+        ])"));
 }
 
 TEST(Kernels, AreFoundFromTheirObjects) {
@@ -141,8 +145,8 @@ TEST(BuildScript, LinksTheLibrariesThatPyTorchUsedToLoad) {
 TEST(BuildScript, SaysWhatItCannotCarryOver) {
   auto findings = [](const std::string &text) { return ported({{"build.py", text}}).findings(); };
   EXPECT_THAT(
-      findings(creation("include_dirs=[find()], extra_objects=['vendor.a']")),
-      AllOf(HasSubstr("check include_dirs"), HasSubstr("no source was found for vendor.a")));
+      findings(creation("undef_macros=['A'], extra_objects=['vendor.a']")),
+      AllOf(HasSubstr("check undef_macros"), HasSubstr("no source was found for vendor.a")));
   EXPECT_THAT(findings(Import + "create_extension('m', ['src/m.h'], find())"),
               AllOf(HasSubstr("manual ffi/build-script"), HasSubstr("'sources'"),
                     Not(HasSubstr("ffi/bindings"))));

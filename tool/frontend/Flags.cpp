@@ -55,11 +55,9 @@ std::string findDatabase(const Tree &tree, StringRef buildDir) {
 // The first target that names a file wins over those that only may build it.
 void Flags::readBuildFiles(const Tree &tree, const Facts &facts) {
   std::vector<build::Script> scripts = build::scriptsOf(tree, facts);
-  auto add = [&](const build::Target &target, const SourceFile &source) {
-    auto [entry, isNew] = fromBuildFiles.try_emplace(source.path);
-    if (!isNew)
-      return;
-    for (StringRef flag : source.language == Language::Cuda ? target.deviceFlags : target.hostFlags)
+  auto add = [&](const std::string &path, ArrayRef<std::string> flags) {
+    auto [entry, isNew] = fromBuildFiles.try_emplace(path);
+    for (StringRef flag : isNew ? flags : ArrayRef<std::string>())
       if (!flag.consume_front("-I"))
         entry->second.push_back(flag.str());
       else if (!flag.starts_with("/"))
@@ -68,17 +66,23 @@ void Flags::readBuildFiles(const Tree &tree, const Facts &facts) {
   for (const build::Script &script : scripts)
     for (const build::Target &target : script.targets)
       named.insert_range(target.sources);
-  for (const ffi::Module &module : ffi::modulesOf(tree, facts))
-    for (const build::Target target = module.asTarget();
-         const SourceFile *source : build::namedSources(tree, target))
-      add(target, *source);
+  for (const ffi::Module &module : ffi::modulesOf(tree, facts)) {
+    for (const SourceFile *main :
+         llvm::concat<const SourceFile *const>(module.sources, module.kernels)) {
+      add(main->path, module.preprocessorFlags(*main));
+      otherMacros[main->path] = module.macroNames(*main);
+    }
+    add(module.bindings, {});
+    otherMacros[module.bindings] = module.call.macroNames;
+  }
   for (bool guess : {false, true})
     for (const build::Script &script : scripts)
       for (const build::Target &target : script.targets)
         if (target.kind != build::Target::Kind::Commands)
           for (const SourceFile *source : guess ? build::possibleSources(tree, script, target)
                                                 : build::namedSources(tree, target))
-            add(target, *source);
+            add(source->path,
+                source->language == Language::Cuda ? target.deviceFlags : target.hostFlags);
 }
 
 Expected<Flags> Flags::load(const Tree &tree, const FlagOptions &options, const Facts &facts) {
@@ -113,11 +117,27 @@ Expected<Flags> Flags::load(const Tree &tree, const FlagOptions &options, const 
   return flags;
 }
 
+// The port renames a C source to .cpp, and it keeps its flags.
+StringRef Flags::pathBefore(StringRef path) const {
+  bool isKnown = fromDatabase.contains(path) || fromBuildFiles.contains(path);
+  return !isKnown && path.ends_with(".cpp") ? path.drop_back(2) : path;
+}
+
 std::vector<std::string> Flags::of(const SourceFile &main) const {
   std::vector<std::string> flags = given;
-  const auto &build = fromDatabase.contains(main.path) ? fromDatabase : fromBuildFiles;
-  llvm::append_range(flags, build.lookup(main.path));
+  StringRef path = pathBefore(main.path);
+  const auto &build = fromDatabase.contains(path) ? fromDatabase : fromBuildFiles;
+  llvm::append_range(flags, build.lookup(path));
   return flags;
+}
+
+std::set<std::string> Flags::macrosOf(const SourceFile &main) const {
+  std::vector<std::string> others = otherMacros.lookup(pathBefore(main.path));
+  std::set<std::string> names(others.begin(), others.end());
+  for (const std::string &flag : of(main))
+    if (StringRef name = build::macroDefinedBy(flag); !name.empty())
+      names.insert(name.str());
+  return names;
 }
 
 } // namespace thcm

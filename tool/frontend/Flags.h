@@ -27,6 +27,8 @@ public:
 
   /// The -I, -isystem, -D and -U flags that the user gave or the build uses, one word each.
   std::vector<std::string> of(const SourceFile &main) const;
+  /// The macros that the build may define for it, under any condition that is known.
+  std::set<std::string> macrosOf(const SourceFile &main) const;
   /// Whether a build file or the compile database names `source`.
   bool isNamed(const SourceFile &source) const {
     return named.contains(source.path) || fromDatabase.contains(source.path);
@@ -34,10 +36,11 @@ public:
 
 private:
   void readBuildFiles(const Tree &tree, const Facts &facts);
+  StringRef pathBefore(StringRef path) const;
 
   std::vector<std::string> given;
   llvm::StringSet<> named;
-  llvm::StringMap<std::vector<std::string>> fromDatabase, fromBuildFiles;
+  llvm::StringMap<std::vector<std::string>> fromDatabase, fromBuildFiles, otherMacros;
 };
 
 } // namespace thcm

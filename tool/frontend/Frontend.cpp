@@ -138,6 +138,16 @@ Error Frontend::prepare(ArrayRef<Unit> units) {
   return Error::success();
 }
 
+Expected<const HeaderNames *> Frontend::headerNames(const Unit &unit) {
+  if (Error error = prepare(unit))
+    return error;
+  const std::string &preamble = preambles.at(baseCommand(unit));
+  auto [names, isNew] = namesInPreambles.try_emplace(preamble);
+  if (isNew)
+    names->second = namesIn(preamble);
+  return &names->second;
+}
+
 Expected<std::vector<Parsed>> Frontend::parse(StringRef activity, const Tree &tree,
                                               ArrayRef<Job> jobs, ArrayRef<Observer> observers) {
   std::vector<Unit> units;

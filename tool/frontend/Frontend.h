@@ -3,6 +3,7 @@
 
 #include "tool/discover/Toolchain.h"
 #include "tool/frontend/Flags.h"
+#include "tool/frontend/HeaderNames.h"
 #include "tool/frontend/Parse.h"
 #include "tool/support/Limits.h"
 
@@ -35,6 +36,9 @@ public:
   /// One result for each job. CUDA and PyTorch are looked for only when a job needs them.
   Expected<std::vector<Parsed>> parse(StringRef activity, const Tree &tree, ArrayRef<Job> jobs,
                                       ArrayRef<Observer> observers = {});
+  /// Those of the headers that are precompiled for `unit`, which uses PyTorch.
+  Expected<const HeaderNames *> headerNames(const Unit &unit);
+  const Flags &flags() const { return unitFlags; }
 
 private:
   Error prepare(ArrayRef<Unit> units);
@@ -47,6 +51,7 @@ private:
   std::optional<Torch> torch;
   /// PyTorch's headers, precompiled for each base command.
   std::map<std::vector<std::string>, std::string> preambles;
+  llvm::StringMap<HeaderNames> namesInPreambles;
 };
 
 } // namespace thcm

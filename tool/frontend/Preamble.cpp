@@ -22,6 +22,8 @@ namespace {
 namespace fs = llvm::sys::fs;
 
 constexpr unsigned BuildSeconds = 1800;
+/// Of the file beside a preamble that lists the names in it.
+constexpr const char *NamesEnding = ".names";
 
 /// In CUDA, Clang lists every function for a last check of host and device calls. With that list in
 /// the preamble, each unit would load all of PyTorch.
@@ -38,7 +40,8 @@ private:
 
 class PrecompileAction final : public clang::GeneratePCHAction {
 public:
-  explicit PrecompileAction(StringRef output) : output(output) {}
+  PrecompileAction(StringRef output, const Torch &torch, HeaderNames &names)
+      : output(output), torch(torch), names(names) {}
 
   bool BeginInvocation(clang::CompilerInstance &compiler) override {
     compiler.getFrontendOpts().OutputFile = output;
@@ -50,6 +53,7 @@ public:
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         StringRef file) override {
+    recordNames(compiler.getPreprocessor(), torch.root, names);
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<ForgetDeferredChecks>());
     consumers.push_back(GeneratePCHAction::CreateASTConsumer(compiler, file));
@@ -60,13 +64,20 @@ public:
 
 private:
   std::string output;
+  const Torch &torch;
+  HeaderNames &names;
 };
 
 /// Returns the first error.
-std::string precompile(std::vector<std::string> command, StringRef output) {
+std::string precompile(std::vector<std::string> command, const std::string &output,
+                       const Torch &torch) {
   command.push_back(joinPath(ReferenceRoot, "aten/preamble/preamble.h"));
   clang::TextDiagnosticBuffer diagnostics;
-  runClang(command, referenceOverlay(), std::make_unique<PrecompileAction>(output), diagnostics);
+  HeaderNames names;
+  runClang(command, referenceOverlay(), std::make_unique<PrecompileAction>(output, torch, names),
+           diagnostics);
+  if (Error error = writeFile(output + NamesEnding, encodeNames(names)))
+    return toString(std::move(error));
   return diagnostics.err_begin() == diagnostics.err_end() ? "" : diagnostics.err_begin()->second;
 }
 
@@ -74,7 +85,7 @@ std::string precompile(std::vector<std::string> command, StringRef output) {
 /// what it depends on instead: a reinstalled PyTorch or CUDA rewrites the header folders on the
 /// command.
 std::string cacheKey(ArrayRef<std::string> command, const Torch &torch) {
-  std::string key = clang::getClangFullVersion() + llvm::join(command, "\n");
+  std::string key = clang::getClangFullVersion() + NamesEnding + llvm::join(command, "\n");
   for (const Resource &resource : resourcesUnder("tool/reference/aten/preamble"))
     key += resource.text;
   key += llvm::expectedToOptional(readFile(torch.root + "/version.py")).value_or("");
@@ -85,9 +96,15 @@ std::string cacheKey(ArrayRef<std::string> command, const Torch &torch) {
 }
 
 /// Clang trusts a preamble, so a damaged one would crash every parse or, worse, not crash it.
-std::string checksum(StringRef path) {
-  auto bytes = llvm::MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);
-  return bytes ? llvm::utohexstr(llvm::xxh3_64bits((*bytes)->getBuffer())) : "";
+std::string checksum(const std::string &path) {
+  std::string sum;
+  for (const std::string &file : {path, path + NamesEnding}) {
+    auto bytes = llvm::MemoryBuffer::getFile(file, false, /*RequiresNullTerminator=*/false);
+    if (!bytes)
+      return "";
+    sum += llvm::utohexstr(llvm::xxh3_64bits((*bytes)->getBuffer()));
+  }
+  return sum;
 }
 
 bool isIntact(const std::string &path) {
@@ -130,8 +147,9 @@ cachedPreambles(const std::set<std::vector<std::string>> &commands, const Torch 
       discard(path);
       missing.push_back(command);
     }
-  auto results = runIsolated("Precompiling PyTorch's headers", missing.size(), jobs, BuildSeconds,
-                             [&](size_t i) { return precompile(missing[i], paths[missing[i]]); });
+  auto results =
+      runIsolated("Precompiling PyTorch's headers", missing.size(), jobs, BuildSeconds,
+                  [&](size_t i) { return precompile(missing[i], paths[missing[i]], torch); });
   if (!results)
     return results.takeError();
   for (auto [command, result] : llvm::zip(missing, *results)) {
@@ -145,6 +163,10 @@ cachedPreambles(const std::set<std::vector<std::string>> &commands, const Torch 
       return error;
   }
   return paths;
+}
+
+HeaderNames namesIn(const std::string &preamble) {
+  return decodeNames(llvm::expectedToOptional(readFile(preamble + NamesEnding)).value_or(""));
 }
 
 } // namespace thcm

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tool/discover/Toolchain.h"
+#include "tool/frontend/HeaderNames.h"
 
 #include <map>
 #include <set>
@@ -12,5 +13,8 @@ namespace thcm {
 Expected<std::map<std::vector<std::string>, std::string>>
 cachedPreambles(const std::set<std::vector<std::string>> &commands, const Torch &torch,
                 unsigned jobs);
+
+/// What was noted while one of those was precompiled.
+HeaderNames namesIn(const std::string &preamble);
 
 } // namespace thcm

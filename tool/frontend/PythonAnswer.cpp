@@ -35,10 +35,16 @@ static bool fromJSON(const json::Value &value, Target::Kind &kind, json::Path) {
   return readName(value, kind, {"extension", "jit", "plain-extension"});
 }
 
+static bool fromJSON(const json::Value &value, Echo &echo, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("range", echo.range) && object.map("column", echo.column);
+}
+
 static bool fromJSON(const json::Value &value, Word &word, json::Path path) {
   json::ObjectMapper object(value, path);
   return object && object.map("text", word.text) && object.map("range", word.range) &&
-         object.map("item", word.item) && object.map("targets", word.targets);
+         object.map("item", word.item) && object.map("targets", word.targets) &&
+         object.map("echoes", word.echoes);
 }
 
 static bool fromJSON(const json::Value &value, WordList &list, json::Path path) {
@@ -50,7 +56,8 @@ static bool fromJSON(const json::Value &value, WordList &list, json::Path path) 
 
 static bool fromJSON(const json::Value &value, Insertion &insertion, json::Path path) {
   json::ObjectMapper object(value, path);
-  return object && object.map("offset", insertion.offset) && object.map("text", insertion.text);
+  return object && object.map("offset", insertion.offset) && object.map("text", insertion.text) &&
+         object.mapOptional("follows", insertion.follows);
 }
 
 static bool fromJSON(const json::Value &value, CudaArgument &argument, json::Path path) {
@@ -117,12 +124,27 @@ static bool fromJSON(const json::Value &value, Macro &macro, json::Path path) {
          object.map("onCpu", macro.onCpu);
 }
 
+static bool fromJSON(const json::Value &value, Part &part, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("name", part.name) && object.map("files", part.files) &&
+         object.map("isCuda", part.isCuda) && object.map("test", part.test);
+}
+
+static bool fromJSON(const json::Value &value, Computed &list, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("keyword", list.keyword) && object.map("words", list.words) &&
+         object.map("hasStandard", list.hasStandard) && object.map("hasObjects", list.hasObjects) &&
+         object.map("hasRelativeFolder", list.hasRelativeFolder);
+}
+
 static bool fromJSON(const json::Value &value, Creation &call, json::Path path) {
   json::ObjectMapper object(value, path);
   return object && object.map("name", call.name) && object.map("range", call.range) &&
          object.map("variable", call.variable) && object.map("folder", call.folder) &&
          object.map("headers", call.headers) && object.map("sources", call.sources) &&
-         object.map("cpuFiles", call.cpuFiles) && object.map("withCuda", call.withCuda) &&
+         object.map("parts", call.parts) && object.map("calls", call.calls) &&
+         object.map("macroNames", call.macroNames) && object.map("computed", call.computed) &&
+         object.map("passedOn", call.passedOn) && object.map("withCuda", call.withCuda) &&
          object.map("macros", call.macros) && object.map("includeDirs", call.includeDirs) &&
          object.map("libraryDirs", call.libraryDirs) && object.map("libraries", call.libraries) &&
          object.map("objects", call.objects) && object.map("compileArgs", call.compileArgs) &&
@@ -131,9 +153,10 @@ static bool fromJSON(const json::Value &value, Creation &call, json::Path path) 
 
 static bool fromJSON(const json::Value &value, Script &script, json::Path path) {
   json::ObjectMapper object(value, path);
-  return object && object.map("use", script.use) &&
-         object.map("isImportAlone", script.isImportAlone) &&
-         object.map("isWrapper", script.isWrapper) && object.map("callsSetup", script.callsSetup) &&
+  return object && object.map("use", script.use) && object.map("stays", script.stays) &&
+         object.map("edits", script.edits) && object.map("importsEnd", script.importsEnd) &&
+         object.map("imported", script.imported) && object.map("isWrapper", script.isWrapper) &&
+         object.map("callsSetup", script.callsSetup) &&
          object.map("preambleEnd", script.preambleEnd) &&
          object.map("creations", script.creations) && object.map("commands", script.commands);
 }
@@ -141,7 +164,9 @@ static bool fromJSON(const json::Value &value, Script &script, json::Path path) 
 static bool fromJSON(const json::Value &value, Setup &setup, json::Path path) {
   json::ObjectMapper object(value, path);
   return object && object.map("range", setup.range) && object.map("edits", setup.edits) &&
-         object.map("obstacle", setup.obstacle) && object.map("requirements", setup.requirements) &&
+         object.map("importSlot", setup.importSlot) &&
+         object.map("runsScripts", setup.runsScripts) && object.map("obstacle", setup.obstacle) &&
+         object.map("requirements", setup.requirements) &&
          object.map("packageData", setup.packageData);
 }
 

@@ -48,13 +48,23 @@ Plan planFor(const Tree &tree, ArrayRef<Finding> findings) {
   std::map<std::string, std::vector<Edit>> byFile;
   for (const Edit &edit : includeEdits(created.empty() ? tree : tree.with(created), findings))
     byFile[edit.file].push_back(edit);
+  // The text of such a source is the edit of the finding that has its needs. Others edit that text.
+  auto amends = [&](const Finding &finding, const Edit &edit) {
+    return finding.needs.empty() &&
+           llvm::any_of(created, [&](auto &file) { return file->path == edit.file; });
+  };
+  for (const Finding &finding : findings)
+    for (const Edit &edit : finding.edits)
+      if (amends(finding, edit))
+        byFile[edit.file].push_back(edit);
   std::map<std::string, std::string> completed;
   for (const auto &file : created)
     completed[file->path] = changeOf(file.get(), std::exchange(byFile[file->path], {})).after;
   for (const Finding &finding : findings)
     for (const Edit &edit : finding.edits)
-      byFile[edit.file].push_back(
-          completed.contains(edit.file) ? Edit{edit.file, {}, completed[edit.file]} : edit);
+      if (!amends(finding, edit))
+        byFile[edit.file].push_back(
+            completed.contains(edit.file) ? Edit{edit.file, {}, completed[edit.file]} : edit);
 
   Plan plan;
   for (auto &[path, edits] : byFile) {

@@ -67,8 +67,8 @@ def in_tree(world: World, path: str) -> str:
 
 
 def slot(source: Source, call: ast.Call, name: str, condition: str = "") -> Slot:
-    def insert(offset: int, text: str) -> dict[str, Any]:
-        return {"offset": offset, "text": text}
+    def insert(offset: int, text: str, follows: int = 0) -> dict[str, Any]:
+        return {"offset": offset, "text": text, "follows": follows}
 
     addition = f"[@] if {condition} else []" if condition else "[@]"
     for keyword in call.keywords:
@@ -84,9 +84,9 @@ def slot(source: Source, call: ast.Call, name: str, condition: str = "") -> Slot
                 return [insert(last, ", @")]
         addition = f"({addition})" if condition else addition
         if isinstance(value, ast.List):
-            return [insert(end, " + " + addition)]
+            return [insert(end, " + " + addition, begin)]
         return (
-            [insert(begin, "list("), insert(end, f" or []) + {addition}")]
+            [insert(begin, "list("), insert(end, f" or []) + {addition}", begin)]
             if isinstance(
                 value, (ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.BinOp, ast.Tuple)
             )
@@ -101,7 +101,9 @@ def slot(source: Source, call: ast.Call, name: str, condition: str = "") -> Slot
     # A node's span leaves out the parentheses around it.
     rest = source.data[end : source.span(call)[1] - 1].split(b"#")[0]
     end += rest.rfind(b")") + 1
-    return [insert(end, (", " if indent is None else ",\n" + indent) + f"{name}={addition}")]
+    text = (", " if indent is None else ",\n" + indent) + f"{name}={addition}"
+    # Where a call gains both, its libraries come before its folders.
+    return [insert(end, text, 0 if "include" in name else source.span(call)[0])]
 
 
 def cuda_condition(source: Source, call: ast.Call) -> str | None:

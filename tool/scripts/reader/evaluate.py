@@ -14,7 +14,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from source import last_name
-from values import UNKNOWN, Imported, Origins, Shadow, Unknown, copied, is_known, known, origins_of, traced
+from values import (
+    UNKNOWN,
+    Imported,
+    Origins,
+    Shadow,
+    Unknown,
+    copied,
+    is_known,
+    known,
+    origins_of,
+    traced,
+)
 from world import PATH_ATTRIBUTES, VERSION, World
 
 #: Past these, loops and functions are no longer followed, and values are cut short.
@@ -35,23 +46,16 @@ OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.In: lambda item, whole: item in whole,
     ast.NotIn: lambda item, whole: item not in whole,
 }
-CONTAINER_METHODS = [
-    "append",
-    "copy",
-    "extend",
-    "get",
-    "insert",
-    "items",
-    "keys",
-    "pop",
-    "setdefault",
-    "update",
-    "values",
-]
+CONTAINER_METHODS = {
+    *("append", "clear", "copy", "count", "extend", "get", "index", "insert", "items", "keys"),
+    *("pop", "remove", "reverse", "setdefault", "update", "values"),
+}
 #: What an operation raises on operands that it does not model.
 FAILURES = (Unknown, TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 
 Scope = dict[str, Any]
+#: Whether a test holds, or the body of a `try` gets to its end.
+Choices = dict[ast.AST, bool]
 
 
 @dataclass
@@ -61,6 +65,8 @@ class Call:
     keywords: dict[str, Any]
     #: The call itself, then the calls of the script's functions that led to it.
     stack: list[ast.Call]
+    #: False in a branch that was not chosen, and in a function that nothing calls.
+    is_reached: bool
 
 
 class Leave(Exception):
@@ -78,8 +84,12 @@ def gives_up(body: list[ast.stmt]) -> bool:
 
 
 class Evaluator:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, assumed: Choices | None = None) -> None:
         self.world = world
+        #: The way taken at each test that could go either way. Those given here are kept to.
+        self.choices: Choices = {}
+        self._assumed = assumed or {}
+        self._is_aside = False
         #: The calls of imported functions.
         self.calls: list[Call] = []
         #: The strings that were put together from others.
@@ -101,11 +111,20 @@ class Evaluator:
 
     def aside(self, body: list[ast.stmt], variables: Scope) -> None:
         """Runs `body` for the calls in it, and forgets what it does to variables."""
-        scopes = self._scopes
-        self._scopes = [*map(Shadow, scopes), variables]
+        before = self._scopes, self._is_aside
+        self._scopes, self._is_aside = [*map(Shadow, self._scopes), variables], True
         with contextlib.suppress(Leave):
             self.block(body)
-        self._scopes = scopes
+        self._scopes, self._is_aside = before
+
+    def choose(self, node: ast.AST, usual: bool = True) -> bool:
+        if self._is_aside:
+            return usual
+        return self.choices.setdefault(node, self._assumed.get(node, usual))
+
+    def holds(self, test: ast.expr) -> bool:
+        truth = self.truth(test)
+        return self.choose(test) if truth is None else truth
 
     def block(self, body: list[ast.stmt]) -> None:
         for statement in body:
@@ -130,19 +149,25 @@ class Evaluator:
         elif isinstance(node, ast.AnnAssign) and node.value:
             self.assign(node.target, self.value(node.value))
         elif isinstance(node, ast.AugAssign):
-            self.assign(node.target, self.value(ast.BinOp(node.target, node.op, node.value)))
+            self.augment(node)
+        elif isinstance(node, ast.Global):
+            scope.update({f"global {name}": True for name in node.names})
         elif isinstance(node, ast.Expr):
             self.value(node.value)
         elif isinstance(node, (ast.If, ast.Assert)):
             self.branch(node)
         elif isinstance(node, ast.For):
             self.loop(node)
+        elif isinstance(node, ast.While):
+            self.loop_once(node)
         elif isinstance(node, (ast.With, ast.ClassDef)):
             self.block(node.body)
         elif isinstance(node, ast.Try):
-            for handler in node.handlers:
-                self.aside(handler.body, {})
-            self.block(node.body + node.orelse + node.finalbody)
+            self.attempt(node)
+        elif isinstance(node, ast.Delete):
+            for target in node.targets:
+                if isinstance(target, ast.Subscript):
+                    del self.value(target.value)[self.value(target.slice)]
         elif isinstance(node, ast.Return):
             raise Leave(node, node.value and self.value(node.value))
         elif isinstance(node, (ast.Break, ast.Continue)):
@@ -155,10 +180,19 @@ class Evaluator:
         if holds is None:
             # Optional parts count as chosen, unless choosing them ends the script or the function.
             holds = not gives_up(body) and not any(isinstance(s, ast.Return) for s in body)
+            if not gives_up(body) and not gives_up(orelse):
+                holds = self.choose(node.test, holds)
             self.aside(orelse if holds else body, {})
         elif gives_up(body if holds else orelse) and VERSION in self._compared:
             self.version_gates.append(node.test)
         self.block(body if holds else orelse)
+
+    def attempt(self, node: ast.Try) -> None:
+        for handler in node.handlers:
+            self.aside(handler.body, {})
+        rescues = [handler.body for handler in node.handlers if not gives_up(handler.body)]
+        succeeds = not rescues or self.choose(node)
+        self.block((node.body + node.orelse if succeeds else rescues[0]) + node.finalbody)
 
     def loop(self, node: ast.For) -> None:
         for item in self.items(node.iter):
@@ -171,9 +205,26 @@ class Evaluator:
                 if isinstance(leave.statement, ast.Break):
                     break
 
+    def loop_once(self, node: ast.While) -> None:
+        """That is enough to show what depends on it."""
+        try:
+            self.block(node.body if self.holds(node.test) else [])
+        except Leave as leave:
+            if isinstance(leave.statement, ast.Return):
+                raise
+
+    def augment(self, node: ast.AugAssign) -> None:
+        """A list changes under all its names."""
+        old = self.value(node.target)
+        new = self.value(ast.BinOp(node.target, node.op, node.value))
+        if isinstance(old, list) and isinstance(new, list):
+            old[:] = new
+        else:
+            self.assign(node.target, new)
+
     def assign(self, target: ast.expr, value: Any) -> None:
         if isinstance(target, ast.Name):
-            self._scopes[-1][target.id] = value
+            self._scopes[0 if f"global {target.id}" in self._scopes[-1] else -1][target.id] = value
         elif isinstance(target, ast.Subscript):
             self.value(target.value)[self.value(target.slice)] = value
         elif isinstance(target, (ast.Tuple, ast.List)):
@@ -263,7 +314,7 @@ class Evaluator:
                     break
             return value
         if isinstance(node, ast.IfExp):
-            return self.value(node.orelse if self.truth(node.test) is False else node.body)
+            return self.value(node.body if self.holds(node.test) else node.orelse)
         return self.call(node) if isinstance(node, ast.Call) else UNKNOWN
 
     def compare(self, op: ast.cmpop, left: Any, right: Any) -> Any:
@@ -285,7 +336,7 @@ class Evaluator:
             return
         for item in self.items(loops[0].iter):
             self.assign(loops[0].target, item)
-            if all(self.truth(test) is not False for test in loops[0].ifs):
+            if all(map(self.holds, loops[0].ifs)):
                 yield from self.comprehend(element, loops[1:])
 
     def apply(self, function: Callable[..., Any], *args: Any, **keywords: Any) -> Any:
@@ -329,7 +380,10 @@ class Evaluator:
             return args[1]
         if callee.name in self.world.functions:
             return self.apply(self.world.functions[callee.name], *args, **keywords)
-        self.calls.append(Call(callee.name, copied(args), copied(keywords), [node, *self._stack]))
+        stack = [node, *self._stack]
+        self.calls.append(
+            Call(callee.name, copied(args), copied(keywords), stack, not self._is_aside)
+        )
         return UNKNOWN
 
     def enter(

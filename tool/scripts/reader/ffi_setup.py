@@ -8,8 +8,6 @@ from typing import Any
 from edits import Edits, Obstacle
 from source import Source, last_name
 
-IMPORT = "from torch.utils.cpp_extension import BuildExtension"
-
 
 def setup_call(source: Source) -> ast.Call | None:
     calls = (node for node in source.nodes if isinstance(node, ast.Call))
@@ -73,7 +71,7 @@ def ffi_setup(source: Source) -> dict[str, Any] | None:
         for node in source.nodes
         if isinstance(node, ast.Call) and last_name(node.func) == "distutils_extension"
     ]
-    edits, obstacle = Edits(source), ""
+    edits, slot, obstacle = Edits(source), Edits(source), ""
     _, statement = source.resolve(call.func)
     try:
         if any(map(builds_by_cffi, source.nodes)):
@@ -89,10 +87,8 @@ def ffi_setup(source: Source) -> dict[str, Any] | None:
             if statement is None:
                 raise Obstacle("it does not import setup")
             use_build_extension(edits, call)
-            if "cffi_modules" in keywords:
-                edits.add_import(statement, "from runpy import run_path")
             if b"create_extension" not in source.data:
-                edits.add_import(statement, IMPORT)
+                slot.add_import(statement, "@")
     except Obstacle as error:
         obstacle = str(error)
 
@@ -108,6 +104,8 @@ def ffi_setup(source: Source) -> dict[str, Any] | None:
     return {
         "range": source.span(call.func),
         "edits": edits.all,
+        "importSlot": [{"offset": one["range"][0], "text": one["text"]} for one in slot.all],
+        "runsScripts": "cffi_modules" in keywords,
         "obstacle": obstacle,
         "requirements": words("install_requires", "setup_requires"),
         "packageData": words("package_data"),

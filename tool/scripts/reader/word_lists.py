@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from list_uses import ListUses
 from source import Source, Span, last_name
 from values import Origins, origins_of
 
@@ -15,6 +16,7 @@ NOT_FLAGS = [
     "add_argument",
     "count",
     "debug",
+    "discard",
     "endswith",
     "error",
     "exit",
@@ -63,6 +65,7 @@ class Reader:
     def __init__(self, source: Source, roles: dict[ast.AST, str], reach: list[Origins]) -> None:
         self.source, self.roles, self.reach = source, roles, reach
         self.lists: dict[object, dict[str, Any]] = {}
+        self.uses = ListUses(source)
         self.groups: dict[object, int] = {}
         self.run_starts: dict[ast.AST, ast.AST] = {}
         self.last_assignment: dict[str, ast.AST] = {}
@@ -177,9 +180,18 @@ class Reader:
             found["role"] = role
         targets = [index for index, origins in enumerate(self.reach) if node in origins]
         for text, span in words:
-            found["words"].append(
-                {"text": text, "range": span, "item": item or span, "targets": targets}
-            )
+            word = {"text": text, "range": span, "item": item or span, "targets": targets}
+            word["echoes"] = list(self.echoes_of(node, text))
+            found["words"].append(word)
+            if word["echoes"] or self.uses.is_counted(node):
+                found["separator"] = ""
+
+    def echoes_of(self, node: ast.expr, word: str) -> Iterator[dict[str, Any]]:
+        """Where the script spells the word, or a part of it, in order to find it."""
+        for literal in self.uses.sought_near(node):
+            for text, span in self.words_of(literal, "flags"):
+                if literal is not node and text in word:
+                    yield {"range": span, "column": word.index(text)}
 
     def run_start(self, statement: ast.stmt) -> ast.AST:
         """The first of the unbroken run of `append` statements that ends with this one."""

@@ -54,17 +54,17 @@ def matches(parts: list[str], pattern: list[str]) -> bool:
 
 
 class World:
-    def __init__(self, script: str, listing: list[str], has_gpu: bool) -> None:
+    def __init__(
+        self, script: str, listing: list[str], has_gpu: bool, is_linux: bool = True
+    ) -> None:
         self.file = posixpath.join(ROOT, script)
         self.folder = posixpath.dirname(self.file)
         self.files = {posixpath.join(ROOT, path) for path in listing}
         #: The paths that the script reached by leaving the tree, and their way from its root.
         self.outside: dict[str, str] = {}
         self.constants: dict[str, Any] = {
-            "os.name": "posix",
             "os.sep": "/",
             "os.path.sep": "/",
-            "sys.platform": "linux",
             "torch.__version__": traced("2.11.0", frozenset([VERSION])),
             "torch.__file__": "/torch/__init__.py",
             "torch.version.hip": None,
@@ -98,7 +98,6 @@ class World:
             "packaging.version.parse": parse_version,
             "pathlib.Path": lambda *parts: posixpath.join(*parts or ["."]),
             "pkg_resources.parse_version": parse_version,
-            "platform.system": lambda: "Linux",
             "torch.cuda.is_available": lambda: has_gpu,
             "dict": dict,
             "int": int,
@@ -108,6 +107,9 @@ class World:
             "str": lambda value: str(known(value)),
             "tuple": tuple,
         }
+        if is_linux:
+            self.constants.update({"os.name": "posix", "sys.platform": "linux"})
+            self.functions["platform.system"] = lambda: "Linux"
         self.methods: dict[str, Callable[..., Any]] = {
             **{name: getattr(str, name) for name in STRING_METHODS},
             "absolute": self.absolute,

@@ -8,13 +8,17 @@ import string
 import subprocess
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from .compiler import CUDA, CXX, Toolchain, Unit
+from .compiler import CC, CUDA, CXX, Toolchain, Unit
 from .harness import LEGACY, ORACLE, PORTED, ROOT, in_tree, settings
 from .recipes import Recipe
 
 REFERENCE, NATIVE = ROOT / "reference", ROOT / "native"
+#: The library itself counted from 0 in every PyTorch, whatever its headers told an extension.
 MACROS = ["-DTH_INDEX_BASE=0", "-D__CUDA_NO_HALF_OPERATORS__"]
+#: What a kernel needs to be part of a library, and to read today's headers.
+FOR_NVCC = ["-Xcompiler=-fPIC", "--expt-relaxed-constexpr"]
 TAKES_ARCHITECTURE = (
     "-gencode",
     "--generate-code",
@@ -62,20 +66,44 @@ def from_port(unit: Unit) -> Unit:
     return Unit(unit.tool, moved(unit.source), list(map(moved, unit.flags)), cwd)
 
 
-def kernels_of(recipe: Recipe, port: Recipe, changes: set[str]) -> list[Unit]:
+def stem_of(path: str) -> str:
+    return Path(path).name.split(".")[0]
+
+
+def own_kernel(recipe: Recipe, port: Recipe, kernel: dict[str, Any]) -> Unit:
+    """With the flags of the tree's own command. The port's only say where the headers are."""
+    source = str(ROOT / LEGACY / kernel["source"])
+    folders = [flag for unit in port.units for flag in from_port(unit).flags if flag[:2] == "-I"]
+    # thc-migrate wrote this expression, from quoted words and tests of the environment.
+    flags = [*dict.fromkeys(folders), *eval(kernel["flags"], {"os": os})]
+    if source.endswith(".cu"):
+        return Unit(CUDA, source, [*flags, *FOR_NVCC], recipe.cwd)
+    return Unit(CC if source.endswith(".c") else CXX, source, [*flags, "-fPIC"], recipe.cwd)
+
+
+def kernels_of(
+    build: dict[str, Any], recipe: Recipe, port: Recipe, changes: set[str]
+) -> list[Unit]:
     """An ffi module's kernels were compiled by a script of their own, which no longer runs."""
+    built = [stem_of(path) for path in [*recipe.objects, *(unit.source for unit in port.units)]]
+    own = [
+        own_kernel(recipe, port, kernel)
+        for kernel in build["kernels"].get(recipe.name.lstrip("."), [])
+        if not kernel["is_optional"]
+        or any(one.startswith(stem_of(kernel["source"])) for one in built)
+    ]
+    done = {unit.source for unit in own}
     units = [from_port(unit) for unit in port.units if unit.tool == CUDA]
-    kernels = [unit for unit in units if os.path.isfile(unit.source)]
-    known = {Path(unit.source).name.split(".")[0] for unit in kernels}
-    wanted = {Path(name).name.split(".")[0] for name in recipe.objects} - known
+    others = [unit for unit in units if os.path.isfile(unit.source) and unit.source not in done]
+    wanted = set(map(stem_of, recipe.objects)) - {stem_of(unit.source) for unit in own + others}
     flags = [flag for flag in recipe.units[0].flags if flag.startswith(("-I", "-D"))]
     for source in sorted(Path(recipe.cwd).rglob("*.cu")):
         if source.stem in wanted:
-            kernels.append(Unit(CUDA, str(source), [*flags, "-Xcompiler=-fPIC"], recipe.cwd))
-    for unit in kernels:
+            others.append(Unit(CUDA, str(source), [*flags, "-Xcompiler=-fPIC"], recipe.cwd))
+    for unit in others:
         name = in_tree(unit.source, LEGACY)
-        changes.add(f"{name} is compiled with the port's flags, and not by the tree's script")
-    return kernels
+        changes.add(f"{name} is compiled with the port's flags, as no command of the tree names it")
+    return own + others
 
 
 def over_reference(tools: Toolchain, unit: Unit, standard: str, changes: set[str]) -> Unit:
@@ -93,7 +121,8 @@ def over_reference(tools: Toolchain, unit: Unit, standard: str, changes: set[str
         else:
             flags.append(word)
 
-    first = [*search_path(tools, uses_torch), MACROS[0], "-include", f"{NATIVE}/Probe.h"]
+    first = [*search_path(tools, uses_torch), "-include", f"{NATIVE}/Probe.h"]
+    first.append(f"-DTH_INDEX_BASE={settings()['index_base']}")
     if settings()["signed_char"]:
         first.append("-DTH_REFERENCE_CHAR=int8_t")
     if uses_torch:

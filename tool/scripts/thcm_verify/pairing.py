@@ -67,7 +67,7 @@ def counterpart(
     script, recipe = best
     units = list(recipe.units)
     if recipe.headers is not None:
-        units += legacy.kernels_of(recipe, new.recipe, changes)
+        units += legacy.kernels_of(script.build, recipe, new.recipe, changes)
     flags = [flag for unit in new.recipe.units for flag in unit.flags]
     standard = next((flag for flag in flags if flag.startswith("-std=c++")), "-std=c++17")
     units = [legacy.over_reference(tools, unit, standard, changes) for unit in units]

@@ -30,7 +30,7 @@ def counted(number: int, noun: str) -> str:
 def edit_verdict(edit: Json, built: Built, records: dict[str, Record]) -> tuple[str, str]:
     probes = set(edit["probes"])
     if not probes:
-        if edit["rule"].startswith("python/"):
+        if edit["file"].endswith(".py") and all(one.file != edit["file"] for one in built.stages):
             return NOT_EXECUTABLE, "only the port's Python runs, so it is not compared"
         return NOT_EXECUTABLE, "it is in no function, so only the build checks it"
     if names := [name for name, one in records.items() if probes & one.different_probes]:

@@ -124,6 +124,11 @@ Expected<std::optional<ExitStatus>> verifyExtension(const Options &options,
 
   Probes probes = probesFor(*ours, ported);
   json::Object settings = runSettings(verify, legacy, *given, probes);
+  // TH's headers told an extension 1 until PyTorch 0.4.0.
+  const std::optional<unsigned> era = options.port.rules.era;
+  const bool isLate =
+      era ? era >= 2018 : llvm::any_of(legacy.units(), std::mem_fn(&Unit::usesTorch));
+  settings["index_base"] = isLate ? 0 : 1;
   for (auto [tree, name] : {std::pair{&legacy, "legacy"}, {&ported, "ported"}}) {
     auto builds = buildsOf(*tree, /*withFfi=*/tree == &legacy);
     if (!builds)

@@ -1,7 +1,10 @@
 #include "tool/verify/extension/Settings.h"
 
 #include "matchers/build/Script.h"
+#include "matchers/ffi/KernelFlags.h"
 #include "tool/frontend/Python.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 #include <filesystem>
 
@@ -15,6 +18,10 @@ using Kind = build::Target::Kind;
 /// The largest of PyTorch's headers that the unit includes anyway. To read that one first, as a
 /// precompiled header, hides no missing include.
 StringRef largestHeader(const Unit &unit) {
+  // Read first, it would meet the build's macros, which the unit hides from it.
+  if (llvm::any_of(unit.files,
+                   [](auto *file) { return StringRef(file->text).contains("push_macro"); }))
+    return "";
   for (StringRef header :
        {"torch/extension.h", "torch/torch.h", "torch/serialize/tensor.h", "ATen/ATen.h"})
     for (const SourceFile *file : unit.files)
@@ -52,6 +59,24 @@ std::string inCopy(const std::string &word, bool isProgram, const Tree &legacy,
              : path.string();
 }
 
+/// For each ffi module of a script, its kernels with the flags that the tree's own commands gave
+/// them, as a Python list.
+json::Object kernelsOf(ArrayRef<ffi::Module> modules, const SourceFile &script) {
+  json::Object all;
+  for (const ffi::Module &module : modules) {
+    if (module.script != &script || !module.obstacle.empty())
+      continue;
+    json::Array kernels;
+    for (const ffi::Compilation &one : module.compilations)
+      kernels.push_back(
+          json::Object{{"source", jsonText(one.source->path)},
+                       {"flags", "[" + llvm::join(ffi::pythonItems(one.flags), ", ") + "]"},
+                       {"is_optional", module.partOf(*one.source) != nullptr}});
+    all[module.call.name] = std::move(kernels);
+  }
+  return all;
+}
+
 } // namespace
 
 Expected<json::Array> buildsOf(const Tree &tree, bool withFfi) {
@@ -75,10 +100,13 @@ Expected<json::Array> buildsOf(const Tree &tree, bool withFfi) {
       else if (target.kind == Kind::Jit)
         add(script.path, "jit", target.name, target.jitArguments);
   }
+  const std::vector<ffi::Module> modules = ffi::modulesOf(tree, *facts);
   for (const SourceFile &file : tree.files())
     if (withFfi && file.language == Language::Python &&
-        StringRef(file.text).contains("create_extension") && StringRef(file.text).contains("ffi"))
+        StringRef(file.text).contains("create_extension") && StringRef(file.text).contains("ffi")) {
       add(file.path, "ffi");
+      (*builds.back().getAsObject())["kernels"] = kernelsOf(modules, file);
+    }
   return builds;
 }
 

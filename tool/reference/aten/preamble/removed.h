@@ -30,7 +30,9 @@ inline at::ScalarType scalar_type(const at::DeprecatedTypeProperties &type) {
 
 // Where that era's THC differs from the one under torch7/.
 #define THC_REFERENCE_HALF at::Half
+#ifndef TH_INDEX_BASE
 #define TH_INDEX_BASE 0
+#endif
 
 struct THCState;
 void *THCudaMalloc(THCState *state, size_t bytes);

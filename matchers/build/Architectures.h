@@ -1,0 +1,10 @@
+#pragma once
+
+#include "matchers/build/Script.h"
+
+namespace thcm::build {
+
+/// The items of a list that name a GPU which CUDA no longer knows.
+std::vector<Range> rejectedArchitectures(const WordList &list);
+
+} // namespace thcm::build
