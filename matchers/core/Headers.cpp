@@ -10,6 +10,7 @@ bool provides(StringRef included, StringRef header) {
   // Each row holds in every supported PyTorch.
   static constexpr std::pair<StringRef, StringRef> Brings[] = {
       {"torch/extension.h", "torch/all.h"},
+      {"torch/extension.h", "math.h"},
       {"torch/torch.h", "torch/all.h"},
       {"torch/all.h", "torch/types.h"},
       {"torch/script.h", "torch/types.h"},

@@ -49,7 +49,16 @@ constexpr Inheritance Inheritances[] = {
     {"TH", "fprintf printf snprintf sprintf", "cstdio"},
     {"TH", "calloc exit malloc", "cstdlib", true},
     {"TH", "memcpy memset strcmp strlen", "cstring", true},
-    {"TH", "M_PI ceil exp fabs floor fmax fmin log pow sqrt", "cmath", true},
+    // Only these two put C++'s overloads outside `std`. With <cmath>, exp of a float is a double.
+    {"TH", "div", "stdlib.h", true},
+    {"TH",
+     "HUGE_VAL INFINITY M_E M_LN2 M_PI M_PI_2 M_SQRT2 NAN abs acos acosh asin asinh atan atan2 "
+     "atanh cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 fabs fdim floor fma fmax fmin fmod "
+     "fpclassify frexp hypot ilogb isfinite isgreater isgreaterequal isinf isless islessequal "
+     "islessgreater isnan isnormal isunordered ldexp lgamma llrint llround log log10 log1p log2 "
+     "logb lrint lround modf nearbyint nextafter nexttoward pow remainder remquo rint round "
+     "scalbln scalbn signbit sin sinh sqrt tan tanh tgamma trunc",
+     "math.h", true},
 };
 
 const Inheritance *search(StringRef word) {
@@ -68,11 +77,19 @@ const Inheritance *inheritanceOf(StringRef word) {
   return entry->second;
 }
 
+bool isInStd(const SourceFile &file, size_t token) {
+  return file.is(token - 1, tok::coloncolon) && file.spelling(token - 2) == "std";
+}
+
 /// Whether the word is the library's, and not a member or a variable that is spelled like it.
 bool isLibraryUse(const SourceFile &file, size_t token, const Inheritance &row) {
   StringRef word = file.spelling(token), before = file.spelling(token - 1);
   if (word == "Tensor")
     return before == "::" && file.spelling(token - 2) == "at";
+  // Such a function may also be given to a macro, which calls it.
+  if (llvm::is_contained({"math.h", "stdlib.h"}, row.header) && llvm::isLower(word[0]))
+    return before != "." && before != "->" && (before != "::" || file.spelling(token - 2) != ">") &&
+           (file.is(token + 1, tok::l_paren) || before == "(" || before == ",");
   bool isCFunction = !row.header.contains('.') && llvm::isLower(word[0]);
   return before != "." && before != "->" && (!isCFunction || file.is(token + 1, tok::l_paren));
 }
@@ -108,7 +125,8 @@ std::vector<Need> inheritedHeaders(const RuleContext &context, const Location &i
       if (row && name.starts_with(row->through) && !(row->isImplicitInCuda && isCudaOnly) &&
           isLibraryUse(*user, i, *row) && !context.isEdited(user->at(i)))
         needs.push_back(
-            {user->at(i), row->header.str(),
+            {user->at(i),
+             isInStd(*user, i) && row->header == "math.h" ? "cmath" : row->header.str(),
              leans && fitsInPlaceOf(name, *row) ? std::optional(include) : std::nullopt});
     }
   }

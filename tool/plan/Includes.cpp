@@ -64,8 +64,7 @@ public:
     for (bool isBundled : {false, true})
       for (const auto &[header, uses] : headers)
         if (!uses.empty() && Need{.header = header}.isBundled() == isBundled)
-          added.push_back(
-              {{file.path, lineFor(file, uses, header.starts_with("tensoriter/"))}, header});
+          place(file, header, lineFor(file, uses, header.starts_with("tensoriter/")));
   }
 
   /// Whether `file` has included `header`, or a header that brings it, by the time it reaches
@@ -86,6 +85,17 @@ public:
   }
 
 private:
+  void place(const SourceFile &file, const std::string &header, unsigned line) {
+    // This one counts on nvcc to have defined __host__.
+    auto isHostUnit = [&](const Unit &unit) {
+      return unit.language() != Language::Cuda && unit.files.contains(&file);
+    };
+    if (header == "ATen/cuda/NumericLimits.cuh" && llvm::any_of(tree.units(), isHostUnit) &&
+        !has(file, "cuda_runtime.h", line))
+      added.push_back({{file.path, line}, "cuda_runtime.h"});
+    added.push_back({{file.path, line}, header});
+  }
+
   /// The start of the line to put a new include on.
   unsigned lineFor(const SourceFile &file, const std::set<unsigned> &uses, bool isRuntime) const {
     unsigned first = *uses.begin();
