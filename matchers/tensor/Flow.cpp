@@ -44,6 +44,22 @@ bool mayPoint(QualType type) {
          (type->isPointerType() || type->isRecordType() || type->isArrayType());
 }
 
+/// Whether a function of TH's gives a new tensor over the storage of its argument.
+bool makesView(StringRef operation) {
+  return operation.starts_with("newWithStorage") ||
+         llvm::is_contained({"newWithTensor", "newContiguous", "newNarrow", "newSelect",
+                             "newTranspose", "newUnfold", "newView", "newExpand"},
+                            operation);
+}
+
+/// Whether it gives its first tensor the storage of the next.
+bool repoints(StringRef operation) {
+  return operation.starts_with("setStorage") ||
+         llvm::is_contained({"set", "narrow", "select", "transpose", "unfold", "squeeze",
+                             "squeeze1d", "unsqueeze1d", "expand"},
+                            operation);
+}
+
 /// Reads a body once, in the order in which it is written.
 class Reader {
 public:
@@ -175,6 +191,33 @@ private:
     }
   }
 
+  void share(const Owners &owners) {
+    for (Owner *owner : owners)
+      if (owners.size() > 1) {
+        owner->isShared = true;
+        flow.sharings.emplace_back(owners.front(), owner);
+      }
+  }
+
+  void repoint(const Expr *tensor) {
+    Owners owners;
+    addOwners(tensor, owners);
+    for (Owner *owner : owners) {
+      owner->isRepointed = true;
+      owner->strandsPointer |= owner->hasBorrower();
+    }
+  }
+
+  /// The owners of the tensors that `call` is given, and of those that they are new views of.
+  void addOperands(const CallExpr &call, Owners &found) {
+    for (const Expr *argument : call.arguments())
+      forEachSource(argument, [&](const Expr *source) {
+        addOwners(source, found);
+        if (makesView(operationOf(source)))
+          addOperands(*cast<CallExpr>(source), found);
+      });
+  }
+
   void note(HolderUse::Role role, const Owner *owner) {
     if (owner && owner->lasting)
       flow.uses.emplace_back(role, owner->lasting);
@@ -208,6 +251,11 @@ private:
       Owner *owner = ownerAt(target);
       if (!isNew(source) || operationOf(source) == "newContiguous")
         note(HolderUse::Shares, owner);
+      if (Owners viewed; owner && makesView(operationOf(source))) {
+        viewed.insert(owner);
+        addOperands(*cast<CallExpr>(source), viewed);
+        share(viewed);
+      }
       // A holder that is filled only while it is null never lets a tensor go.
       if ((isNew(source) || handOn(source)) && owner && !llvm::is_contained(tested, owner))
         count(*owner, source);
@@ -260,6 +308,12 @@ private:
       return visitCounting(call, operation == "retain");
     if (const Expr *subject = operation == "newContiguous" ? subjectOf(call) : nullptr)
       note(HolderUse::Shares, ownerAt(placeOf(subject)));
+    if (Owners operands; repoints(operation) && subjectOf(call)) {
+      addOperands(call, operands);
+      share(operands);
+      if (operands.size() > 1)
+        repoint(subjectOf(call));
+    }
     if (!operation.empty())
       return;
     const Flow *callee =
@@ -274,6 +328,15 @@ private:
       if (Owners lenders; isKept) {
         addArgument(argument, lenders);
         lend(lenders, parameter ? Place() : placeOf(method->getImplicitObjectArgument()));
+      }
+      if (Owners owners; parameter && parameter->isShared) {
+        addOwners(argument, owners);
+        for (Owner *owner : owners) {
+          owner->isShared = true;
+          flow.sharings.emplace_back(owner, parameter);
+        }
+        if (parameter->isRepointed)
+          repoint(argument);
       }
       forEachSource(argument, [&](const Expr *source) {
         if (parameter &&

@@ -38,6 +38,11 @@ struct Owner {
   /// What becomes of a pointer into it.
   bool isOutlived = false, isReturned = false, isStored = false;
   bool isAssigned = false, isHandedOn = false;
+  /// Whether another tensor may have its storage, and whether it is given another storage: at any
+  /// time, and after a pointer was taken.
+  bool isShared = false, isRepointed = false, strandsPointer = false;
+
+  bool hasBorrower() const { return isReturned || isStored || borrowerLoops != UINT_MAX; }
 
   bool lends() const {
     return isOutlived || isReturned || isStored || borrowerLoops < assignedLoops;
@@ -52,6 +57,8 @@ struct Flow {
   bool returnsNew = false;
   /// Each `retain` and `free`, and the owner of its tensor, which may be null.
   std::vector<std::pair<const clang::CallExpr *, Owner *>> countings;
+  /// Owners whose tensors may have one storage. The second may be a callee's.
+  std::vector<std::pair<const Owner *, const Owner *>> sharings;
   std::vector<std::pair<HolderUse::Role, const clang::ValueDecl *>> uses;
 };
 

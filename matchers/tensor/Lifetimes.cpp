@@ -4,6 +4,7 @@
 #include "matchers/tensor/Flow.h"
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "llvm/ADT/EquivalenceClasses.h"
 
 namespace thcm::tensor {
 namespace {
@@ -33,16 +34,51 @@ public:
   }
 
   void record() {
+    findKeepers();
     for (const FunctionDecl *function : functions)
       if (auto where = unit.expanded(function->getLocation()); where && flows.of(function))
         record(*flows.of(function), *where);
   }
 
 private:
+  /// A pointer stays good after its own tensor has let the storage go, if a leaked view has it.
+  void findKeepers() {
+    llvm::EquivalenceClasses<const void *> storages;
+    auto keyOf = [](const Owner *owner) {
+      return owner->lasting ? static_cast<const void *>(owner->lasting) : owner;
+    };
+    std::vector<const Owner *> owners;
+    llvm::DenseSet<const void *> freed, lent, stranding;
+    for (const FunctionDecl *function : functions)
+      if (const Flow *flow = flows.of(function)) {
+        llvm::append_range(owners, llvm::make_pointer_range(flow->owners));
+        for (auto [one, other] : flow->sharings)
+          storages.unionSets(keyOf(one), keyOf(other));
+      }
+    for (const Owner *owner : owners) {
+      if (!owner->frees.empty())
+        freed.insert(keyOf(owner));
+      if (owner->lasting ? owner->hasBorrower() : owner->lends())
+        lent.insert(keyOf(owner));
+    }
+    for (const Owner *owner : owners)
+      if (const void *key = keyOf(owner);
+          storages.contains(key) &&
+          (owner->strandsPointer ||
+           (lent.contains(key) && (freed.contains(key) || (owner->lasting && owner->isRepointed)))))
+        stranding.insert(storages.getLeaderValue(key));
+    for (const Owner *owner : owners)
+      if (storages.contains(keyOf(owner)) &&
+          stranding.contains(storages.getLeaderValue(keyOf(owner))))
+        keepers.insert(owner);
+  }
+
+  bool lends(const Owner &owner) const { return owner.lends() || keepers.contains(&owner); }
+
   void record(const Flow &flow, const Location &function) {
     llvm::DenseSet<const Expr *> needed;
     for (const Owner &owner : flow.owners)
-      if (owner.lasting || owner.lends())
+      if (owner.lasting || lends(owner))
         recordLeaks(owner, function, needed);
     for (auto [role, holder] : flow.uses)
       facts.add(function, HolderUse{role, symbolOf(unit, *holder)});
@@ -71,7 +107,7 @@ private:
   void recordLeaks(const Owner &owner, const Location &function,
                    llvm::DenseSet<const Expr *> &needed) {
     Symbol holder = owner.lasting ? symbolOf(unit, *owner.lasting) : 0;
-    if (holder && owner.lends())
+    if (holder && lends(owner))
       facts.add(function, HolderUse{HolderUse::Lends, holder});
     bool leaks = false;
     llvm::DenseSet<const CallExpr *> paired;
@@ -80,7 +116,7 @@ private:
       if (count.isHandedOn || (count.givenBack && !escapesFirst)) {
         paired.insert(count.givenBack);
       } else if (operationOf(count.taken) == "retain") {
-        if (owner.lends())
+        if (lends(owner))
           leaks = needed.insert(count.taken).second;
       } else if (std::optional<Extent> extent = placeToEdit(unit, *count.taken)) {
         facts.add(extent->start(), Leak{extent->range.end, holder});
@@ -98,6 +134,7 @@ private:
   Flows flows;
   std::vector<const FunctionDecl *> functions;
   llvm::DenseSet<const Stmt *> guarded;
+  llvm::DenseSet<const Owner *> keepers;
 };
 
 } // namespace
