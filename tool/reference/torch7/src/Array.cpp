@@ -56,10 +56,6 @@ Number at(const Array &array, const Sizes &place) { return array.values[offsetOf
 
 Number sumOf(const Line &line) { return std::accumulate(line.begin(), line.end(), Number()); }
 
-Number productOf(const Line &line) {
-  return std::accumulate(line.begin(), line.end(), Number(1), std::multiplies<>());
-}
-
 Number meanOf(const Line &line) {
   THArgCheck(!line.empty(), 1, "empty Tensor");
   return sumOf(line) / line.size();
@@ -192,12 +188,14 @@ Array maskedCopy(Array into, const Array &mask, const Line &source) {
 }
 
 Array joined(std::vector<Array> parts, long dim) {
-  THArgCheck(dim >= 0, 4, "invalid dimension");
   const auto isEmpty = [](const Array &part) { return part.values.empty(); };
   parts.erase(std::remove_if(parts.begin(), parts.end(), isEmpty), parts.end());
-  long rank = dim + 1;
+  long rank = std::max(dim + 1, 1L);
   for (const Array &part : parts)
     rank = std::max(rank, rankOf(part));
+  // Lua's -1 reached TH as -2, and PyTorch's as -1.
+  THArgCheck(dim >= -2, 4, "invalid dimension");
+  dim = dim < 0 ? rank - 1 : dim;
   long length = 0;
   for (Array &part : parts) {
     part.sizes.resize(rank, 1);

@@ -23,7 +23,6 @@ Array tabulate(const Sizes &sizes, const std::function<Number(const Sizes &)> &e
 Number at(const Array &array, const Sizes &place);
 
 Number sumOf(const Line &line);
-Number productOf(const Line &line);
 Number meanOf(const Line &line);
 Number varianceOf(const Line &line, bool biased);
 Number normOf(const Line &line, Number power);

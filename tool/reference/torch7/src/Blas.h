@@ -16,8 +16,8 @@ View columnMajor(char trans, const T *a, long lda, long rows, long columns) {
 }
 
 template <typename T>
-void gemm(THCState *state, char transa, char transb, long m, long n, long k, T alpha, T *a,
-          long lda, T *b, long ldb, T beta, T *c, long ldc) {
+void gemm(THCState *state, char transa, char transb, long m, long n, long k, T alpha, const T *a,
+          long lda, const T *b, long ldb, T beta, T *c, long ldc) {
   multiply<T>(state, widen(beta), columnMajor('n', c, ldc, m, n), widen(alpha),
               columnMajor(transa, a, lda, m, k), columnMajor(transb, b, ldb, k, n));
 }

@@ -87,6 +87,8 @@ void *THRealloc(void *block, ptrdiff_t bytes) {
 
 void THFree(void *block) { free(block); }
 
+double THLog1p(double x) { return log1p(x); }
+
 half THC_float2half(float value) { return __float2half(value); }
 float THC_half2float(half value) { return __half2float(value); }
 THHalf TH_float2half(float value) { return {__half_raw(__float2half(value)).x}; }
@@ -94,3 +96,5 @@ float TH_half2float(THHalf value) { return __half2float(__half_raw{value.x}); }
 
 #define TH_GENERIC_FILE "generic/HostStorage.h"
 #include "THGenerateAllTypes.h"
+#define TH_GENERIC_FILE "generic/HostStorage.h"
+#include "THGenerateHalfType.h"

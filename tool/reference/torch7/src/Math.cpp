@@ -22,6 +22,11 @@ void map(THCState *state, Tensor *out, Combine combine, Tensor *first, Others *.
   write(state, out, values);
 }
 
+/// It has the sign of the divisor.
+long flooredRemainder(long x, long y) {
+  return x % y != 0 && (x < 0) != (y < 0) ? x % y + y : x % y;
+}
+
 /// The matrix at `batch` of a tensor of three dimensions, or all of a tensor of two.
 template <typename Tensor>
 View matrixOf(const Tensor *tensor, long batch) {

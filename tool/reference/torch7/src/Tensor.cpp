@@ -106,3 +106,7 @@ void copyElements(THCState *state, Tensor *to, const Tensor *from) {
 
 #define THC_REFERENCE_HOST_FILE "generic/HostTensor.h"
 #include "OnHost.h"
+
+// A half tensor on the host has no arithmetic, so only this file serves it.
+#define TH_GENERIC_FILE "generic/HostTensor.h"
+#include "THGenerateHalfType.h"

@@ -68,6 +68,18 @@ Array compared(Array a, const Array &b, Compare compare) {
   return a;
 }
 
+/// A product of integers wraps around.
+template <typename T>
+Number times(Number a, Number b) {
+  const auto bits = [](Number x) { return static_cast<unsigned long>(static_cast<long>(x)); };
+  return std::is_integral_v<T> ? static_cast<long>(bits(a) * bits(b)) : a * b;
+}
+
+template <typename T>
+Number productOf(const Line &line) {
+  return std::accumulate(line.begin(), line.end(), Number(1), times<T>);
+}
+
 template <typename Step>
 Array scanned(const Array &array, long dim, Step step) {
   return mapLines(array, dim, [&](Line line) {

@@ -94,7 +94,14 @@ public:
   static __host__ __device__ T sub(T a, T b) { return narrow(wide(a) - wide(b)); }
   static __host__ __device__ T mul(T a, T b) { return narrow(wide(a) * wide(b)); }
   static __host__ __device__ T div(T a, T b) { return narrow(wide(a) / wide(b)); }
-  static __host__ __device__ T pow(T a, T b) { return narrow(::pow(wide(a), wide(b))); }
+  static __host__ __device__ T pow(T a, T b) {
+    if (!std::is_integral<T>::value)
+      return narrow(::pow(wide(a), wide(b)));
+    W product = 1;
+    for (W left = wide(b); left > 0; left -= 1)
+      product = static_cast<W>(product * wide(a));
+    return narrow(product);
+  }
   static __host__ __device__ T atan2(T a, T b) { return narrow(::atan2(wide(a), wide(b))); }
   static __host__ __device__ T neg(T a) { return narrow(-wide(a)); }
   static __host__ __device__ T cinv(T a) { return narrow(1 / wide(a)); }

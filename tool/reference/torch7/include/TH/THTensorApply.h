@@ -29,7 +29,9 @@ static inline ptrdiff_t THReference_offset(int dims, const long *size, const lon
 
 #define TH_TENSOR_APPLY(TYPE, A, ...)                                                              \
   {                                                                                                \
-    for (ptrdiff_t th_index = 0; th_index < TH_REFERENCE_COUNT(A); ++th_index) {                   \
+    int TH_TENSOR_APPLY_hasFinished = 0;                                                           \
+    for (ptrdiff_t th_index = 0; th_index < TH_REFERENCE_COUNT(A) && !TH_TENSOR_APPLY_hasFinished; \
+         ++th_index) {                                                                             \
       TH_REFERENCE_ELEMENT(TYPE, A)                                                                \
       __VA_ARGS__                                                                                  \
     }                                                                                              \

@@ -21,8 +21,8 @@
 #define TH_TENSOR_DIM_APPLY2(TYPE_A, A, TYPE_B, B, DIM, ...)                                       \
   {                                                                                                \
     long *TH_TENSOR_DIM_APPLY_counter = NULL;                                                      \
-    int TH_TENSOR_DIM_APPLY_hasFinished = 0;                                                       \
-    if ((DIM) < 0 || (DIM) >= A->nDimension)                                                       \
+    int TH_TENSOR_DIM_APPLY_hasFinished = 0, TH_TENSOR_DIM_APPLY_i = (DIM);                        \
+    if (TH_TENSOR_DIM_APPLY_i < 0 || TH_TENSOR_DIM_APPLY_i >= A->nDimension)                       \
       THError("invalid dimension");                                                                \
     TH_REFERENCE_SAME_ROWS(A, B, DIM)                                                              \
     for (long th_row = 0;                                                                          \

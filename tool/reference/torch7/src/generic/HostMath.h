@@ -32,18 +32,18 @@ void THBlas_(ger)(long m, long n, real alpha, real *x, long incx, real *y, long 
 }
 
 void THBlas_(axpy)(long n, real a, real *x, long incx, real *y, long incy) {
-  THBlas_(gemm)('n', 'n', 1, n, 1, 1, &a, 1, x, incx, 1, y, incy);
+  THBlas_(gemm)('n', 'n', 1, std::max(n, 0L), 1, 1, &a, 1, x, incx, 1, y, incy);
 }
 
 real THBlas_(dot)(long n, real *x, long incx, real *y, long incy) {
   real sum = 0;
-  THBlas_(gemm)('n', 't', 1, 1, n, 1, x, incx, y, incy, 0, &sum, 1);
+  THBlas_(gemm)('n', 't', 1, 1, std::max(n, 0L), 1, x, incx, y, incy, 0, &sum, 1);
   return sum;
 }
 
 void THBlas_(scal)(long n, real a, real *x, long incx) {
   for (long i = 0; i < n; ++i)
-    x[i * incx] = static_cast<real>(x[i * incx] * a);
+    x[i * incx] = static_cast<real>(a == 0 ? 0 : x[i * incx] * a);
 }
 
 void THBlas_(copy)(long n, real *x, long incx, real *y, long incy) {

@@ -103,6 +103,19 @@ void THCTensor_(addcdiv)(THCState *state, THCTensor *out, THCTensor *in, real sc
   };
   map(state, out, sum, in, a, b);
 }
+#else
+DEFINE_WITH_VALUE(fmod, x % y)
+DEFINE_WITH_VALUE(remainder, flooredRemainder(x, y))
+DEFINE_BINARY(cfmod, x % y)
+DEFINE_BINARY(cremainder, flooredRemainder(x, y))
+DEFINE_BINARY(cpow, static_cast<accreal>(std::pow(x, y)))
+DEFINE_BINARY(cbitand, (x & y))
+DEFINE_BINARY(cbitor, x | y)
+DEFINE_BINARY(cbitxor, x ^ y)
+#endif
+#undef DEFINE_UNARY
+#undef DEFINE_WITH_VALUE
+#undef DEFINE_BINARY
 
 void THCTensor_(addmv)(THCState *state, THCTensor *out, real beta, THCTensor *in, real alpha,
                        THCTensor *a, THCTensor *b) {
@@ -123,14 +136,15 @@ void THCTensor_(baddbmm)(THCState *state, THCTensor *out, real beta, THCTensor *
                          THCTensor *a, THCTensor *b) {
   addProducts(state, 3, out, beta, in, alpha, a, b);
 }
-#else
-DEFINE_BINARY(cbitand, (x & y))
-DEFINE_BINARY(cbitor, x | y)
-DEFINE_BINARY(cbitxor, x ^ y)
-#endif
-#undef DEFINE_UNARY
-#undef DEFINE_WITH_VALUE
-#undef DEFINE_BINARY
+
+void THCTensor_(addbmm)(THCState *state, THCTensor *out, real beta, THCTensor *in, real alpha,
+                        THCTensor *a, THCTensor *b) {
+  THArgCheck(a->nDimension == 3 && b->nDimension == 3 && a->size[0] == b->size[0], 5,
+             "expected two batches of matrices");
+  for (long batch = 0; batch < a->size[0]; ++batch)
+    addProduct(state, out, batch ? ScalarConvert<int, real>::to(1) : beta, batch ? out : in, alpha,
+               matrixOf(a, batch), matrixOf(b, batch));
+}
 
 void THCTensor_(clamp)(THCState *state, THCTensor *out, THCTensor *in, real low, real high) {
   const auto within = [&](accreal x) {

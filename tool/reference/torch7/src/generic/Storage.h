@@ -10,6 +10,29 @@ THCStorage *THCStorage_(newWithSize)(THCState *state, ptrdiff_t size) {
   return self;
 }
 
+static THCStorage *THCStorage_(newWithValues)(THCState *state, std::vector<real> values) {
+  THCStorage *self = THCStorage_(newWithSize)(state, static_cast<ptrdiff_t>(values.size()));
+  THCStorage_(rawCopy)(state, self, values.data());
+  return self;
+}
+
+THCStorage *THCStorage_(newWithSize1)(THCState *state, real a) {
+  return THCStorage_(newWithValues)(state, std::vector<real>{a});
+}
+THCStorage *THCStorage_(newWithSize2)(THCState *state, real a, real b) {
+  return THCStorage_(newWithValues)(state, {a, b});
+}
+THCStorage *THCStorage_(newWithSize3)(THCState *state, real a, real b, real c) {
+  return THCStorage_(newWithValues)(state, {a, b, c});
+}
+THCStorage *THCStorage_(newWithSize4)(THCState *state, real a, real b, real c, real d) {
+  return THCStorage_(newWithValues)(state, {a, b, c, d});
+}
+
+void THCStorage_(rawCopy)(THCState *state, THCStorage *self, real *source) {
+  upload(state, self->data, source, self->size * sizeof(real));
+}
+
 void THCStorage_(retain)(THCState *, THCStorage *self) {
   if (self)
     ++self->refcount;

@@ -12,7 +12,7 @@ static void resizeTo([[maybe_unused]] THCState *state, THCTensor *tensor, Sizes 
     store(state, out, squeezed(reduceLines(load(state, in), dim, reduce), dim, keepdim));          \
   }
 DEFINE_REDUCTION(sum, sumOf(line), long dim)
-DEFINE_REDUCTION(prod, productOf(line), long dim)
+DEFINE_REDUCTION(prod, productOf<real>(line), long dim)
 DEFINE_REDUCTION(mean, meanOf(line), long dim)
 DEFINE_REDUCTION(var, varianceOf(line, biased), long dim, int biased)
 DEFINE_REDUCTION(std, std::sqrt(varianceOf(line, biased)), long dim, int biased)
@@ -24,7 +24,7 @@ DEFINE_REDUCTION(norm, normOf(line, widen(power)), real power, long dim)
     const Line line = all(state, self);                                                            \
     return static_cast<THC_REFERENCE_TOTAL>(rounded(result));                                      \
   }
-DEFINE_TOTAL(prodall, productOf(line), THCTensor *self)
+DEFINE_TOTAL(prodall, productOf<real>(line), THCTensor *self)
 DEFINE_TOTAL(meanall, meanOf(line), THCTensor *self)
 DEFINE_TOTAL(varall, varianceOf(line, biased), THCTensor *self, int biased)
 DEFINE_TOTAL(stdall, std::sqrt(varianceOf(line, biased)), THCTensor *self, int biased)
@@ -57,7 +57,7 @@ void THCTensor_(cumsum)(THCState *state, THCTensor *out, THCTensor *in, long dim
 }
 
 void THCTensor_(cumprod)(THCState *state, THCTensor *out, THCTensor *in, long dim) {
-  store(state, out, rounded(scanned(load(state, in), dim, std::multiplies<>())));
+  store(state, out, rounded(scanned(load(state, in), dim, times<real>)));
 }
 
 void THCTensor_(topk)(THCState *state, THCTensor *values, THC_REFERENCE_INDICES *indices,
@@ -158,11 +158,14 @@ void THCTensor_(catArray)(THCState *state, THCTensor *out, THCTensor **inputs, i
   std::vector<Array> parts(count);
   for (int i = 0; i < count; ++i)
     parts[i] = load(state, inputs[i]);
-  store(state, out, joined(parts, dim));
+  // TH leaves the result as it is if all the parts are empty.
+  if (const Array whole = joined(parts, dim); !whole.values.empty())
+    store(state, out, whole);
 }
 
 void THCTensor_(cat)(THCState *state, THCTensor *out, THCTensor *a, THCTensor *b, int dim) {
-  store(state, out, joined({load(state, a), load(state, b)}, dim));
+  THCTensor *inputs[] = {a, b};
+  THCTensor_(catArray)(state, out, inputs, 2, dim);
 }
 
 void THCTensor_(tril)(THCState *state, THCTensor *out, THCTensor *in, long diagonal) {

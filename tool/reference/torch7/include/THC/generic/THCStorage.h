@@ -12,7 +12,10 @@ typedef struct THCStorage {
 
 THC_API THCStorage *THCStorage_(new)(THCState *state);
 THC_API THCStorage *THCStorage_(newWithSize)(THCState *state, ptrdiff_t size);
-THC_API THCStorage *THCStorage_(newWithSize1)(THCState *state, real value);
+THC_API THCStorage *THCStorage_(newWithSize1)(THCState *state, real a);
+THC_API THCStorage *THCStorage_(newWithSize2)(THCState *state, real a, real b);
+THC_API THCStorage *THCStorage_(newWithSize3)(THCState *state, real a, real b, real c);
+THC_API THCStorage *THCStorage_(newWithSize4)(THCState *state, real a, real b, real c, real d);
 THC_API THCStorage *THCStorage_(newWithData)(THCState *state, real *data, ptrdiff_t size);
 THC_API void THCStorage_(retain)(THCState *state, THCStorage *self);
 THC_API void THCStorage_(free)(THCState *state, THCStorage *self);
@@ -29,6 +32,7 @@ THC_API void THCStorage_(resize)(THCState *state, THCStorage *self, ptrdiff_t si
 THC_API void THCStorage_(fill)(THCState *state, THCStorage *self, real value);
 THC_API void THCStorage_(rawCopy)(THCState *state, THCStorage *self, real *source);
 THC_API void THCStorage_(copy)(THCState *state, THCStorage *self, THCStorage *source);
+THC_API void THCStorage_(copyCuda)(THCState *state, THCStorage *self, THCStorage *source);
 THC_API void THCStorage_(copyCPU)(THCState *state, THCStorage *self, THStorage *source);
 THC_API void THStorage_(copyCuda)(THCState *state, THStorage *self, THCStorage *source);
 
