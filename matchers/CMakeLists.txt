@@ -13,3 +13,15 @@ foreach(name bindings.cpp build.py imports.py)
 endforeach()
 set_source_files_properties(ffi/Templates.cpp PROPERTIES
                             INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")
+
+# So do the API tables.
+file(GLOB tables CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/api" api/*.yaml)
+set(rows "")
+foreach(name IN LISTS tables)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "api/${name}")
+  file(READ "api/${name}" text)
+  string(APPEND rows "{\"${name}\", R\"table(${text})table\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT api/Tables.inc CONTENT "@rows@" @ONLY)
+set_source_files_properties(api/Table.cpp PROPERTIES
+                            INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/api")

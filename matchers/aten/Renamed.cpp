@@ -1,4 +1,4 @@
-#include "matchers/core/Rename.h"
+#include "matchers/api/Rename.h"
 #include "matchers/core/Rule.h"
 
 namespace thcm::aten {
@@ -14,11 +14,8 @@ bool usesOtherChecks(const Tree &tree, const SourceFile &file) {
   });
 }
 
-bool refineCheck(const RuleContext &context, const Mention &name, Finding &finding) {
-  if (name.name.starts_with("AT_"))
-    return true;
-  finding.review(finding.message + ", which raises an exception where the old macro aborted");
-  return !usesOtherChecks(context.tree(), *name.file);
+bool refineCheck(const RuleContext &context, const Mention &name, Finding &) {
+  return name.name.starts_with("AT_") || !usesOtherChecks(context.tree(), *name.file);
 }
 
 /// get_generator_or_default took a pointer, and now takes an optional.

@@ -1,4 +1,4 @@
-#include "matchers/core/Rename.h"
+#include "matchers/api/Rename.h"
 #include "matchers/core/Rule.h"
 
 namespace thcm::blas {
@@ -14,12 +14,8 @@ static Rule cudaRule() {
               "runs on the current stream, and never uses TF32.",
        .before = "THCudaBlas_Sgemm(state, 'n', 't', m, n, k, 1, a, m, b, n, 0, c, m);",
        .after = "aten_compat::cuda::gemm<float>('n', 't', m, n, k, 1, a, m, b, n, 0, c, m);",
-       .limits = "The half forms take at::Half. The LAPACK wrappers, such as getrf, are reported."},
-      [](const RuleContext &, const Mention &, Finding &finding) {
-        if (finding.isPorted())
-          finding.libraries.emplace_back("cublas");
-        return true;
-      });
+       .limits =
+           "The half forms take at::Half. The LAPACK wrappers, such as getrf, are reported."});
 }
 
 static Rule cpuRule() {
@@ -31,13 +27,7 @@ static Rule cpuRule() {
               "the output held.",
        .before = "THFloatBlas_gemv('t', m, n, 1, a, m, x, 1, 0, y, 1);",
        .after = "aten_compat::cpu::gemv<float>('t', m, n, 1, a, m, x, 1, 0, y, 1);",
-       .limits = "Sums may round differently. A negative increment throws."},
-      [](const RuleContext &, const Mention &name, Finding &finding) {
-        StringRef routine = StringRef(name.name).split('_').second;
-        if (finding.isPorted() && routine != "swap" && routine != "copy" && routine != "scal")
-          finding.review(finding.message + "; rounding may differ, as between two BLAS libraries");
-        return true;
-      });
+       .limits = "Sums may round differently. A negative increment throws."});
 }
 
 static const Registration Rules{cudaRule, cpuRule};

@@ -1,6 +1,5 @@
-#include "matchers/core/Calls.h"
-#include "matchers/core/Expression.h"
-#include "matchers/core/Rename.h"
+#include "matchers/api/Porter.h"
+#include "matchers/api/Rename.h"
 #include "matchers/core/Rule.h"
 
 namespace thcm::device {
@@ -16,9 +15,9 @@ bool spellOutForFloats(const RuleContext &context, const Mention &name, Finding 
       llvm::none_of(context.facts().at<CallFact>(call->key()), isFloating))
     return true;
   finding = name.finding();
-  rewrite(context, finding, *call, call->args,
-          name.name == "THCRoundUp" ? "($0 + $1 - 1) / $1 * $1" : "($0 + $1 - 1) / $1");
-  finding.exact("now THC's formula spelled out, since at::ceil_div rejects floating types");
+  api::Use use = api::Use::of(name);
+  use.dtypes = dtypesNamed({"floating_point"});
+  api::Porter(context).port(finding, use);
   return true;
 }
 

@@ -1,7 +1,8 @@
 // The plain renames of what THC's kernel headers offered.
+#include "matchers/api/Porter.h"
+#include "matchers/api/Rename.h"
 #include "matchers/core/Calls.h"
 #include "matchers/core/Legacy.h"
-#include "matchers/core/Rename.h"
 #include "matchers/core/Rule.h"
 
 #include "llvm/Support/Path.h"
@@ -36,17 +37,14 @@ void portIndexBase(RuleContext &context) {
   std::vector<Mention> names = context.mentions();
   if (names.empty())
     return;
-  bool isZero = llvm::any_of(context.tree().units(), std::mem_fn(&Unit::usesTorch)) ||
-                llvm::any_of(context.tree().files(), [](const SourceFile &file) {
-                  return StringRef(file.text).contains("TH_INDEX_BASE=0");
-                });
-  for (const Mention &name : names) {
-    Finding finding = name.finding();
-    finding.replace(name.range(), isZero ? "0" : "aten_compat::kIndexBase");
-    if (!isZero)
-      finding.need("aten_compat/index_base.h");
-    context.report(finding.exact(isZero ? "now 0" : "now aten_compat::kIndexBase, which is 1"));
-  }
+  bool isZero = llvm::any_of(context.tree().files(), [](const SourceFile &file) {
+    return StringRef(file.text).contains("TH_INDEX_BASE=0");
+  });
+  // A build that defines it as 0 has the meaning of the later years.
+  api::Porter porter(context, isZero ? std::optional(api::Era{201809, {201809}}) : std::nullopt);
+  for (const Mention &name : names)
+    if (Finding finding = name.finding(); porter.port(finding, api::Use::of(name)))
+      context.report(std::move(finding));
 }
 
 } // namespace
@@ -80,10 +78,13 @@ static Rule helpersRule() {
 static Rule indexBaseRule() {
   return {.name = "device/index-base",
           .summary = "Ports TH_INDEX_BASE to the number that it stood for.",
-          .why = "It is 1, as in Lua, unless the build defines it as 0 or the code includes ATen.",
+          .why =
+              "It was 1 in Lua Torch and for extensions of PyTorch up to 0.4.0, and 0 from 0.4.1 "
+              "on or where the build defines it so.",
           .before = "int label = target[i] - TH_INDEX_BASE;",
           .after = "int label = target[i] - aten_compat::kIndexBase;",
-          .limits = "Tensors of indices keep counting from 1 until you change that constant.",
+          .limits = "Tensors of indices keep counting from 1 until you change that constant. "
+                    "Where the tree's era leaves the number open, it is marked for review.",
           .handles = anyOf({"TH_INDEX_BASE"}),
           .propose = portIndexBase};
 }
@@ -96,13 +97,7 @@ static Rule randomRule() {
        .before = "curandStateMtgp32 *states = THCRandom_generatorStates(state);",
        .after = "curandStateMtgp32 *states = aten_compat::mtgp32_states();",
        .limits = "The numbers differ from THC's, and torch.cuda.get_rng_state does not hold the "
-                 "states."},
-      [](const RuleContext &, const Mention &, Finding &finding) {
-        if (finding.isPorted())
-          finding.review(finding.message + "; the numbers differ from THC's, and seeding the "
-                                           "states after other random work waits for the stream");
-        return true;
-      });
+                 "states."});
 }
 
 static const Registration Rules{tensorRule, helpersRule, indexBaseRule, randomRule};

@@ -1,3 +1,4 @@
+#include "matchers/api/Porter.h"
 #include "matchers/core/Calls.h"
 #include "matchers/core/Expression.h"
 #include "matchers/core/Match.h"
@@ -22,8 +23,9 @@ struct NumericsFact {
   bool promotes = true;
   /// CUDA's half has no operators or conversions in an extension.
   bool usesCudaHalf = false;
+  bool hasIntegers = true, hasFloats = true;
 
-  void fields(auto &visit) { visit(converted, promotes, usesCudaHalf); }
+  void fields(auto &visit) { visit(converted, promotes, usesCudaHalf, hasIntegers, hasFloats); }
 };
 
 void observe(const ParsedUnit &unit, Facts &facts) {
@@ -38,7 +40,7 @@ void observe(const ParsedUnit &unit, Facts &facts) {
     };
     QualType result = call.getType();
     NumericsFact fact{0, result->isRecordType() || unit.ast().isPromotableIntegerType(result),
-                      isCudaHalf(result)};
+                      isCudaHalf(result), result->isIntegerType(), !result->isIntegerType()};
     for (auto [index, arg] : llvm::enumerate(call.arguments())) {
       fact.usesCudaHalf |= isCudaHalf(arg->getType());
       if (!ASTContext::hasSameUnqualifiedType(arg->getType(),
@@ -53,26 +55,13 @@ NumericsFact join(ArrayRef<NumericsFact> instances) {
   NumericsFact all = instances.empty() ? NumericsFact() : instances.front();
   for (const NumericsFact &one : instances)
     all = {all.converted | one.converted, all.promotes || one.promotes,
-           all.usesCudaHalf || one.usesCudaHalf};
+           all.usesCudaHalf || one.usesCudaHalf, all.hasIntegers || one.hasIntegers,
+           all.hasFloats || one.hasFloats};
   return all;
 }
 
-const llvm::StringMap<StringRef> Comparisons = {{"lt", "<"},  {"le", "<="}, {"gt", ">"},
-                                                {"ge", ">="}, {"eq", "=="}, {"ne", "!="}};
-const llvm::StringMap<StringRef> Arithmetic = {{"add", "+"}, {"sub", "-"}, {"mul", "*"},
-                                               {"div", "/"}, {"neg", "-"}, {"cinv", "1 / "}};
-// THC's min() is the most negative value, unlike numeric_limits'.
-const llvm::StringMap<StringRef> Limits = {{"min", "lowest"},
-                                           {"max", "max"},
-                                           {"lower_bound", "lower_bound"},
-                                           {"upper_bound", "upper_bound"}};
-constexpr StringRef CudaMath[] = {"erfinv", "exp10", "rsqrt"};
-constexpr StringRef StandardMath[] = {
-    "abs",  "acos", "acosh", "asin",  "asinh", "atan",  "atan2", "atanh",  "ceil", "cos",   "cosh",
-    "erf",  "erfc", "exp",   "expm1", "floor", "isinf", "isnan", "lgamma", "log",  "log10", "log1p",
-    "log2", "pow",  "round", "sin",   "sinh",  "sqrt",  "tan",   "tanh",   "trunc"};
-
-Finding port(const RuleContext &context, const Mention &name, const Call &call, bool retypesHalf) {
+Finding port(const RuleContext &context, api::Porter &porter, const Mention &name, const Call &call,
+             bool retypesHalf) {
   Finding finding = name.finding();
   const SourceFile &file = *call.file;
   NumericsFact fact = join(context.facts().at<NumericsFact>(call.key()));
@@ -89,48 +78,32 @@ Finding port(const RuleContext &context, const Mention &name, const Call &call, 
   auto typeAt = [&](Range type) {
     return retypesHalf && generic::isCudaHalf(file.slice(type)) ? "at::Half" : file.slice(type);
   };
-  auto castTo = [&](Range type) { return ("static_cast<" + typeAt(type) + ">").str(); };
-  std::string cast = castTo(call.templateArgs.back());
-  bool isPredicate = Comparisons.contains(call.member) || call.member.starts_with("is");
-  std::string narrowing = fact.promotes && !isPredicate ? cast : "";
-  StringRef symbol = isPredicate ? Comparisons.lookup(call.member) : Arithmetic.lookup(call.member);
-  auto operand = [&](size_t index) {
-    std::string slot = "$" + std::to_string(index);
-    return fact.converted & (1U << index) ? castTo(call.templateArgs.front()) + "(" + slot + ")"
-                                          : slot;
-  };
-  auto become = [&](const std::string &value, const std::string &around, const llvm::Twine &what) {
-    rewrite(context, finding, call, call.args, around.empty() ? value : around + "(" + value + ")");
-    return finding.exact("now " + what);
-  };
+  api::Use use{.symbol = name.name + "::" + call.member.str(),
+               .file = &file,
+               .args = std::vector(call.args.begin(), call.args.end()),
+               .dtypes = dtypesNamed(
+                   {fact.hasIntegers ? "integral" : "", fact.hasFloats ? "floating_point" : ""}),
+               .element = typeAt(call.templateArgs.back()).str()};
+  std::optional<api::Choice> choice = porter.choose(use);
+  if (!choice)
+    return finding.manual(use.symbol + " has no one-word equivalent here; write its formula");
 
-  if (Limits.contains(call.member)) {
-    finding.need("ATen/cuda/NumericLimits.cuh");
-    return become(("at::numeric_limits<" + typeAt(call.templateArgs[0]) +
-                   ">::" + Limits.lookup(call.member) + "()")
-                      .str(),
-                  "", "at::numeric_limits");
-  }
-  if (call.member == "to")
-    return become(operand(0), cast, "a static_cast");
-  if (!symbol.empty())
-    return become(call.args.size() == 1 ? symbol.str() + operand(0)
-                                        : operand(0) + " " + symbol.str() + " " + operand(1),
-                  narrowing, "the operator");
-  bool isStandard = llvm::is_contained(StandardMath, call.member);
-  if (!isStandard && !llvm::is_contained(CudaMath, call.member))
-    return finding.manual("THCNumerics' " + call.member +
-                          " has no one-word equivalent; write its formula");
-  std::string function = ((isStandard ? "std::" : "::") + call.member).str();
-  finding.need("cmath");
-  return become(function + "(" + operand(0) + (call.args.size() == 2 ? ", " + operand(1) : "") +
-                    ")",
-                narrowing, function);
+  std::map<size_t, std::string> casts;
+  for (size_t index = 0; index < call.args.size(); ++index)
+    if (fact.converted & (1U << index))
+      casts[index] = typeAt(call.templateArgs.front());
+  std::string code = api::withCasts(api::codeFor(*choice->row, use), casts, call.args.size());
+  const std::optional<api::Type> &result = choice->row->returns;
+  if (fact.promotes && !call.args.empty() && result && result->kind == api::Type::Real)
+    code = "static_cast<" + use.element + ">(" + code + ")";
+  rewrite(context, finding, call, call.args, code);
+  porter.conclude(finding, use, *choice);
+  return finding;
 }
 
 /// `typedef THCNumerics<T> Math;` goes if it is only ever called through.
-void portAlias(RuleContext &context, const Mention &name, const References &references,
-               bool retypesHalf) {
+void portAlias(RuleContext &context, api::Porter &porter, const Mention &name,
+               const References &references, bool retypesHalf) {
   const SourceFile &file = *name.file;
   bool isTypedef = file.spelling(name.first - 1) == "typedef";
   size_t first = name.first - (isTypedef ? 1 : 3), semicolon = name.first + 4 + isTypedef;
@@ -146,13 +119,14 @@ void portAlias(RuleContext &context, const Mention &name, const References &refe
       return;
     call->templateArgs = {file.tokens[name.first + 2]};
     call->member = file.spelling(token + 2);
-    if (!port(context, name, calls.emplace_back(*call), retypesHalf).isPorted())
+    if (!port(context, porter, name, calls.emplace_back(*call), retypesHalf).isPorted())
       return;
   }
   Finding removal = name.finding();
   removal.group = Group{name.where()};
   for (const Call &call : calls) {
-    Finding finding = port(context, {&file, call.first, call.first}, call, retypesHalf);
+    Finding finding =
+        port(context, porter, {&file, call.first, call.first, name.name}, call, retypesHalf);
     finding.group = removal.group;
     context.report(std::move(finding));
   }
@@ -162,12 +136,13 @@ void portAlias(RuleContext &context, const Mention &name, const References &refe
 
 void propose(RuleContext &context) {
   llvm::DenseSet<const SourceFile *> onThcHalf = generic::filesOnThcHalf(context);
+  api::Porter porter(context);
   forEachCall([&](const RuleContext &, const Mention &name, const Call &call) {
-    return port(context, name, call, onThcHalf.contains(name.file));
+    return port(context, porter, name, call, onThcHalf.contains(name.file));
   })(context);
   References references(context.facts());
   for (const Mention &name : context.mentions())
-    portAlias(context, name, references, onThcHalf.contains(name.file));
+    portAlias(context, porter, name, references, onThcHalf.contains(name.file));
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "matchers/core/Rename.h"
+#include "matchers/api/Rename.h"
 #include "matchers/core/Rule.h"
 
 namespace thcm::device {
@@ -39,8 +39,6 @@ bool refine(const RuleContext &context, const Mention &name, Finding &finding) {
   else if (isForOtherCompilers(name))
     finding.hazard(name.name + " is for ROCm or an older CUDA here, and is left as it is; it does "
                                "not compile for Volta and later");
-  else if (finding.isPorted())
-    finding.review(finding.message + "; each lane that has not exited must reach this call");
   return true;
 }
 

@@ -1,4 +1,4 @@
-#include "matchers/core/Rename.h"
+#include "matchers/api/Rename.h"
 #include "matchers/core/Rule.h"
 
 namespace thcm::error {

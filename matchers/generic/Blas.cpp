@@ -1,34 +1,32 @@
-#include "matchers/core/Rename.h"
+#include "matchers/api/Porter.h"
 #include "matchers/core/Rule.h"
 #include "matchers/generic/Files.h"
 
 namespace thcm::generic {
 namespace {
 
-/// "aten_compat::cuda::gemm", if each branch calls that routine for the dtype that takes it.
-StringRef commonRoutine(const Group &group, ArrayRef<size_t> callees, ArrayRef<Rename> rows) {
-  StringRef common;
+/// A row of the routine that each branch calls for the dtype that takes it, if there is one.
+const api::Row *commonRoutine(const Group &group, ArrayRef<size_t> callees) {
+  const api::Row *common = nullptr;
   for (auto [branch, callee] : llvm::zip(group.branches, callees)) {
-    const Rename *row = llvm::find_if(
-        rows, [&](const Rename &one) { return one.from == group.file->spelling(callee); });
-    if (row == rows.end())
-      return "";
-    auto [routine, type] = row->to.drop_back().split('<');
-    bool isForItsDtype = llvm::any_of(allDtypes(), [&](const Dtype &dtype) {
-      return dtype.type == type && isTaken(*group.file, branch, dtype).value_or(false);
+    std::vector<const api::Row *> rows = api::rowsFor({group.file->spelling(callee).str()});
+    if (rows.size() != 1 || !rows.front()->takesState || rows.front()->replacesCall())
+      return nullptr;
+    bool isForItsDtype = llvm::any_of(rows.front()->dtypes, [&](const Dtype *dtype) {
+      return isTaken(*group.file, branch, *dtype).value_or(false);
     });
-    if (!isForItsDtype || (!common.empty() && routine != common))
-      return "";
-    common = routine;
+    if (!isForItsDtype || (common && rows.front()->to()->code != common->to()->code))
+      return nullptr;
+    common = rows.front();
   }
   return common;
 }
 
-void port(RuleContext &context, const Group &group, ArrayRef<Rename> rows) {
+void port(RuleContext &context, const Group &group) {
   const SourceFile &file = *group.file;
   std::vector<size_t> callees = splitCallees(group);
-  StringRef routine = commonRoutine(group, callees, rows);
-  if (routine.empty())
+  const api::Row *row = commonRoutine(group, callees);
+  if (!row)
     return;
   size_t callee = callees.front(), state = callee + 2;
   bool isStateAfter = file.tokens[state].directive != None;
@@ -40,20 +38,19 @@ void port(RuleContext &context, const Group &group, ArrayRef<Rename> rows) {
   Finding finding{.file = file.path, .range = file.tokens[callee]};
   for (Range lines : group.linesAround(group.branches.front()))
     finding.remove(lines);
-  finding.replace(file.tokens[callee], routine + "<real>");
+  const api::Use use{.element = "real"};
+  finding.replace(file.tokens[callee], api::codeFor(*row, use));
   finding.remove(withOwnLines(file, file.span(state, state + 1)));
-  finding.need(rows.front().header);
-  finding.libraries.emplace_back("cublas");
-  context.report(finding.exact("now " + routine + "<real>"));
+  api::Porter(context).conclude(finding, use, {row});
+  context.report(std::move(finding));
 }
 
 void propose(RuleContext &context) {
-  std::vector<Rename> rows = renamesOf("blas/cuda");
   for (const SourceFile &file : context.tree().files())
     if (context.covers(file) && context.makes(Change::CudaBlas, file))
       for (const Group &group : groupsOf(file))
         if (group.testsDtype())
-          port(context, group, rows);
+          port(context, group);
 }
 
 } // namespace

@@ -1,5 +1,5 @@
+#include "matchers/api/Rename.h"
 #include "matchers/core/Match.h"
-#include "matchers/core/Rename.h"
 #include "matchers/core/Rule.h"
 #include "matchers/error/Message.h"
 

@@ -1,4 +1,4 @@
-#include "matchers/core/Rename.h"
+#include "matchers/api/Rename.h"
 #include "matchers/core/Rule.h"
 
 namespace thcm::state {
@@ -40,14 +40,7 @@ static Rule resourceRule() {
        .why = "PyTorch keeps them without a state. Its handles are already bound to "
               "the current stream.",
        .before = "int sms = THCState_getCurrentDeviceProperties(state)->multiProcessorCount;",
-       .after = "int sms = at::cuda::getCurrentDeviceProperties()->multiProcessorCount;"},
-      [](const RuleContext &, const Mention &name, Finding &finding) {
-        if (finding.isPorted() && name.name.ends_with("BlasHandle")) {
-          finding.libraries.emplace_back("cublas");
-          finding.review(finding.message + ", which follows PyTorch's TF32 setting");
-        }
-        return true;
-      });
+       .after = "int sms = at::cuda::getCurrentDeviceProperties()->multiProcessorCount;"});
 }
 
 static const Registration Rules{streamRule, resourceRule};

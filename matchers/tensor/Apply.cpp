@@ -1,6 +1,6 @@
 // TH's loop macros, and the small utilities that came with its headers.
+#include "matchers/api/Rename.h"
 #include "matchers/core/Outline.h"
-#include "matchers/core/Rename.h"
 #include "matchers/core/Rule.h"
 
 namespace thcm::tensor {
@@ -49,18 +49,8 @@ static Rule utilityRule() {
        .why = "They went with the headers. A function on tensors is C++ now, so TH_API, which "
               "gave it C's linkage, goes.",
        .before = "TH_API void f(void);\nlong *counts = THAlloc(THMax(n, 1) * sizeof(long));",
-       .after =
-           "void f(void);\nlong *counts = (long *)aten_compat::allocate(aten_compat::max(n, 1) "
-           "* sizeof(long));"},
-      [](const RuleContext &, const Mention &name, Finding &finding) {
-        const SourceFile &file = *name.file;
-        Edit &edit = finding.edits.front();
-        if (edit.text.empty()) {
-          edit.range = withOwnLines(file, edit.range);
-          finding.exact("removed");
-        }
-        return true;
-      });
+       .after = "void f(void);\nlong *counts = (long *)aten_compat::allocate(ATEN_COMPAT_MAX(n, 1) "
+                "* sizeof(long));"});
 }
 
 static const Registration Rules{applyRule, utilityRule};

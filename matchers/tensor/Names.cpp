@@ -158,15 +158,6 @@ std::optional<std::pair<Kind, StringRef>> operationOf(StringRef function) {
   return kind ? std::optional(std::pair(*kind, operation)) : std::nullopt;
 }
 
-bool isComparedWithTwoOrMore(const SourceFile &file, Range expression) {
-  size_t sign = file.tokenAt(expression.end);
-  std::optional<Precedence> level = precedenceOfOperator(file.spelling(sign));
-  unsigned constant = 0;
-  return (level == Precedence::Equality || level == Precedence::Relational) &&
-         !file.spelling(sign + 1).getAsInteger(10, constant) && constant >= 2 &&
-         demandOfTokens(file, {expression.begin, file.tokens[sign + 1].end}) <= level;
-}
-
 bool isTensorWord(StringRef name) { return kindOf(name.split('_').first).has_value(); }
 
 std::vector<Name> namesIn(const RuleContext &context) {

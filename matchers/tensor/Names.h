@@ -45,10 +45,6 @@ std::vector<Name> namesIn(const RuleContext &context);
 /// The directives and typedefs that give those names other spellings, or declare them ahead.
 std::vector<Mention> aliasDefinitions(const RuleContext &context);
 
-/// Whether `expression` is compared with a constant of 2 or more. ATen's count of dimensions
-/// differs from TH's only between 0 and 1, so then it gives the same answer.
-bool isComparedWithTwoOrMore(const SourceFile &file, Range expression);
-
 /// Whether `name` is one of those types, one of their functions, or the macro that pastes those.
 bool isTensorWord(StringRef name);
 

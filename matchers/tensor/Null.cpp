@@ -1,20 +1,30 @@
-#include "matchers/core/Expression.h"
+#include "matchers/api/Porter.h"
 #include "matchers/tensor/Uses.h"
 
 namespace thcm::tensor {
 namespace {
 
-Finding portComparison(const RuleContext &context, Finding finding, const PointerUse &use) {
-  const SourceFile &file = context.tree().file(finding.file);
-  std::string sign = file.slice(finding.range) == "==" ? "" : "!";
+Finding byRow(const RuleContext &context, Finding finding, api::Use use) {
+  use.file = &context.tree().file(finding.file);
+  api::Porter(context).port(finding, use);
+  return finding;
+}
+
+Finding portComparison(const RuleContext &context, const Finding &finding, const PointerUse &use) {
+  bool isEquality = context.tree().file(finding.file).slice(finding.range) == "==";
   Range whole{use.left.begin, use.right.end};
-  if (use.role == PointerUse::Comparison) {
-    rewrite(context, finding, whole, {use.left, use.right}, sign + "$0.is_same($1)");
-    return finding.exact("now Tensor::is_same");
-  }
-  rewrite(context, finding, whole, use.role == PointerUse::NullFirst ? use.right : use.left,
-          sign.empty() ? "!$0.defined()" : "$0.defined()");
-  return finding.exact("now Tensor::defined");
+  if (use.role == PointerUse::NullFirst || use.role == PointerUse::NullSecond)
+    return byRow(context, finding,
+                 {.symbol = "tensor-test",
+                  .whole = whole,
+                  .args = std::vector{use.role == PointerUse::NullFirst ? use.right : use.left},
+                  .isNegated = isEquality});
+  return byRow(
+      context, finding,
+      {.symbol = use.role == PointerUse::Comparison ? "tensor-comparison" : "storage-comparison",
+       .whole = whole,
+       .args = std::vector{use.left, use.right},
+       .isNegated = !isEquality});
 }
 
 Finding portNull(const SourceFile &file, Finding finding, const PointerUse &use) {
@@ -33,8 +43,9 @@ void port(RuleContext &context, const SourceFile &file, unsigned offset, const P
       context.report(use.right.empty() ? portNull(file, finding, use)
                                        : portComparison(context, finding, use));
   } else if (!context.isRemoved(file, use.left)) {
-    rewrite(context, finding, use.left, use.left, "$0.defined()");
-    context.report(finding.exact("now Tensor::defined"));
+    context.report(
+        byRow(context, finding,
+              {.symbol = "tensor-test", .whole = use.left, .args = std::vector{use.left}}));
   }
 }
 

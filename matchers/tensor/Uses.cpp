@@ -148,7 +148,9 @@ private:
     size_t token = file.tokenAt(sign->offset);
     PointerUse use{isNull(left)    ? PointerUse::NullFirst
                    : isNull(right) ? PointerUse::NullSecond
-                                   : PointerUse::Comparison};
+                   : tensorTypeOf(left->getType()).ends_with("Storage")
+                       ? PointerUse::StorageComparison
+                       : PointerUse::Comparison};
     for (const Extent &extent : spellingsOf(unit, left->getSourceRange()))
       if (extent.file == &file && file.tokenAt(extent.range.end) == token)
         use.left = extent.range;

@@ -26,6 +26,7 @@ struct PointerUse {
     NullFirst,
     NullSecond,
     Comparison,
+    StorageComparison,
     /// At `Call::key`: the call's tensor is not of the function's type, which C lets pass.
     Mistyped,
   } role;

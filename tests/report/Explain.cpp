@@ -40,10 +40,13 @@ TEST(ExplainSymbol, ShowsItsOwnRenameAndHeader) {
 }
 
 TEST(ExplainSymbol, ShowsATensorFunctionsForms) {
-  EXPECT_THAT(explained("THCudaTensor_select"),
-              HasSubstr("select(a, b, c, d)  ->  a.set_(b.select(c, d))\n"));
+  EXPECT_THAT(
+      explained("THCudaTensor_select"),
+      AllOf(HasSubstr("THTensor_select(a, b, c, d) "),
+            HasSubstr("a.set_(a.select(c, d)), from <ATen/core/Tensor.h>; if b == null\n")));
   EXPECT_THAT(explained("THDoubleTensor_newWithSize2d"),
-              HasSubstr("(a, ...)  ->  aten_compat::empty<double>(at::kCPU, a...)\n"));
+              HasSubstr("aten_compat::empty<double>(at::kCPU, a, b), from <aten_compat/tensor.h>; "
+                        "until 2018-07\n"));
   EXPECT_THAT(explained("THCudaTensor_potrf"),
               AllOf(StartsWith("No rule ports"), HasSubstr("linalg_cholesky")));
   EXPECT_THAT(explained("torch.utils.ffi"), StartsWith("ffi/"));

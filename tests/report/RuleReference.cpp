@@ -1,6 +1,7 @@
 // docs/rules.md is written from the rules. To bring it up to date, run this with
 // THCM_UPDATE_FIXTURES=1.
-#include "matchers/core/Rename.h"
+#include "matchers/api/Describe.h"
+#include "matchers/api/Table.h"
 #include "matchers/core/Template.h"
 #include "tool/support/Files.h"
 
@@ -33,8 +34,15 @@ json::Object dataOf(const Rule &rule) {
       if (!code.empty())
         example += ((rule.after.empty() ? ' ' : sign) + line.str()).append("\n");
   json::Array renames;
-  for (const Rename &row : renamesOf(rule.name))
-    renames.push_back(json::Object{{"from", row.from}, {"to", row.to}});
+  for (const api::Row *row : api::table().rowsOf(rule.name)) {
+    if (!row->to())
+      continue;
+    const api::Description form = api::describe(*row);
+    const std::string notes =
+        form.scope + (form.scope.empty() || row->note.empty() ? "" : "; ") + row->note;
+    renames.push_back(
+        json::Object{{"from", form.old}, {"to", form.now}, {"notes", markdown(notes)}});
+  }
   auto ifAny = [](const std::string &text) { return text.empty() ? json::Value(false) : text; };
   return json::Object{{"name", rule.name},
                       {"anchor", anchor},

@@ -36,7 +36,7 @@ TEST(Era, DecidesHowOperandsPairAndShapesEnd) {
   std::string body = "THCudaTensor_cmul(state, a, a, b); THCudaTensor_resize2d(state, c, n, 2);";
   EXPECT_THAT(textOf(body, 2017),
               HasSubstr("a.mul_(b.reshape_as(a)); aten_compat::resize(c, n, 2);"));
-  EXPECT_THAT(textOf(body, 2019), HasSubstr("a.mul_(b); c.resize_({n, 2});"));
+  EXPECT_THAT(textOf(body, 2019), HasSubstr("aten_compat::store(a, a.mul(b)); c.resize_({n, 2});"));
 }
 
 TEST(Era, IsInferredAndSaid) {
@@ -61,9 +61,9 @@ TEST(Era, Of2014HasNoStateAndWorksInPlace) {
 
 TEST(Call, TellsAddmmsOrdersApartByItsArguments) {
   EXPECT_THAT(textOf("THCudaTensor_addmm(state, a, 0, a, n, b, c);"),
-              HasSubstr("a.addmm_(b, c, 0, n);"));
+              HasSubstr("a.addmm_(b, c, 0, static_cast<float>(n));"));
   EXPECT_THAT(textOf("THCudaTensor_addmm(state, a, a, b, c, 0, n);", 2019),
-              HasSubstr("aten_compat::assign(a, a.addmm(b, c, 0, n));"));
+              HasSubstr("aten_compat::assign(a, a.addmm(b, c, 0, static_cast<float>(n)));"));
 }
 
 TEST(Call, EvaluatesEachArgumentOnce) {
@@ -71,6 +71,38 @@ TEST(Call, EvaluatesEachArgumentOnce) {
       textOf("THCudaTensor *all[] = {a, b};\nTHCudaTensor_exp(state, c, all[n++]);"),
       HasSubstr(
           "{\n  auto arg1 = all[n++];\n  at::exp_out(aten_compat::resize_as(c, arg1), arg1);\n}"));
+}
+
+TEST(Call, TakesEachArgumentsTypeFromTheCompiler) {
+  EXPECT_THAT(textOf("{ THCudaTensor *beta = a; THCudaTensor_zero(state, beta); }\n"
+                     "float beta = 1; THCudaTensor_addmm(state, a, beta, a, 1, b, c);"),
+              HasSubstr("a.addmm_(b, c, beta, 1);"));
+}
+
+TEST(Call, ConvertsAScalarToTheElementTypeWhereThatChangesIt) {
+  Ported ported = portFile("static void f(THIntTensor *t, float x, short n) {\n"
+                           "  THIntTensor_mul(t, t, x); THIntTensor_add(t, t, n);\n}\n");
+  EXPECT_THAT(ported.text("a.cpp"), HasSubstr("t.mul_(static_cast<int>(x)); t.add_(n);"));
+}
+
+TEST(Call, OfBlasKeepsItsFirstArgumentUnlessThatIsTheState) {
+  const std::string rest = "'n', 'n', n, n, n, 1, p, n, p, n, 0, p, n);";
+  for (const std::string state : {"", "state, "})
+    EXPECT_THAT(textOf("float *p = 0; THCudaBlas_gemm(" + (state + rest)),
+                HasSubstr("gemm<float>(" + rest));
+}
+
+TEST(Era, DecidesTheIndexBaseAndTheDotOfHalves) {
+  const std::string body = "n -= TH_INDEX_BASE; THCudaBlas_Hdot(state, n, 0, 1, 0, 1);";
+  EXPECT_THAT(textOf(body, 2017), HasSubstr("kIndexBase; aten_compat::cuda::dot_in_float<"));
+  EXPECT_THAT(textOf(body, 2018), HasSubstr("n -= 0; aten_compat::cuda::dot<"));
+  EXPECT_THAT(portBody(body).findings(), HasSubstr("review device/index-base"));
+}
+
+TEST(Storage, IsComparedByItsMemory) {
+  EXPECT_THAT(textOf("n = a->storage != THCudaTensor_storage(state, b);"),
+              HasSubstr("n = !aten_compat::same_storage(aten_compat::storage_or_null(a), "
+                        "aten_compat::storage_or_null(b));"));
 }
 
 TEST(Call, OnAFieldWorksInPlace) {

@@ -1,21 +1,20 @@
 #include "tool/output/Explain.h"
 
-#include "matchers/core/Advice.h"
+#include "matchers/api/Describe.h"
+#include "matchers/api/Table.h"
 #include "matchers/core/Legacy.h"
 #include "matchers/core/PipelineRules.h"
-#include "matchers/core/Rename.h"
-#include "matchers/tensor/Operations.h"
+#include "matchers/tensor/Rows.h"
 #include "tool/census/RuleSet.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
 namespace thcm {
 namespace {
 
-constexpr size_t Width = 96, NameWidth = 26, OldNameWidth = 36;
+constexpr size_t Width = 96, NameWidth = 26, OldNameWidth = 36, MostRows = 100;
 
 /// The cursor is already at column `indent`.
 void printWrapped(llvm::raw_ostream &out, StringRef text, size_t indent) {
@@ -31,8 +30,7 @@ void printWrapped(llvm::raw_ostream &out, StringRef text, size_t indent) {
   out << '\n';
 }
 
-/// With a `symbol`, only its own rename is shown.
-void printRule(llvm::raw_ostream &out, const Rule &rule, StringRef symbol = "") {
+void printRule(llvm::raw_ostream &out, const Rule &rule) {
   out << rule.name << "\n  ";
   printWrapped(out, rule.summary, 2);
   for (auto [title, text] : {std::pair{"Why", rule.why},
@@ -48,57 +46,30 @@ void printRule(llvm::raw_ostream &out, const Rule &rule, StringRef symbol = "") 
       else
         printWrapped(out << "  ", line, 2);
   }
-  std::vector<Rename> renames = renamesOf(rule.name);
-  std::erase_if(renames, [&](const Rename &row) { return !symbol.empty() && row.from != symbol; });
-  out << (renames.empty() ? "" : "\nRenames\n");
-  for (const Rename &row : renames)
-    out << "  " << llvm::left_justify(row.from, OldNameWidth) << ' ' << row.to
-        << (symbol.empty() || row.header.empty() ? "" : ", from <" + row.header.str() + ">")
-        << '\n';
 }
 
-/// A pattern of the tensor rules as code, with `a`, `b` and so on for the arguments.
-std::string spellOut(StringRef pattern, const tensor::Kind &kind) {
-  std::string code;
-  while (!pattern.empty()) {
-    if (pattern.consume_front("ac::"))
-      code += "aten_compat::";
-    else if (pattern.consume_front("$T"))
-      code += kind.element;
-    else if (pattern.consume_front("$A"))
-      code += kind.accumulator();
-    else if (pattern.consume_front("$D"))
-      code += kind.isCuda ? "at::kCUDA" : "at::kCPU";
-    else if (unsigned index = 0; pattern.consume_front("$") && !pattern.consumeInteger(10, index))
-      (code += static_cast<char>('a' + index)) += pattern.consume_front("*") ? "..." : "";
-    else
-      code += std::exchange(pattern, pattern.drop_front()).front();
+/// With a `use`, the rows are that one name's, and their headers and caveats are shown too.
+void printRows(llvm::raw_ostream &out, ArrayRef<const api::Row *> rows, const api::Use &use = {}) {
+  if (rows.empty())
+    return;
+  bool hasCalls = llvm::any_of(rows, [](const api::Row *row) { return row->replacesCall(); });
+  out << (hasCalls ? "\nForms, without the state\n" : "\nRenames\n");
+  for (const api::Row *row : rows) {
+    api::Description form = api::describe(*row, use);
+    out << "  " << llvm::left_justify(form.old, OldNameWidth) << ' ' << form.now;
+    if (!use.symbol.empty() && !row->to()->headers.empty())
+      out << ", from <" << llvm::join(row->to()->headers, "> and <") << '>';
+    out << (form.scope.empty() ? "" : "; ") << form.scope;
+    if (!use.symbol.empty() && row->hasCaveatFor(use.dtypes.empty() ? row->dtypes : use.dtypes))
+      out << "; " << row->note;
+    out << '\n';
   }
-  return code;
 }
 
-/// What each form of a tensor function becomes. Empty if the table has none.
-std::string formsOf(StringRef function) {
-  constexpr StringRef Arguments = "a, b, c, d, e, f, g, h, i";
-  auto [kind, operation] =
-      tensor::operationOf(function).value_or(std::pair<tensor::Kind, StringRef>());
-  auto formWith = [&](size_t count) {
-    return tensor::findOperation({.kind = kind, .operation = operation}, {.count = count});
-  };
-  auto line = [&](StringRef arguments, const tensor::Operation &form) {
-    return llvm::formatv("  {0}({1})  ->  {2}{3}{4}\n", operation, arguments,
-                         spellOut(form.pattern, kind), form.caveat.empty() ? "" : "; ", form.caveat)
-        .str();
-  };
-  // Only a row that takes any number of arguments answers for more than there are names for.
-  const size_t most = Arguments.count(',') + 1;
-  if (std::optional<tensor::Operation> form = formWith(most + 1))
-    return line("a, ...", *form);
-  std::string text;
-  for (size_t count = 0; count <= most; ++count)
-    if (std::optional<tensor::Operation> form = formWith(count))
-      text += line(Arguments.take_front(3 * count).rtrim(", "), *form);
-  return text;
+std::vector<const api::Row *> rowsOf(const Rule &rule) {
+  std::vector<const api::Row *> rows = api::table().rowsOf(rule.name);
+  std::erase_if(rows, [](const api::Row *row) { return !row->to(); });
+  return rows;
 }
 
 /// The name as the census has it, for `THCTensor_(copy)`, `THCudaFree()`, `THCNumerics<T>::lt`,
@@ -139,19 +110,24 @@ bool explainSymbol(StringRef symbol, llvm::raw_ostream &out) {
   const Rule *rule = ruleAbout(name);
   if (!rule && !(header == name ? isLegacyName(name) : isLegacyHeader(header)))
     return false;
-  // This rule answers for every function of a tensor, also for those that it can only report.
-  bool isTabled = rule && rule->name == "tensor/call" && tensor::operationOf(name);
-  std::string forms = isTabled ? formsOf(name) : "";
-  if (!rule || (isTabled && forms.empty())) {
+  api::Use use{name};
+  auto function = tensor::operationOf(name);
+  if (function)
+    use = tensor::withKind({tensor::symbolOf(function->first, "_" + function->second)},
+                           function->first);
+  std::vector<const api::Row *> rows = api::rowsFor(use);
+  std::erase_if(rows, [&](const api::Row *row) { return !rule || row->rule != rule->name; });
+  // A rule with rows for tensors answers for all their functions, also those that it only reports.
+  if (!rule || (function && rows.empty() && !rowsOf(*rule).empty())) {
     printWrapped(out,
                  ("No rule ports " + symbol + ", so each use of it is reported as manual. Write " +
-                  adviceFor(name) + ".")
+                  api::table().adviceFor(name) + ".")
                      .str(),
                  0);
     return true;
   }
-  printRule(out, *rule, name);
-  out << (isTabled ? "\nForms, without the state\n" : "") << forms;
+  printRule(out, *rule);
+  rows.empty() ? printRows(out, rowsOf(*rule)) : printRows(out, rows, use);
   return true;
 }
 
@@ -167,9 +143,13 @@ Error explain(StringRef subject, llvm::raw_ostream &out) {
   if (listed)
     return Error::success();
 
-  if (const Rule *rule = findRule(subject))
+  if (const Rule *rule = findRule(subject)) {
     printRule(out, *rule);
-  else if (!explainSymbol(subject, out))
+    if (std::vector<const api::Row *> rows = rowsOf(*rule); rows.size() <= MostRows)
+      printRows(out, rows);
+    else
+      out << "\n'thc-migrate explain NAME' shows what one function becomes.\n";
+  } else if (!explainSymbol(subject, out))
     return fail("'" + subject + "' is neither a rule nor a legacy symbol; did you mean '" +
                 nearestRuleName(subject) + "'?");
   return Error::success();

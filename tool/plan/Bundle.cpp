@@ -1,5 +1,6 @@
 #include "tool/plan/Bundle.h"
 
+#include "tool/plan/Released.h"
 #include "tool/support/Files.h"
 #include "tool/support/Resources.h"
 
@@ -48,12 +49,36 @@ Bundle::Bundle(const Tree &tree, ArrayRef<Need> needs) : tree(tree) {
         home = parent_path(folder);
 }
 
-std::vector<Edit> Bundle::newFiles() const {
-  std::vector<Edit> files;
+std::vector<const SourceFile *> Bundle::outdatedIn(StringRef folder) const {
+  std::vector<const SourceFile *> outdated;
+  for (const SourceFile &header : bundled().files()) {
+    const SourceFile *copy = tree.find(joinPath(home, header.path));
+    if (!copy || !StringRef(header.path).starts_with(folder) || isSameCode(copy->text, header.text))
+      continue;
+    if (!isReleasedHeader(copy->text))
+      return {};
+    outdated.push_back(&header);
+  }
+  return outdated;
+}
+
+std::vector<Edit> Bundle::edits() const {
+  std::set<StringRef> folders;
   for (StringRef header : headers)
+    folders.insert(header.split('/').first);
+  std::vector<Edit> edits;
+  llvm::SetVector<StringRef> wanted = headers;
+  for (StringRef folder : folders)
+    for (const SourceFile *header : outdatedIn(folder)) {
+      const SourceFile &copy = tree.file(joinPath(home, header->path));
+      edits.push_back({copy.path, {0, static_cast<unsigned>(copy.text.size())}, header->text});
+      for (const SourceFile *included : bundled().unitFor(*header).files)
+        wanted.insert(included->path);
+    }
+  for (StringRef header : wanted)
     if (std::string path = joinPath(home, header); !tree.find(path))
-      files.push_back({path, {}, bundled().file(header).text});
-  return files;
+      edits.push_back({path, {}, bundled().file(header).text});
+  return edits;
 }
 
 std::string Bundle::pathFor(const Need &need) const {

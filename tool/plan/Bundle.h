@@ -12,12 +12,15 @@ public:
   /// The copy goes where the tree already has one, or else in the folder that holds all its users.
   Bundle(const Tree &tree, ArrayRef<Need> needs);
 
-  /// The headers that `needs` reach and the tree lacks.
-  std::vector<Edit> newFiles() const;
+  /// Adds the headers that `needs` reach and the tree lacks, and renews an earlier release's.
+  std::vector<Edit> edits() const;
   /// How the file that has `need` includes its header.
   std::string pathFor(const Need &need) const;
 
 private:
+  /// The tree's copies under `folder` that are out of date. There are none if the user edited any.
+  std::vector<const SourceFile *> outdatedIn(StringRef folder) const;
+
   const Tree &tree;
   llvm::SetVector<StringRef> headers;
   /// The folder that holds tensoriter/ and aten_compat/.

@@ -201,7 +201,7 @@ std::vector<Edit> includeEdits(const Tree &tree, ArrayRef<Finding> findings) {
         placer.add(tree.file(path), headers);
 
   Bundle bundle(tree, placer.added);
-  std::vector<Edit> edits = bundle.newFiles();
+  std::vector<Edit> edits = bundle.edits();
   for (const Need &need : placer.added) {
     std::string spelled =
         need.isBundled() ? '"' + bundle.pathFor(need) + '"' : '<' + need.header + '>';

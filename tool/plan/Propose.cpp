@@ -1,6 +1,6 @@
 #include "tool/plan/Propose.h"
 
-#include "matchers/core/Advice.h"
+#include "matchers/api/Table.h"
 #include "matchers/core/PipelineRules.h"
 #include "matchers/core/Place.h"
 
@@ -176,7 +176,7 @@ private:
                             "'thc-migrate explain " + current->name + "' shows"));
     else
       report(finding.manual("no rule ports " + name + " here; write " +
-                            adviceFor(sighting.mention.name)));
+                            api::table().adviceFor(sighting.mention.name)));
   }
 
   const Tree &theTree;

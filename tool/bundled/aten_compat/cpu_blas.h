@@ -15,7 +15,7 @@ at::Tensor view(const T *data, at::IntArrayRef sizes, at::IntArrayRef strides) {
 
 template <typename T>
 at::Tensor vector(const T *data, int64_t n, int64_t inc) {
-  return view(data, {n}, {n > 1 ? inc : 1});
+  return view(data, {std::max<int64_t>(n, 0)}, {n > 1 ? inc : 1});
 }
 
 /// The rows x cols matrix that `trans` makes of the array.
@@ -36,7 +36,8 @@ void swap(int64_t n, T *x, int64_t incx, T *y, int64_t incy) {
 
 template <typename T>
 void scal(int64_t n, T a, T *x, int64_t incx) {
-  detail::vector(x, n, incx).mul_(a);
+  for (int64_t i = 0; i < n; ++i)
+    x[i * incx] = a == 0 ? 0 : x[i * incx] * a;
 }
 
 template <typename T>

@@ -1,6 +1,9 @@
 // What TH's tensors did and ATen has no exact call for.
 #pragma once
 
+#include "no_storage.h"
+#include "strided.h"
+
 #include <ATen/core/Tensor.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/from_blob.h>
@@ -40,10 +43,9 @@ void check_tensors(at::DeviceType device, const char *names, const Tensors &...t
   }
 }
 
-/// The index of the tensor's GPU, or -1 if it has no memory yet.
+/// The index of the tensor's GPU, or -1 if it has no storage.
 inline int gpu_of(const at::Tensor &tensor) {
-  return tensor.defined() && tensor.storage().nbytes() > 0 ? static_cast<int>(tensor.get_device())
-                                                           : -1;
+  return tensor.defined() && has_storage(tensor) ? static_cast<int>(tensor.get_device()) : -1;
 }
 
 template <typename... Tensors>
@@ -52,21 +54,19 @@ bool on_current_device(const Tensors &...tensors) {
   return ((gpu_of(tensors) == -1 || gpu_of(tensors) == current) && ...);
 }
 
-/// The number of dimensions: none for a tensor that was never given a size, and one for a scalar.
+/// The number of dimensions: none for an empty tensor, and one for a scalar.
 inline int dims(const at::Tensor &tensor) {
-  if (tensor.dim() <= 1)
-    return tensor.numel() > 0;
-  return static_cast<int>(tensor.dim());
+  return tensor.numel() == 0 ? 0 : std::max(static_cast<int>(tensor.dim()), 1);
 }
 
-/// Unlike ATen's, these two refuse a negative dimension.
+/// Unlike ATen's, these two refuse a negative dimension, and take a scalar for a vector.
 inline int64_t size(const at::Tensor &tensor, int64_t dim) {
-  TORCH_CHECK(0 <= dim && dim < dims(tensor), "dimension ", dim, " is out of range");
+  TORCH_CHECK(0 <= dim && (dim == 0 || dim < tensor.dim()), "dimension ", dim, " is out of range");
   return tensor.dim() ? tensor.size(dim) : 1;
 }
 
 inline int64_t stride(const at::Tensor &tensor, int64_t dim) {
-  TORCH_CHECK(0 <= dim && dim < dims(tensor), "dimension ", dim, " is out of range");
+  TORCH_CHECK(0 <= dim && (dim == 0 || dim < tensor.dim()), "dimension ", dim, " is out of range");
   return tensor.dim() ? tensor.stride(dim) : 1;
 }
 
@@ -84,27 +84,13 @@ inline SizeText describe_sizes(const at::Tensor &tensor) {
   return text;
 }
 
-// Shapes. One ends at its first size of 0 or less, and a negative stride means a dense one.
+// Shapes. A negative stride means a dense one.
 
+/// Until PyTorch 0.4.1, a shape ended at its first size of 0 or less.
 inline at::Tensor resize_nd(const at::Tensor &tensor, int64_t count, const int64_t *sizes,
                             const int64_t *strides = nullptr) {
-  at::DimVector shape;
-  for (int64_t d = 0; d < count && sizes[d] > 0; ++d)
-    shape.push_back(sizes[d]);
-  if (shape.empty())
-    return tensor.resize_({0});
-  at::DimVector steps(shape.size());
-  bool changes = !tensor.sizes().equals(shape);
-  int64_t dense = 1, extent = 1;
-  for (auto d = static_cast<int64_t>(shape.size()); d-- > 0; dense = shape[d] * steps[d]) {
-    const bool given = strides && strides[d] >= 0;
-    steps[d] = given ? strides[d] : dense;
-    changes = changes || (given && steps[d] != tensor.stride(d));
-    extent += (shape[d] - 1) * steps[d];
-  }
-  if (!changes)
-    return tensor;
-  return strides ? tensor.resize_({extent}).as_strided_(shape, steps) : tensor.resize_(shape);
+  count = std::find_if(sizes, sizes + count, [](int64_t size) { return size <= 0; }) - sizes;
+  return count > 0 ? resize_strided(tensor, count, sizes, strides) : tensor.resize_({0});
 }
 
 template <typename... Sizes>
@@ -114,14 +100,13 @@ at::Tensor resize(const at::Tensor &tensor, Sizes... sizes) {
 }
 
 /// Returns `out`, as the `_out` functions want it.
-inline at::Tensor &resize_as(at::Tensor &out, const at::Tensor &like) {
-  out.resize_as_(like);
-  return out;
+inline at::Tensor &resize_as(const at::Tensor &out, const at::Tensor &like) {
+  return const_cast<at::Tensor &>(out.resize_as_(like));
 }
 
 template <typename T, typename... Sizes>
 at::Tensor empty(at::DeviceType device, Sizes... sizes) {
-  return aten_compat::resize(at::empty({0}, at::TensorOptions(device).dtype(dtype_of<T>)),
+  return aten_compat::resize(without_storage(at::TensorOptions(device).dtype(dtype_of<T>)),
                              sizes...);
 }
 
@@ -131,7 +116,8 @@ inline at::Tensor storage_of(const at::Tensor &tensor) {
   return at::empty({0}, tensor.options()).set_(tensor.storage());
 }
 
-/// A tensor over `storage`. After the offset come a size and a stride for each dimension.
+/// Earlier ports call this for a tensor over `storage`. After the offset come a size and a stride
+/// for each dimension.
 template <typename... Pairs>
 at::Tensor view(const at::Tensor &storage, int64_t offset, Pairs... pairs) {
   const int64_t values[] = {static_cast<int64_t>(pairs)..., 0};
@@ -160,7 +146,7 @@ inline AnyPointer data_of(const at::Tensor &storage) { return {storage, 0}; }
 
 template <typename T>
 void copy_from(const at::Tensor &storage, const T *values) {
-  storage.copy_(at::from_blob(const_cast<T *>(values), storage.sizes(), dtype_of<T>));
+  storage.copy_(at::from_blob(const_cast<T *>(values), storage.sizes(), storage.scalar_type()));
 }
 
 template <typename T, typename... Values>
@@ -172,20 +158,22 @@ at::Tensor list(at::DeviceType device, Values... values) {
 }
 
 inline at::Tensor as_list(at::IntArrayRef sizes) {
-  at::Tensor storage = empty<int64_t>(at::kCPU, sizes.size());
+  at::Tensor storage = at::empty({static_cast<int64_t>(sizes.size())}, at::kLong);
   copy_from(storage, sizes.data());
   return storage;
 }
 
 inline at::IntArrayRef as_sizes(const at::Tensor &storage) {
+  if (!storage.defined())
+    return {};
   return {storage.data_ptr<int64_t>(), static_cast<size_t>(storage.numel())};
 }
 
 inline at::Tensor resize_to(const at::Tensor &tensor, const at::Tensor &sizes,
                             const at::Tensor &strides = {}) {
-  TORCH_CHECK(!strides.defined() || strides.numel() == sizes.numel(), "invalid stride");
-  return resize_nd(tensor, sizes.numel(), sizes.data_ptr<int64_t>(),
-                   strides.defined() ? strides.data_ptr<int64_t>() : nullptr);
+  const at::IntArrayRef shape = as_sizes(sizes), steps = as_sizes(strides);
+  TORCH_CHECK(!strides.defined() || steps.size() == shape.size(), "invalid stride");
+  return resize_nd(tensor, static_cast<int64_t>(shape.size()), shape.data(), steps.data());
 }
 
 // Values.

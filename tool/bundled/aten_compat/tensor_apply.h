@@ -71,6 +71,7 @@ int64_t count_rows(int64_t dim, const at::Tensor &first, const Tensors &...other
   {                                                                                                \
     const int64_t apply_count = COUNT;                                                             \
     [[maybe_unused]] int64_t *const apply_counter = nullptr;                                       \
+    [[maybe_unused]] int apply_dim = 0;                                                            \
     int apply_finished = 0;                                                                        \
     START for (int64_t apply_i = 0; apply_i < apply_count && !apply_finished; ++apply_i) {         \
       __VA_ARGS__                                                                                  \

@@ -23,7 +23,7 @@ inline void *reallocate(void *block, std::ptrdiff_t bytes) {
 
 inline void *allocate(std::ptrdiff_t bytes) { return reallocate(nullptr, bytes); }
 
-/// Unlike the standard ones, these take two different types, and give `b` if either is a NaN.
+/// Earlier ports call these two in the place of min_max.h's macros.
 template <typename A, typename B>
 C10_HOST_DEVICE constexpr auto min(A a, B b) {
   return a < b ? a : b;
