@@ -84,6 +84,9 @@ Finding port(const RuleContext &context, api::Porter &porter, const Mention &nam
                .dtypes = dtypesNamed(
                    {fact.hasIntegers ? "integral" : "", fact.hasFloats ? "floating_point" : ""}),
                .element = typeAt(call.templateArgs.back()).str()};
+  // A conversion is the same cast whatever it gives.
+  if (call.templateArgs.size() == 2)
+    use.dtypes = {};
   std::optional<api::Choice> choice = porter.choose(use);
   if (!choice)
     return finding.manual(use.symbol + " has no one-word equivalent here; write its formula");
