@@ -126,8 +126,25 @@ private:
     } else if (const auto *pair = dyn_cast<BinaryOperator>(value)) {
       forEachSource(pair->isCommaOp() ? pair->getRHS() : pair->getLHS(), visit);
     } else if (isLegacyTensor(value->getType())) {
-      visit(value);
+      llvm::SmallVector<const Expr *> arguments = argumentsReturnedBy(value);
+      if (arguments.empty())
+        visit(value);
+      for (const Expr *argument : arguments)
+        forEachSource(argument, visit);
     }
+  }
+
+  /// If `value` calls a function that only chooses among the tensors that it is given.
+  llvm::SmallVector<const Expr *> argumentsReturnedBy(const Expr *value) {
+    const auto *call = dyn_cast<CallExpr>(value);
+    const Flow *callee =
+        call && !isa<CXXOperatorCallExpr>(call) ? flows.of(call->getDirectCallee()) : nullptr;
+    llvm::SmallVector<const Expr *> arguments;
+    if (callee && !callee->returnsNew)
+      for (auto [argument, parameter] : llvm::zip(call->arguments(), callee->parameters))
+        if (parameter && parameter->isPassedBack)
+          arguments.push_back(argument);
+    return arguments;
   }
 
   /// Who keeps the memory of `tensor` alive. A storage's is its tensor's.
@@ -235,16 +252,24 @@ private:
     return !owner->counts.empty();
   }
 
+  /// `target` lets its tensor go, for another.
+  void replace(Place target) {
+    Owner *owner = ownerAt(target);
+    if (!owner)
+      return;
+    owner->isOutlived |= owner->borrowerLoops != UINT_MAX;
+    owner->assignedLoops = std::max(owner->assignedLoops, loops);
+    owner->isAssigned = true;
+    if (target.lasting && !llvm::is_contained(tested, owner))
+      flow.replaced.insert(target.lasting);
+  }
+
   void assign(Place target, const Expr *value, bool replaces) {
     Owners lenders;
     addLenders(value, lenders);
     lend(lenders, target);
     if (replaces && isLegacyTensor(value->getType()))
-      if (Owner *owner = ownerAt(target)) {
-        owner->isOutlived |= owner->borrowerLoops != UINT_MAX;
-        owner->assignedLoops = std::max(owner->assignedLoops, loops);
-        owner->isAssigned = true;
-      }
+      replace(target);
     forEachSource(value, [&](const Expr *source) {
       if (target.local && !isNew(source))
         return alias(locals[target.local], ownerAt(placeOf(source)));
@@ -319,6 +344,16 @@ private:
     const Flow *callee =
         isa<CXXOperatorCallExpr>(call) ? nullptr : flows.of(call.getDirectCallee());
     const auto *method = dyn_cast<CXXMemberCallExpr>(&call);
+    if (callee)
+      for (const ValueDecl *holder : callee->replaced)
+        replace({.lasting = holder});
+    // A function that is given the address of a holder may put another tensor there.
+    std::optional<Place> out;
+    for (const Expr *argument : call.arguments())
+      if (const auto *address = dyn_cast<UnaryOperator>(argument->IgnoreParenImpCasts());
+          address && address->getOpcode() == UO_AddrOf &&
+          isLegacyTensor(address->getSubExpr()->getType()))
+        replace(out.emplace(placeOf(address->getSubExpr())));
     for (auto [index, argument] : llvm::enumerate(call.arguments())) {
       const Owner *parameter =
           callee && index < callee->parameters.size() ? callee->parameters[index] : nullptr;
@@ -338,6 +373,10 @@ private:
         if (parameter->isRepointed)
           repoint(argument);
       }
+      if (out && parameter && parameter->isHandedOn && isLegacyTensor(argument->getType())) {
+        assign(*out, argument, /*replaces=*/false);
+        continue;
+      }
       forEachSource(argument, [&](const Expr *source) {
         if (parameter &&
             (parameter->isHandedOn || (parameter->counts.empty() && !parameter->frees.empty())))
@@ -356,8 +395,13 @@ private:
     takesPointers |= !lenders.empty();
     for (Owner *lender : lenders)
       lender->isReturned = true;
-    forEachSource(value,
-                  [&](const Expr *source) { flow.returnsNew |= isNew(source) || handOn(source); });
+    forEachSource(value, [&](const Expr *source) {
+      Owner *owner = ownerAt(placeOf(source));
+      if (owner && owner->counts.empty() && llvm::is_contained(flow.parameters, owner))
+        owner->isPassedBack = true;
+      else
+        flow.returnsNew |= isNew(source) || handOn(source);
+    });
   }
 
   /// The holder that `condition` finds to be null, as `!cache` does.

@@ -38,6 +38,8 @@ struct Owner {
   /// What becomes of a pointer into it.
   bool isOutlived = false, isReturned = false, isStored = false;
   bool isAssigned = false, isHandedOn = false;
+  /// Whether it is a parameter that the function returns, with no reference of its own.
+  bool isPassedBack = false;
   /// Whether another tensor may have its storage, and whether it is given another storage: at any
   /// time, and after a pointer was taken.
   bool isShared = false, isRepointed = false, strandsPointer = false;
@@ -57,6 +59,8 @@ struct Flow {
   bool returnsNew = false;
   /// Each `retain` and `free`, and the owner of its tensor, which may be null.
   std::vector<std::pair<const clang::CallExpr *, Owner *>> countings;
+  /// The lasting holders that it, or a function that it calls, gives another tensor.
+  llvm::SetVector<const clang::ValueDecl *> replaced;
   /// Owners whose tensors may have one storage. The second may be a callee's.
   std::vector<std::pair<const Owner *, const Owner *>> sharings;
   std::vector<std::pair<HolderUse::Role, const clang::ValueDecl *>> uses;
