@@ -4,6 +4,8 @@
 TORCH ?= 2.11.0
 JOBS ?= $(shell nproc)
 FUZZ_SECONDS ?= 600
+# The generated programs that `make fuzz` ports and runs.
+SEEDS ?= 1001-6000
 
 VENV := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/thc-migrate-dev/torch-$(TORCH)
 export PATH := $(VENV)/bin:$(PATH):/usr/local/cuda/bin
@@ -44,7 +46,8 @@ test: configure-tests
 	scripts/test-wheel.sh dist/*.whl fixtures/rules/build_runtime/legacy
 
 fuzz: configure-tests
-	cmake --build --preset default -j $(JOBS) --target fuzz_cwrap fuzz_census
+	cmake --build --preset default -j $(JOBS) --target thc-migrate fuzz_cwrap fuzz_census
+	python -B tests/generated/main.py --tool $(TOOL) --seeds $(SEEDS) --jobs $(JOBS)
 	scripts/fuzz.sh cwrap $(FUZZ_SECONDS)
 	scripts/fuzz.sh census $(FUZZ_SECONDS)
 

@@ -203,7 +203,7 @@ class Expressions:
         positive = LEAVES[type_][0]
         divisors = [positive, f"{positive} + 1", f"k < 0 ? {positive} : 2"]
         if self.choices.chance(0.3) and self.take_effect():
-            divisors = [f"({type_})next()", f"{positive} + next_by<2>()"]
+            divisors = [f"({type_})next()", f"({type_})++calls", f"{positive} + next_by<2>()"]
         divisor = self.choices.pick(divisors)
         if self.choices.chance(0.2):
             dividend = self._argument(type_, depth, tame)

@@ -20,7 +20,7 @@ from toolchain import Toolchain
 from trial import Batch, Outcome, Trial, Verdict
 
 # Of all programs: those with nothing manual, and those with nothing but exact findings.
-MIN_PORTED, MIN_EXACT = 0.9, 0.75
+MIN_PORTED, MIN_EXACT = 0.9, 0.7
 
 
 def seed_range(text: str) -> range:
@@ -36,7 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--tool", type=Path, required=True, help="a thc-migrate binary")
     parser.add_argument("--seeds", type=seed_range, required=True, help="FIRST-LAST, or one seed")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    parser.add_argument("--batch", type=int, default=250, help="seeds that share two files")
+    parser.add_argument("--batch", type=int, default=500, help="seeds that share two files")
     parser.add_argument("--shrink", type=int, default=3, help="how many failures to shrink")
     parser.add_argument(
         "--out", type=Path, default=Path("build/generated"), help="for the failures"

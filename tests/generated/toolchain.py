@@ -82,9 +82,11 @@ class Toolchain:
         return made
 
     def _precompile(self) -> Path:
-        header = self.torch / "include/ATen/core/Tensor.h"
+        header = HERE / "native/precompiled.h"
         flags = [*self._on_torch, "-xc++-header", str(header)]
-        return self._cached("Tensor.h.gch", [self.torch / "version.py"], flags).with_suffix("")
+        return self._cached("torch.h.gch", [header, self.torch / "version.py"], flags).with_suffix(
+            ""
+        )
 
     def _build_reference(self, pool: ThreadPoolExecutor) -> Path:
         folder = TOOL / "reference"
@@ -109,8 +111,8 @@ class Toolchain:
 
     def run_ported(self, sources: list[Path], numbers: list[int]) -> dict[int, str]:
         compiler = ["g++", *self._on_torch]
-        # Where the port has no tensors, this header could hide one that it forgot.
-        if all("at::Tensor" in source.read_text() for source in sources):
+        # In any other port, this header could hide one that it forgot.
+        if (sources[0].parent / "aten_compat/tensor.h").exists():
             compiler += ["-include", str(self._header)]
         return self._run(compiler, sources, self.torch / "lib/libtorch_cpu.so", numbers)
 

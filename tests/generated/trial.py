@@ -86,10 +86,14 @@ class Trial:
             with tempfile.TemporaryDirectory(prefix="thcm-generated-") as folder:
                 self._judge(Path(folder), "programs." + programs[0].language, verdicts)
         except Unattributed as error:
-            if len(programs) > 1:
-                half = len(programs) // 2
-                return self.judge(programs[:half]) + self.judge(programs[half:])
-            return [Verdict(programs[0], outcome=Outcome.UNBUILT, detail=str(error))]
+            if len(programs) == 1:
+                return [Verdict(programs[0], outcome=Outcome.UNBUILT, detail=str(error))]
+            half = len(programs) // 2
+            first, rest = self.judge(programs[:half]), programs[half:]
+            # One culprit fails the run, and the search for all of them could take hours.
+            if any(one.is_failure and one.outcome == Outcome.UNBUILT for one in first):
+                return first + [Verdict(program) for program in rest]
+            return first + self.judge(rest)
         return list(verdicts.values())
 
     def _judge(self, folder: Path, name: str, verdicts: dict[int, Verdict]) -> None:
