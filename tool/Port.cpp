@@ -2,6 +2,7 @@
 
 #include "matchers/core/PipelineRules.h"
 #include "tool/discover/Discover.h"
+#include "tool/frontend/Fork.h"
 #include "tool/frontend/Python.h"
 #include "tool/plan/Ignored.h"
 #include "tool/plan/Recheck.h"
@@ -24,17 +25,17 @@ void reportRefused(Port &port) {
 
 /// Whatever else is wrong with such a file follows from this.
 void reportCrashes(const Survey &survey, std::vector<Finding> &findings) {
-  std::map<std::string, std::string> causes;
+  std::map<std::string, ParseError> causes;
   for (const auto &[job, errors] : survey.errors)
     if (!errors.empty() && errors[0].isCrash)
-      causes.emplace(job.main, errors[0].message);
+      causes.emplace(job.main, errors[0]);
   std::erase_if(findings, [&](const Finding &finding) {
     return finding.rule == ParseErrorRule && causes.contains(finding.file);
   });
   for (const auto &[path, cause] : causes)
-    findings.push_back(Finding{ParseErrorRule, path}.manual(
-        cause + " on this file; port it by hand" +
-        (cause.ends_with(" s") ? ", or raise --timeout" : "")));
+    findings.push_back(
+        Finding{ParseErrorRule, path}.manual(cause.message + " on this file; port it by hand" +
+                                             (cause.isTimeout ? ", or raise --timeout" : "")));
 }
 
 Error parseAndPlan(Port &port, Census &census, const Suppressions &suppressions,
@@ -52,13 +53,14 @@ Error parseAndPlan(Port &port, Census &census, const Suppressions &suppressions,
   seen->facts.merge(python->pack());
   census.settle(port.tree, seen->facts);
 
+  auto parser = [&](const Drafts &drafts) { return parseDrafts(port.tree, drafts, frontend); };
   // Each round that fails withdraws a finding, so this ends.
   Recheck recheck(port.tree, *seen, frontend);
   std::vector<Finding> shields;
   for (bool accepted = false; !accepted;) {
-    if (Error error =
-            propose(port.tree, census, options.rules, &seen->facts, recheck.vetoes(), suppressions)
-                .moveInto(port.findings))
+    if (Error error = propose(port.tree, census, options.rules, &seen->facts, recheck.vetoes(),
+                              suppressions, parser)
+                          .moveInto(port.findings))
       return error;
     port.plan = planFor(port.tree, port.findings);
     if (Error error = shieldsFor(port.tree, port.plan, port.findings, suppressions, frontend)

@@ -3,6 +3,7 @@
 #include "matchers/api/Scalars.h"
 #include "matchers/api/Slots.h"
 #include "matchers/api/Table.h"
+#include "matchers/core/Declarations.h"
 #include "matchers/core/Expression.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -163,9 +164,9 @@ std::vector<const Row *> rowsFor(const Use &use) {
   return rows;
 }
 
-Use Use::of(const Mention &name) {
+Use Use::of(const RuleContext &context, const Mention &name) {
   Use use{.symbol = name.name, .file = name.file, .name = name.range(), .whole = name.range()};
-  use.call = functionDeclaredAt(name) ? std::nullopt : callOf(name);
+  use.call = context.declarations().functionAt(name) ? std::nullopt : callOf(name);
   if (use.call) {
     use.whole = use.call->range();
     use.args.emplace(use.call->args.begin(), use.call->args.end());

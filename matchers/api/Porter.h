@@ -28,7 +28,7 @@ struct Use {
   bool takesState = false;
 
   /// A use of `name`, with its call if one follows.
-  static Use of(const Mention &name);
+  static Use of(const RuleContext &context, const Mention &name);
 };
 
 struct Choice {

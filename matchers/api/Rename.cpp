@@ -21,7 +21,7 @@ bool isCompatibilityShim(const Mention &name, StringRef now) {
 void propose(RuleContext &context, Refiner refine) {
   api::Porter porter(context);
   for (const Mention &name : context.mentions()) {
-    const api::Use use = api::Use::of(name);
+    const api::Use use = api::Use::of(context, name);
     const std::string now = api::headOf(api::codeFor(*api::rowsFor(use).front(), use));
     Finding finding = name.finding();
     if (!porter.port(finding, use))

@@ -1,4 +1,4 @@
-#include "matchers/core/Outline.h"
+#include "matchers/core/Declarations.h"
 #include "matchers/core/Rule.h"
 
 namespace thcm::aten {
@@ -19,8 +19,8 @@ size_t maskIndex(const Mention &name) {
 /// Whether the function's last assignment to the variable, before `use`, names the dtype of bytes.
 /// This reads tokens, as PyTorch 0.4's factories leave such a variable with no type in the AST. A
 /// wrong yes is harmless: bools convert to themselves.
-bool wasMadeAsBytes(OutlineCursor &outline, const SourceFile &file, size_t use) {
-  const Declared *function = outline.atOrAfter(file, use);
+bool wasMadeAsBytes(const DeclarationIndex &outline, const SourceFile &file, size_t use) {
+  const Declared *function = outline.around(file, use);
   if (!function)
     return false;
   size_t token = use;
@@ -36,7 +36,7 @@ bool wasMadeAsBytes(OutlineCursor &outline, const SourceFile &file, size_t use) 
 }
 
 void propose(RuleContext &context) {
-  OutlineCursor outline;
+  const DeclarationIndex &outline = context.declarations();
   for (const Mention &name : context.mentions()) {
     const SourceFile &file = *name.file;
     context.dismiss(file, name.range());

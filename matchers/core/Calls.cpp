@@ -1,11 +1,13 @@
 #include "matchers/core/Calls.h"
 
+#include "matchers/core/Declarations.h"
+
 namespace thcm {
 
 std::function<void(RuleContext &)> forEachCall(CallPorter port) {
   return [port = std::move(port)](RuleContext &context) {
     for (const Mention &name : context.mentions())
-      if (std::optional<Call> call = callOf(name); call && !functionDeclaredAt(name))
+      if (std::optional<Call> call = callOf(name); call && !context.declarations().functionAt(name))
         context.report(port(context, name, *call));
   };
 }

@@ -24,6 +24,11 @@ struct Writer {
       bytes.append(reinterpret_cast<const char *>(&value), sizeof value);
     } else if constexpr (requires { value.fields(*this); }) {
       value.fields(*this);
+    } else if constexpr (requires { value.has_value(); }) {
+      bool isSet = value.has_value();
+      write(isSet);
+      if (isSet)
+        write(*value);
     } else {
       size_t size = value.size();
       write(size);
@@ -45,6 +50,11 @@ struct Reader {
       bytes = bytes.drop_front(sizeof value);
     } else if constexpr (requires { value.fields(*this); }) {
       value.fields(*this);
+    } else if constexpr (requires { value.has_value(); }) {
+      bool isSet = false;
+      read(isSet);
+      if (isSet)
+        read(value.emplace());
     } else {
       size_t size = 0;
       read(size);

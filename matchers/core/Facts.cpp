@@ -40,11 +40,10 @@ bool isBuilt(const Facts &facts, const SourceFile &file, unsigned offset) {
 }
 
 std::optional<std::string> errorAround(const Facts &facts, const Location &where) {
-  for (const Location &start : facts.places<Broken>())
-    if (start.file == where.file && start.offset <= where.offset)
-      for (const Broken &broken : facts.at<Broken>(start))
-        if (where.offset <= broken.end)
-          return broken.error;
+  if (std::optional<Location> start = facts.placeUpTo<Broken>(where))
+    for (const Broken &broken : facts.at<Broken>(*start))
+      if (where.offset <= broken.end)
+        return broken.error;
   return std::nullopt;
 }
 

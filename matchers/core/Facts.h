@@ -46,6 +46,16 @@ public:
     return found;
   }
 
+  /// The last of those that is not after `where`, in its file.
+  template <typename Fact>
+  std::optional<Location> placeUpTo(const Location &where) const {
+    const ByLocation &places = ofKind(Fact::Kind);
+    auto next = places.upper_bound(where);
+    if (next == places.begin() || std::prev(next)->first.file != where.file)
+      return std::nullopt;
+    return std::prev(next)->first;
+  }
+
   /// These two carry the facts between processes.
   std::string pack() const;
   void merge(StringRef packed);

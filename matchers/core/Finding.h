@@ -62,6 +62,8 @@ struct Move {
 /// A kind of change that other rules, and `verify`, adapt to.
 enum class Change {
   None,
+  /// THC's applies, and the operations that are built on them, go to the runtime.
+  Applies,
   /// TH's tensors become at::Tensor.
   Tensors,
   /// CUDA's half becomes at::Half.

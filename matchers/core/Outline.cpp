@@ -1,85 +1,142 @@
 #include "matchers/core/Outline.h"
 
+#include "matchers/core/Declarators.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace thcm {
 namespace {
 
-bool isAttribute(StringRef word) {
-  return llvm::is_contained({"__attribute__", "__launch_bounds__", "__declspec", "alignas"}, word);
-}
-
-Declared readDeclaration(const SourceFile &file, size_t first) {
-  Declared found{&file, first, first};
-  std::optional<Mention> function;
-  bool isObject = false;
-  for (size_t i = first; i < file.tokens.size(); ++i) {
+/// If a namespace or a linkage block opens at `at`, adds it to `scopes` and returns its brace.
+std::optional<size_t> enterScope(const SourceFile &file, size_t at,
+                                 std::vector<Surroundings> &scopes) {
+  at += file.spelling(at) == "inline";
+  bool isNamespace = file.spelling(at) == "namespace";
+  if (!isNamespace && (file.spelling(at) != "extern" || !file.is(at + 1, tok::string_literal)))
+    return std::nullopt;
+  std::string name;
+  for (size_t i = at + 1 + !isNamespace; i < file.tokens.size(); ++i) {
     if (file.tokens[i].directive != None)
       continue;
-    found.last = i;
-    StringRef word = file.spelling(i), next = file.spelling(i + 1);
-    if (word == ";")
-      break;
-    if (word == "(") {
-      if (std::optional<Mention> name = calleeBefore(file, i);
-          name && !isObject && !isAttribute(name->name)) {
-        function = name;
-        found.parameters = i;
-      }
-      i = closing(file, i).value_or(i);
-    } else if (word == "{") {
-      size_t open = std::exchange(i, closingBrace(file, i));
-      found.last = i;
-      StringRef before = file.spelling(previous(file, open).value_or(open));
-      if (!isObject && function && (before == ")" || before == "const")) {
-        found.body = open;
-        break;
-      }
-      isObject = true;
-    } else if (word == "=") {
-      isObject |= file.spelling(first) != "template";
-    } else if (file.is(i, tok::raw_identifier) && next.size() == 1 &&
-               StringRef(";,=[{").contains(next)) {
-      found.names.push_back(word.str());
+    if (file.is(i, tok::l_brace)) {
+      scopes.push_back(Surroundings(scopes.back()));
+      scopes.back().scope += name;
+      scopes.back().isInternal |= isNamespace && name.empty();
+      return i;
     }
+    if (!isNamespace || file.is(i, tok::semi))
+      break;
+    if (file.is(i, tok::l_paren) || file.is(i, tok::l_square))
+      i = closing(file, i).value_or(i);
+    else if (file.is(i, tok::raw_identifier) && !file.is(i + 1, tok::l_paren) &&
+             file.spelling(i) != "inline")
+      name += (file.spelling(i) + "::").str();
   }
-  if (function && !isObject)
-    found.names = {function->name};
-  else
-    found.parameters.reset();
-  return found;
+  return std::nullopt;
+}
+
+/// Clang's extent of a declaration lacks the macros that stand for nothing, and the semicolon.
+Declared widened(Declared parsed, size_t first, size_t end) {
+  const SourceFile &file = *parsed.file;
+  size_t last = parsed.last;
+  if (parsed.isFromMacro)
+    last += file.is(last + 1, tok::semi);
+  for (size_t i = last; i < end && !parsed.body && !parsed.isFromMacro; ++i)
+    if (file.is(i, tok::semi) && file.tokens[i].directive == None)
+      end = last = i;
+  std::vector<Declared> parts = std::exchange(parsed.inner, {});
+  parts.insert(parts.begin(), std::move(parsed));
+  return combined(std::move(parts), first, last);
+}
+
+/// Whether `token` can stand before the name in a declaration.
+bool mayPrecedeName(const SourceFile &file, size_t token) {
+  return llvm::is_contained({tok::raw_identifier, tok::star, tok::amp, tok::ampamp, tok::coloncolon,
+                             tok::string_literal, tok::greater, tok::greatergreater, tok::r_paren,
+                             tok::r_square},
+                            file.tokens[token].kind);
+}
+
+/// The first token after a macro's name and parameters.
+size_t macroBody(const SourceFile &file, const Directive &macro) {
+  size_t next = macro.first + 3;
+  bool hasParameters =
+      file.is(next, tok::l_paren) && file.tokens[next].begin == file.tokens[next - 1].end;
+  return hasParameters ? closing(file, next).value_or(macro.last) + 1 : next;
+}
+
+/// The first token of the declaration that a name at `name` would be in.
+size_t startBefore(const SourceFile &file, size_t name) {
+  const Directive *macro = macroAround(file, name);
+  size_t start = name, floor = macro ? macroBody(file, *macro) : 0;
+  int angles = 0;
+  for (auto i = previous(file, name); i && *i >= floor; i = previous(file, *i)) {
+    if (file.is(*i, tok::r_brace) && start == name && file.is(name + 1, tok::semi))
+      i = opening(file, *i);
+    else if (llvm::is_contained({";", "{", "}"}, file.spelling(*i)) ||
+             (angles == 0 && !mayPrecedeName(file, *i)))
+      return llvm::is_contained({";", "{", "}", ":"}, file.spelling(*i)) ? start : name;
+    else if (file.is(*i, tok::r_paren) || file.is(*i, tok::r_square))
+      i = opening(file, *i);
+    angles += angleStep(file.tokens[*i].kind);
+    start = *i;
+  }
+  return start;
 }
 
 } // namespace
 
-bool Declared::headHas(StringRef word) const {
-  for (size_t i = first; i < body.value_or(last); ++i)
-    if (file->spelling(i) == word)
-      return true;
-  return false;
-}
-
-std::vector<Declared> outlineOf(const SourceFile &file) {
+std::vector<Declared> outlineOf(const SourceFile &file, std::vector<Declared> parsed) {
   std::vector<Declared> all;
+  std::vector<Surroundings> scopes(1);
+  auto next = parsed.begin();
+  auto limit = [&] { return next == parsed.end() ? file.tokens.size() : next->first; };
   for (size_t i = 0; i < file.tokens.size(); ++i) {
-    StringRef word = file.spelling(i);
-    if (file.tokens[i].directive != None || word == "}" || word == ";")
+    if (i < limit() && file.tokens[i].directive == None && file.is(i, tok::r_brace) &&
+        scopes.size() > 1)
+      scopes.pop_back();
+    if (i < limit() &&
+        (file.tokens[i].directive != None || file.is(i, tok::r_brace) || file.is(i, tok::semi)))
       continue;
-    size_t brace = i + 1 + !file.is(i + 1, tok::l_brace);
-    if ((word == "namespace" || word == "extern") && file.is(brace, tok::l_brace))
-      i = brace;
-    else
-      i = all.emplace_back(readDeclaration(file, i)).last;
+    if (std::optional<size_t> brace = i < limit() ? enterScope(file, i, scopes) : std::nullopt) {
+      i = std::min(*brace, limit() - 1);
+      continue;
+    }
+    Guess guess = i < limit() ? readDeclaration(file, i, limit(), scopes.back()) : Guess();
+    if (guess.isComplete || next == parsed.end()) {
+      all.push_back(std::move(guess.declared));
+    } else {
+      Declared &known = *next++;
+      all.push_back(widened(std::move(known), i, limit()));
+    }
+    i = all.back().last;
   }
   return all;
 }
 
-const Declared *OutlineCursor::atOrAfter(const SourceFile &file, size_t token) {
-  if (std::exchange(outlined, &file) != &file)
-    outline = outlineOf(file);
-  auto found =
-      llvm::partition_point(outline, [&](const Declared &one) { return one.last < token; });
-  return found == outline.end() ? nullptr : &*found;
+std::optional<Declared> guessDeclaredAt(const Mention &name) {
+  const SourceFile &file = *name.file;
+  const Directive *macro = macroAround(file, name.first);
+  size_t first = startBefore(file, name.first);
+  if (first == name.first || (!macro && file.tokens[name.first].directive != None))
+    return std::nullopt;
+  // Macros that are used on lines of their own may come first.
+  Guess guess;
+  do {
+    guess = readDeclaration(file, first, macro ? macro->last + 1 : file.tokens.size(), {});
+    first = guess.declared.last + 1;
+    while (first < name.first && file.tokens[first].directive != file.tokens[name.first].directive)
+      ++first;
+  } while (first < name.first);
+  // `ok && f(x);` and `FOR_EACH(x) f(x);` would read as prototypes.
+  size_t before = previous(file, qualifierStart(file, name.first)).value_or(first);
+  if (!guess.declared.body && (file.is(before, tok::ampamp) || file.is(before, tok::r_paren)))
+    return std::nullopt;
+  guess.declared.inner.push_back(Declared(guess.declared));
+  for (Declared &one : guess.declared.inner)
+    if (guess.isComplete && one.kind != Declared::Other && one.nameFirst == name.first)
+      return std::move(one);
+  return std::nullopt;
 }
 
 Mention pastedNameAt(const SourceFile &file, size_t token) {
@@ -127,8 +184,8 @@ size_t closingBrace(const SourceFile &file, size_t open) {
 size_t opening(const SourceFile &file, size_t close) {
   int depth = 0;
   for (std::optional<size_t> i = close; i; i = previous(file, *i)) {
-    depth += file.is(*i, tok::r_paren) + file.is(*i, tok::r_square) - file.is(*i, tok::l_paren) -
-             file.is(*i, tok::l_square);
+    depth += llvm::is_contained({")", "]", "}"}, file.spelling(*i)) -
+             llvm::is_contained({"(", "[", "{"}, file.spelling(*i));
     if (depth == 0)
       return *i;
   }

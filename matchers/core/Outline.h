@@ -1,38 +1,17 @@
-// A file's top-level declarations, from raw tokens, so that code which does not parse has them too.
+// The fallback: declarations from raw tokens, for code that no parse reached. Rules ask
+// Declarations.h instead, which has Clang's answer wherever there is one.
 #pragma once
 
-#include "matchers/core/Syntax.h"
+#include "matchers/core/Declared.h"
 
 namespace thcm {
 
-struct Declared {
-  const SourceFile *file;
-  size_t first, last;
-  /// What it declares. A function has one name, as `calleeBefore` gives it.
-  std::vector<std::string> names;
-  /// For a function: the parenthesis before its parameters, and the brace before its body.
-  std::optional<size_t> parameters, body;
+/// A file's top-level declarations, in order. Namespaces and `extern "C"` blocks are looked into.
+/// `parsed` are Clang's, in order, and only the code between them is guessed at.
+std::vector<Declared> outlineOf(const SourceFile &file, std::vector<Declared> parsed = {});
 
-  Range range() const { return file->span(first, last); }
-  /// All but a function's body.
-  Range head() const { return file->span(first, body ? *body - 1 : last); }
-  bool headHas(StringRef word) const;
-};
-
-/// In order. Namespaces and `extern "C"` blocks are looked into.
-std::vector<Declared> outlineOf(const SourceFile &file);
-
-/// Keeps the outline of the last file asked about, for a rule that goes through a tree in order.
-class OutlineCursor {
-public:
-  /// The declaration that holds `token`, or else the next one, or null. It lasts until another file
-  /// is asked about.
-  const Declared *atOrAfter(const SourceFile &file, size_t token);
-
-private:
-  const SourceFile *outlined = nullptr;
-  std::vector<Declared> outline;
-};
+/// The declaration that has its name here, at any depth or in a macro's body.
+std::optional<Declared> guessDeclaredAt(const Mention &name);
 
 /// The name that starts at a word. A pasted one, as in `scatter_(mul)(...)`, is "scatter_(mul)".
 Mention pastedNameAt(const SourceFile &file, size_t token);

@@ -27,7 +27,8 @@ inline Rule parseErrorRule() {
           .limits = "Only files that reach legacy code are parsed. Name a missing header's folder "
                     "with -I, and a missing macro with -D.",
           .scope = Scope::Everywhere,
-          .selection = Selection::Always};
+          .selection = Selection::Always,
+          .isGrave = true};
 }
 
 } // namespace thcm

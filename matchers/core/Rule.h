@@ -13,8 +13,11 @@
 
 namespace thcm {
 
+class DeclarationIndex;
 class ParsedUnit;
 class RuleContext;
+struct Drafts;
+struct ParsedDrafts;
 
 using Observer = void (*)(const ParsedUnit &, Facts &);
 
@@ -59,6 +62,8 @@ enum class Phase {
   Includes,
   /// Ports what stands between the native code and Python.
   Module,
+  /// Ports the Python that uses the module.
+  Python,
   /// Gives the build what the ported code needs.
   Build,
   /// Looks for risks in the code that stays.
@@ -76,6 +81,8 @@ struct Rule {
 
   Scope scope = Scope::Extension;
   Selection selection = Selection::ByDefault;
+  /// Whether its findings are too grave to be hidden by a suppression that names no rule.
+  bool isGrave = false;
 
   /// The names that the rule answers for. Each mention must end in a finding or be dismissed; the
   /// census reports any that does not.
@@ -108,6 +115,7 @@ public:
   virtual const Tree &tree() const = 0;
   /// Empty under `scan --quick`.
   virtual const Facts &facts() const = 0;
+  virtual const DeclarationIndex &declarations() const = 0;
   /// The mentions of this rule's names, in its scope, that no earlier edit removed.
   virtual std::vector<Mention> mentions() const = 0;
   /// The findings so far, with the statuses that they will keep.
@@ -131,6 +139,9 @@ public:
   virtual std::optional<unsigned> era() const = 0;
   /// Whether the code was parsed at all.
   virtual bool parsed() const = 0;
+
+  /// Parses sources that the rule means to create. Under `scan --quick` it gives only doubts.
+  virtual ParsedDrafts parse(const Drafts &drafts) = 0;
 
   /// The finding becomes `manual` if its edits collide with others or failed the re-check.
   virtual void report(Finding finding) = 0;

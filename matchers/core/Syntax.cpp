@@ -182,20 +182,6 @@ bool Call::isBlockStatement() const {
   return file->spelling(start) != "for" || closing(*file, start + 1) < before;
 }
 
-std::optional<Range> functionDeclaredAt(const Mention &name) {
-  const SourceFile &file = *name.file;
-  std::optional<size_t> type = previous(file, qualifierStart(file, name.first));
-  std::optional<Call> call = callOf(name);
-  if (!type || !call)
-    return std::nullopt;
-  size_t after = call->close + 1;
-  if (file.is(after, tok::l_brace) && (isName(file, *type) || file.is(*type, tok::star)))
-    return file.span(name.first, closing(file, after).value_or(after));
-  if (file.is(after, tok::semi) && isName(file, *type))
-    return file.span(name.first, after);
-  return std::nullopt;
-}
-
 std::string lineBreak(const SourceFile &file, unsigned offset) {
   bool inMacro = file.tokens[file.tokenAt(offset)].directive != None;
   return (inMacro ? " \\\n" : "\n") + file.indentAt(offset).str();

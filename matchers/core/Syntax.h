@@ -74,9 +74,6 @@ std::optional<size_t> previous(const SourceFile &file, size_t token);
 /// The first token of a name, with any `a::b::` before it.
 size_t qualifierStart(const SourceFile &file, size_t name);
 
-/// If `name` is a function being declared here: the declaration from the name on, body included.
-std::optional<Range> functionDeclaredAt(const Mention &name);
-
 /// What starts a new line at `offset`: in a macro body the line needs a continuation.
 std::string lineBreak(const SourceFile &file, unsigned offset);
 /// The bytes to delete to remove `code`: its whole lines, if nothing else is on them.

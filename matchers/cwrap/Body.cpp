@@ -1,8 +1,8 @@
 #include "matchers/cwrap/Body.h"
 
+#include "matchers/core/Expression.h"
 #include "matchers/cwrap/Excerpt.h"
 #include "matchers/cwrap/Kernels.h"
-#include "matchers/cwrap/Marks.h"
 #include "matchers/pointwise/ApplyFacts.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -10,25 +10,35 @@
 namespace thcm::cwrap {
 namespace {
 
-/// What THC's calls become. `$N` is an argument, `@N` one that must be a tensor, `*N` all tensors
-/// from there on, and `#N` a message with no format. `%` is the tree's macro for a check.
-const llvm::StringMap<StringRef> Calls = {
-    {"THCTensor_(resizeAs)", "resize_like(@1, @2)"},
-    {"THCTensor_(set)", "share_storage(@1, @2)"},
-    {"THCTensor_(nElement)", "@1.numel()"},
-    {"THCTensor_nElement", "@1.numel()"},
-    {"THCTensor_(isSameSizeAs)", "@1.sizes().equals(@2.sizes())"},
-    {"THCTensor_(checkGPU)", "on_current_device(*2)"},
-    {"THCAssertSameGPU", "%($0, \"arguments are located on different GPUs\")"},
+struct Form {
+  /// One for each argument after the state. `Tensors` is all the rest, and a `Message` has no
+  /// format.
+  enum Slot { Any, Tensor, Tensors, Message };
+  std::vector<Slot> takes;
+  /// A pattern of Expression.h.
+  StringRef code;
+};
+using enum Form::Slot;
+
+/// What THC's calls become.
+const llvm::StringMap<Form> Calls = {
+    {"THCTensor_(resizeAs)", {{Tensor, Tensor}, "resize_like($0, $1)"}},
+    {"THCTensor_(set)", {{Tensor, Tensor}, "share_storage($0, $1)"}},
+    {"THCTensor_(nElement)", {{Tensor}, "$0.numel()"}},
+    {"THCTensor_nElement", {{Tensor}, "$0.numel()"}},
+    {"THCTensor_(isSameSizeAs)", {{Tensor, Tensor}, "$0.sizes().equals($1.sizes())"}},
+    {"THCTensor_(checkGPU)", {{Any, Tensors}, "on_current_device($1*)"}},
+    {"THCAssertSameGPU", {{Any}, "TORCH_CHECK($0, \"arguments are located on different GPUs\")"}},
     {"THCUNN_assertSameGPU",
-     "%(on_current_device(*2), \"arguments are located on different GPUs\")"},
-    {"THCUNN_check_nElement", "check_same_numel(@1, @2)"},
-    {"THCUNN_check_shape", "check_same_sizes(@1, @2)"},
-    {"THAssert", "AT_ASSERT($0)"},
-    {"THAssertMsg", "%($0, #1)"},
-    {"THArgCheck", "%($0, #2)"},
-    {"THError", "AT_ERROR(#0)"},
-    {"THCudaCheck", "AT_CUDA_CHECK($0)"}};
+     {{Any, Tensors},
+      "TORCH_CHECK(on_current_device($1*), \"arguments are located on different GPUs\")"}},
+    {"THCUNN_check_nElement", {{Tensor, Tensor}, "check_same_numel($0, $1)"}},
+    {"THCUNN_check_shape", {{Tensor, Tensor}, "check_same_sizes($0, $1)"}},
+    {"THAssert", {{Any}, "AT_ASSERT($0)"}},
+    {"THAssertMsg", {{Any, Message}, "TORCH_CHECK($0, $1)"}},
+    {"THArgCheck", {{Any, Any, Message}, "TORCH_CHECK($0, $2)"}},
+    {"THError", {{Message}, "AT_ERROR($0)"}},
+    {"THCudaCheck", {{Any}, "AT_CUDA_CHECK($0)"}}};
 
 const llvm::StringMap<StringRef> Words = {
     {"CUTORCH_DIM_WARNING", "\"tensor too large or too many (>25) dimensions\""},
@@ -44,7 +54,7 @@ public:
   llvm::Expected<Body> run() {
     writeSignature();
     const SourceFile &source = *function.code;
-    size_t brace = function.bodyToken();
+    size_t brace = function.body;
     Range inside{source.tokens[brace].end,
                  source.tokens[closing(source, brace).value_or(function.last)].begin};
     code = lexed(textFor(source, inside, dtype));
@@ -66,7 +76,7 @@ private:
 
   void writeSignature() {
     std::vector<std::string> parameters;
-    for (const Parameter &parameter : function.parameters()) {
+    for (const Parameter &parameter : function.parameters) {
       if (parameter.isTensor()) {
         tensors.push_back(parameter.name);
         parameters.push_back("const at::Tensor& " + parameter.name.str());
@@ -131,7 +141,7 @@ private:
     if (call && (isCallee || Calls.contains(name) || pointwise::isApplyName(name))) {
       at = call->close;
       if (Calls.contains(name))
-        return fillIn(Calls.lookup(name), *call);
+        return fillIn(Calls.at(name), *call);
       return isCallee ? rewriteCall(name, *call) : rewriteApply(name, *call);
     }
     if (!own.empty() && !isCallee)
@@ -192,32 +202,22 @@ private:
     return call.arg(index).str();
   }
 
-  std::string fillIn(StringRef pattern, const Call &call) {
-    std::string text;
-    for (; !pattern.empty(); pattern = pattern.drop_front()) {
-      char sigil = pattern.front();
-      if (sigil == '%') {
-        text += framework.has("TORCH_CHECK(") ? "TORCH_CHECK" : "AT_CHECK";
-      } else if (StringRef("$@*#").contains(sigil)) {
-        pattern = pattern.drop_front();
-        text += argument(call, sigil, pattern.front() - '0');
-      } else {
-        text += sigil;
-      }
-    }
-    return text;
-  }
-
-  std::string argument(const Call &call, char sigil, size_t index) {
-    if (index >= call.args.size() ||
-        (sigil == '#' && (index + 1 < call.args.size() || call.arg(index).contains('%'))))
+  std::string fillIn(const Form &form, const Call &call) {
+    size_t first = !call.args.empty() && call.arg(0) == "state";
+    size_t count = call.args.size() - first;
+    if (count < form.takes.size() || (count > form.takes.size() && form.takes.back() != Tensors) ||
+        (form.takes.back() == Message && call.arg(call.args.size() - 1).contains('%')))
       return fail("passes a format, or too few arguments, to " + code->slice(call.callee));
-    if (sigil == '$' || sigil == '#')
-      return rewrite(call.args[index]);
-    std::string text = tensor(call, index);
-    while (sigil == '*' && ++index < call.args.size())
-      text += ", " + tensor(call, index);
-    return text;
+    std::vector<std::string> operands;
+    for (size_t i = 0; i < count; ++i) {
+      Form::Slot slot = form.takes[std::min(i, form.takes.size() - 1)];
+      operands.push_back(slot == Tensor || slot == Tensors ? tensor(call, first + i)
+                                                           : rewrite(call.args[first + i]));
+    }
+    // Until PyTorch 1.2 the check had another name.
+    StringRef pattern = form.code;
+    bool isOld = !framework.has("TORCH_CHECK(") && pattern.consume_front("TORCH_CHECK");
+    return substitute((isOld ? "AT_CHECK" : "") + pattern.str(), operands);
   }
 
   /// Whether the functor is just THC's negation. On a bool that is a logical one.
@@ -239,15 +239,13 @@ private:
 
     // With real addresses a mark only says whether THC staged the operand.
     ArrayRef<Range> flags = ArrayRef(call.args).drop_front(count + 2);
-    StringRef first = flags.empty() ? firstOperandMark(op.reach, functor, count) : "";
     std::string next = "\n" + code->indentAt(call.callee.begin).str() + "    ";
-    std::string text = first.empty() ? "tensoriter::apply_by_address(" : "tensoriter::apply(";
-    text += "at::cuda::getCurrentCUDAStream(),";
+    std::string text = "tensoriter::apply_by_address(at::cuda::getCurrentCUDAStream(),";
     for (size_t i = 0; i < count; ++i) {
       StringRef flag = i < flags.size() ? code->slice(flags[i]) : i == 0 ? "ReadWrite" : "ReadOnly";
       if (flag != "ReadWrite" && flag != "ReadOnly")
         fail("chooses at run time which operands its apply writes");
-      StringRef mark = flag == "ReadOnly" ? "in" : first.empty() ? "inout" : first;
+      StringRef mark = flag == "ReadOnly" ? "in" : "inout";
       text += next + "tensoriter::" + mark.str() + "<" + rewrite(call.templateArgs[i]) + ">(" +
               tensor(call, i + 1) + "),";
     }
@@ -276,7 +274,7 @@ bool isVocabulary(StringRef name) {
 
 bool isOnTensors(const Definition &definition) {
   return definition.kind == Definition::Function &&
-         llvm::any_of(definition.parameters(), std::mem_fn(&Parameter::isTensor));
+         llvm::any_of(definition.parameters, std::mem_fn(&Parameter::isTensor));
 }
 
 bool needsTemplate(const Definition &definition) {

@@ -10,10 +10,10 @@ namespace {
 
 namespace path = llvm::sys::path;
 
-std::vector<Range> wordsOf(const Framework &framework, const SourceFile &file) {
-  std::vector<Range> words;
+std::vector<build::Word> wordsOf(const Framework &framework, const SourceFile &file) {
+  std::vector<build::Word> words;
   for (const build::WordList &list : framework.scriptOf(file).lists)
-    llvm::append_range(words, llvm::map_range(list.words, std::mem_fn(&build::Word::range)));
+    llvm::append_range(words, list.words);
   return words;
 }
 
@@ -27,25 +27,20 @@ std::vector<const SourceFile *> buildFiles(const Tree &tree, ArrayRef<StringRef>
   return found;
 }
 
-Range withQuotes(const SourceFile &file, Range word) {
-  bool isQuoted = word.begin > 0 && file.text[word.begin - 1] == '"';
-  return {word.begin - isQuoted, word.end + isQuoted};
-}
-
 /// The new source goes after the first native one in the list, in order among other operators'.
 bool addSource(const Framework &framework, const Operator &op, Change &change) {
   std::string name = op.stem() + ".cu";
   std::vector<const SourceFile *> lists = buildFiles(framework.tree, {"native/cuda"});
   const SourceFile *list = nullptr;
-  Range anchor;
+  build::Word anchor;
   for (const SourceFile &file : llvm::make_pointee_range(lists)) {
     bool continues = false;
-    for (Range word : wordsOf(framework, file)) {
-      StringRef listed = path::filename(file.slice(word));
-      bool isNative = path::parent_path(file.slice(word)).ends_with("native/cuda");
+    for (const build::Word &word : wordsOf(framework, file)) {
+      StringRef listed = path::filename(word.text);
+      bool isNative = path::parent_path(word.text).ends_with("native/cuda");
       if (isNative && listed == "*.cu")
         return true;
-      continues = isNative && listed.ends_with(".cu") &&
+      continues = isNative && listed.ends_with(".cu") && !word.range.empty() &&
                   (!list || (continues && listed.ends_with("Op.cu") && listed < name));
       if (continues)
         std::tie(list, anchor) = std::pair(&file, word);
@@ -53,11 +48,12 @@ bool addSource(const Framework &framework, const Operator &op, Change &change) {
   }
   if (!list)
     return false;
-  Range quoted = withQuotes(*list, anchor);
-  StringRef quote = quoted == anchor ? "" : "\"";
-  change.insert(*list, quoted.end,
-                "\n" + list->indentAt(anchor.begin) + quote +
-                    path::parent_path(list->slice(anchor)) + "/" + name + quote);
+  // It is written as its neighbour is, but for the file's name.
+  unsigned folderEnd = anchor.range.end - path::filename(anchor.text).size();
+  change.insert(*list, anchor.item.end,
+                "\n" + list->indentAt(anchor.item.begin) +
+                    list->slice({anchor.item.begin, folderEnd}) + name +
+                    list->slice({anchor.range.end, anchor.item.end}));
   return true;
 }
 
@@ -81,9 +77,9 @@ void dropEmptiedSources(const Framework &framework, const Operator &op, Change &
       continue;
     const SourceFile *list =
         framework.tree.find((path::parent_path(unit.main->path) + "/CMakeLists.txt").str());
-    for (Range word : list ? wordsOf(framework, *list) : std::vector<Range>())
-      if (path::filename(list->slice(word)) == path::filename(unit.main->path)) {
-        change.cut(*list, withQuotes(*list, word));
+    for (const build::Word &word : list ? wordsOf(framework, *list) : std::vector<build::Word>())
+      if (path::filename(word.text) == path::filename(unit.main->path)) {
+        change.cut(*list, word.item);
         change.notes.push_back(Library::includeName(*unit.main).str() +
                                " defines nothing now and has left the build, so you can delete it");
       }

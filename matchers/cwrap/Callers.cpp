@@ -87,7 +87,7 @@ private:
   /// A macro that pastes wrappers' names together serves other operators too. This operator's use
   /// of it is written out.
   Error expandMacros(const SourceFile &file) {
-    Items items = itemsOf(file);
+    Items items = itemsOf(file, framework.declared.of(file));
     for (const Item &item : items)
       for (const Definition &macro : item.definitions)
         if (macro.kind == Definition::Macro && macro.mentions("##") && !macro.mentions("cpu") &&
@@ -147,8 +147,8 @@ Error forwardCopies(const Framework &framework, const Operator &op, Change &chan
     return obstacle("THC has no THTensor_wrap, or no copyCuda functions, to forward from");
   const Definition &copier = *op.copier;
   const SourceFile &file = *copier.code;
-  std::vector<Parameter> parameters = copier.parameters();
-  change.replace(file, file.span(copier.bodyToken(), copier.last),
+  std::vector<Parameter> parameters = copier.parameters;
+  change.replace(file, file.span(copier.body, copier.last),
                  "{\n  at::Tensor wrapped = THTensor_wrap(" + parameters[1].name +
                      ");\n  at::native::cuda_copy_(wrapped, THTensor_wrap(" + parameters[2].name +
                      "));\n}");

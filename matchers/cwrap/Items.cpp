@@ -1,6 +1,7 @@
 #include "matchers/cwrap/Items.h"
 
 #include "matchers/core/Dtypes.h"
+#include "matchers/core/Outline.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -10,72 +11,37 @@ namespace {
 
 constexpr int MaxExpansionDepth = 8;
 
-bool isShouted(StringRef word) { return word.size() > 1 && word == word.upper(); }
-
-/// The word before `open`, or before the template arguments there.
-size_t wordBefore(const SourceFile &file, size_t open) {
-  size_t at = open - 1;
-  for (int depth = angleStep(file.tokens[at].kind); depth < 0 && at > 1;)
-    if (depth += angleStep(file.tokens[--at].kind); depth == 0)
-      --at;
-  return at;
-}
-
 bool isGenericName(const SourceFile &file, size_t token) {
   StringRef word = file.spelling(token);
   return (word == "THCTensor_" || word == "THWTensor_" || word == "THNN_") &&
          file.is(token + 1, tok::l_paren) && file.is(token + 2, tok::raw_identifier);
 }
 
-/// Reads the declaration that starts at `first`.
-Definition readDeclaration(const SourceFile &file, size_t first) {
-  Definition found{.kind = Definition::Other, .code = &file, .first = first};
-  auto name = [&](Definition::Kind kind, size_t token) {
-    if (found.kind != Definition::Other || !file.is(token, tok::raw_identifier))
-      return false;
-    found.kind = kind;
-    found.name = nameAt(file, found.nameToken = token);
-    return true;
-  };
-  int angles = 0;
-  size_t i = first, end = file.tokens.size() - 1;
-  for (; i < end && !file.is(i, tok::semi); ++i) {
-    StringRef word = file.spelling(i);
-    if (file.tokens[i].directive != None)
-      continue;
-    if (found.kind == Definition::Other)
-      angles += angleStep(file.tokens[i].kind);
-    if (word == "(" || word == "{") {
-      if (word == "(" && angles == 0 && i > first && !file.spelling(i - 1).starts_with("__") &&
-          !isShouted(file.spelling(i - 1)) && name(Definition::Prototype, wordBefore(file, i)))
-        found.open = i;
-      i = closing(file, i).value_or(end);
-      if (word == "{" && found.kind == Definition::Prototype)
-        found.kind = Definition::Function;
-      if (word == "{" && (found.kind == Definition::Function || !file.is(i + 1, tok::semi)) &&
-          found.kind != Definition::Type)
-        break;
-    } else if (angles != 0) {
-      continue;
-    } else if (isGenericName(file, i) && name(Definition::Prototype, i)) {
-      found.open = closing(file, i + 1).value_or(end) + 1;
-    } else if (word == "operator" && name(Definition::Prototype, i)) {
-      found.open = i;
-    } else if (word == "struct" || word == "class" || word == "enum" || word == "using") {
-      if (StringRef after = file.spelling(i + 2); after.size() == 1 && after != "*")
-        name(Definition::Type, i + 1);
-    } else if (word == "=") {
-      name(Definition::Variable, i - 1);
-    }
-  }
-  found.last = std::min(i, end);
-  if (file.spelling(first) == "typedef")
-    name(Definition::Type, found.last - 1);
-  if (found.kind == Definition::Function && file.is(found.last + 1, tok::semi))
-    ++found.last;
+Definition::Kind kindOf(const Declared &declared) {
+  const SourceFile &file = *declared.file;
   // Braces that differ between the branches of an #if would make the extent a guess.
-  if (file.branchAt(file.tokens[first].begin) != file.branchAt(file.tokens[found.last].begin))
-    return {.kind = Definition::Other, .code = &file, .first = first, .last = found.last};
+  if (declared.name.empty() || declared.kind == Declared::Other ||
+      file.branchAt(declared.range().begin) != file.branchAt(file.tokens[declared.last].begin))
+    return Definition::Other;
+  if (declared.kind == Declared::Function)
+    return declared.body ? Definition::Function : Definition::Prototype;
+  return declared.kind == Declared::Variable ? Definition::Variable : Definition::Type;
+}
+
+Definition definitionOf(const Declared &declared) {
+  const SourceFile &file = *declared.file;
+  Definition found{kindOf(declared), "", &file, declared.first, declared.last, declared.nameFirst};
+  if (found.kind == Definition::Other)
+    return found;
+  found.name = nameAt(file, declared.nameFirst);
+  found.last += declared.body && file.is(declared.last + 1, tok::semi);
+  found.open = declared.parameters.value_or(0);
+  found.body = declared.body.value_or(found.last);
+  for (const Declared::Parameter &one : declared.takes) {
+    Range all = file.span(one.first, one.last);
+    Range name = one.name ? Range(file.tokens[*one.name]) : Range{all.end, all.end};
+    found.parameters.push_back({file.slice(name), file.slice({all.begin, name.begin}).trim()});
+  }
   return found;
 }
 
@@ -83,17 +49,20 @@ class Splitter {
 public:
   explicit Splitter(const SourceFile &file) : file(file) {}
 
-  Items split() {
-    for (size_t i = 0; i < file.tokens.size();)
-      i = 1 + (file.tokens[i].directive != None ? readDirective(i) : readCode(i));
+  Items split(llvm::ArrayRef<Declared> outline) {
+    for (const Directive &line : file.directives) {
+      for (; !outline.empty() && outline.front().last < line.first; outline.consume_front())
+        readCode(outline.front());
+      if (outline.empty() || line.first < outline.front().first)
+        readDirective(line);
+    }
+    llvm::for_each(outline, [&](const Declared &declared) { readCode(declared); });
     return std::move(items);
   }
 
 private:
   Item &add(size_t first, size_t last) {
-    return items.emplace_back(Item{.file = &file,
-                                   .range = file.span(first, last),
-                                   .inNamedNamespace = llvm::is_contained(scopes, true)});
+    return items.emplace_back(Item{.file = &file, .range = file.span(first, last)});
   }
 
   static void adopt(Item &item, Definition definition) {
@@ -101,9 +70,8 @@ private:
     item.definitions.push_back(std::move(definition));
   }
 
-  /// These return the last token that they read.
-  size_t readDirective(size_t at) {
-    const Directive &line = file.directives[file.tokens[at].directive];
+  void readDirective(const Directive &line) {
+    size_t at = line.first;
     StringRef name = file.spelling(at + 2);
     if (line.name == "define" && file.is(at + 3, tok::l_paren) &&
         file.tokens[at + 3].begin == file.tokens[at + 2].end)
@@ -113,37 +81,24 @@ private:
     else if (line.name == "define" || line.name == "undef")
       adopt(add(at, line.last), {line.name == "define" ? Definition::Macro : Definition::Undef,
                                  name.str(), &file, at, line.last, at + 2});
-    return line.last;
   }
 
-  size_t readCode(size_t at) {
-    StringRef word = file.spelling(at);
-    size_t brace = at + 1 + !file.is(at + 1, tok::l_brace);
-    if ((word == "namespace" || word == "extern") && file.is(brace, tok::l_brace)) {
-      scopes.push_back(word == "namespace" && brace > at + 1);
-      return brace;
+  void readCode(const Declared &declared) {
+    Definition definition = definitionOf(declared);
+    Item &item = add(declared.first, definition.last);
+    item.inNamedNamespace = !declared.scope.empty() && !declared.isMember;
+    if (!declared.isFromMacro) {
+      adopt(item, std::move(definition));
+      for (const Declared *other : declared.declarators())
+        if (!other->name.empty() && other->name != declared.name)
+          adopt(item, definitionOf(*other));
+    } else if (macros.contains(file.spelling(declared.first))) {
+      // The new file takes such code written out, and only tokens keep its names for every dtype.
+      item.expansion = lexed(expand(file, declared.first, 0));
+      for (Item &part : itemsOf(*item.expansion, outlineOf(*item.expansion)))
+        for (Definition &written : part.definitions)
+          adopt(item, std::move(written));
     }
-    if (word == "}" && !scopes.empty())
-      scopes.pop_back();
-    if (word == "}" || word == ";")
-      return at;
-    if (file.is(at + 1, tok::l_paren) && (macros.contains(word) || isShouted(word)))
-      if (std::optional<size_t> close = closing(file, at + 1))
-        return readMacroUse(at, *close + file.is(*close + 1, tok::semi));
-    Definition definition = readDeclaration(file, at);
-    adopt(add(at, definition.last), definition);
-    return definition.last;
-  }
-
-  size_t readMacroUse(size_t first, size_t last) {
-    Item &item = add(first, last);
-    if (macros.contains(file.spelling(first))) {
-      item.expansion = lexed(expand(file, first, 0));
-      for (Item &part : itemsOf(*item.expansion))
-        for (Definition &definition : part.definitions)
-          adopt(item, std::move(definition));
-    }
-    return last;
   }
 
   /// The body of the macro that is used at `use`, with its arguments in place.
@@ -196,28 +151,9 @@ private:
   const SourceFile &file;
   Items items;
   llvm::StringMap<const Directive *> macros;
-  /// For each open namespace or `extern "C"`, whether it has a name.
-  std::vector<bool> scopes;
 };
 
 } // namespace
-
-std::vector<Parameter> Definition::parameters() const {
-  std::vector<Parameter> all;
-  for (Range parameter :
-       code->is(open, tok::l_paren) ? listAt(*code, open) : std::vector<Range>()) {
-    const Token &word = code->tokens[code->tokenAt(parameter.end - 1)];
-    all.push_back({code->slice(word), code->slice({parameter.begin, word.begin}).trim()});
-  }
-  return all;
-}
-
-size_t Definition::bodyToken() const {
-  size_t token = open;
-  while (token < last && !code->is(token, tok::l_brace))
-    ++token;
-  return token;
-}
 
 bool Definition::mentions(llvm::function_ref<bool(StringRef)> test) const {
   for (size_t i = first; i <= last; ++i)
@@ -244,7 +180,9 @@ Range Item::withComment() const {
   return comment.count("/*") == comment.count("*/") ? lines : range;
 }
 
-Items itemsOf(const SourceFile &file) { return Splitter(file).split(); }
+Items itemsOf(const SourceFile &file, llvm::ArrayRef<Declared> outline) {
+  return Splitter(file).split(outline);
+}
 
 std::string nameAt(const SourceFile &file, size_t token) {
   StringRef word = file.spelling(token);

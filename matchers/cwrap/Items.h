@@ -1,8 +1,10 @@
-// Splits a file into its top-level declarations, from raw tokens. A bare checkout of PyTorch cannot
-// be parsed, as its generated headers are missing, and a generic file has no one meaning.
+// The pieces of a file that a port can move or delete: its declarations, macros and includes, and
+// what the uses of its own macros stand for.
 #pragma once
 
-#include "matchers/core/Syntax.h"
+#include "matchers/core/Declared.h"
+
+#include "llvm/ADT/ArrayRef.h"
 
 #include <deque>
 #include <memory>
@@ -27,14 +29,12 @@ struct Definition {
   /// The item's file, or the item's expansion if it is the use of a macro.
   const SourceFile *code;
   size_t first, last;
-  /// For a function, its name's first token and the parenthesis before its parameters.
-  size_t nameToken = 0, open = 0;
+  /// For a function, its name's first token, and the brackets before its parameters and its body.
+  size_t nameToken = 0, open = 0, body = 0;
+  std::vector<Parameter> parameters;
   const Item *item = nullptr;
 
   Range range() const { return code->span(first, last); }
-  std::vector<Parameter> parameters() const;
-  /// The brace that opens a function's body.
-  size_t bodyToken() const;
   bool mentions(llvm::function_ref<bool(StringRef)> test) const;
   bool mentions(StringRef word) const;
 };
@@ -53,7 +53,8 @@ struct Item {
 
 using Items = std::deque<Item>;
 
-Items itemsOf(const SourceFile &file);
+/// `outline` has the file's top-level declarations.
+Items itemsOf(const SourceFile &file, llvm::ArrayRef<Declared> outline);
 
 /// The name that starts at a word. Every spelling of a generic function gives the same one:
 /// `THCudaIntTensor_neg` is "THCTensor_(neg)".

@@ -88,13 +88,15 @@ std::vector<const Definition *> Reach::named(StringRef name) const {
   return found;
 }
 
-Library::Library(const Tree &tree) : root(sourceRootOf(tree)), tree(tree) {
+Library::Library(const Tree &tree, const DeclarationIndex &declared)
+    : root(sourceRootOf(tree)), tree(tree) {
   for (const SourceFile &file : tree.files()) {
     if (!holds(file))
       continue;
     // The generators define scalar_t and its kin, which are not declarations to move.
     bool isGenerator = path::filename(file.path).starts_with("THCGenerate");
-    for (const Item &item : byFile[&file] = isGenerator ? Items() : itemsOf(file))
+    for (const Item &item :
+         byFile[&file] = isGenerator ? Items() : itemsOf(file, declared.of(file)))
       for (const Definition &definition : item.definitions)
         if (!definition.name.empty())
           byName[definition.name].push_back(&definition);

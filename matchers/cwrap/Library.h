@@ -1,6 +1,7 @@
 // The tree's own THC and THCUNN: what they define, and who uses it.
 #pragma once
 
+#include "matchers/core/Declarations.h"
 #include "matchers/core/Tree.h"
 #include "matchers/cwrap/Items.h"
 
@@ -22,7 +23,7 @@ struct Reach {
 
 class Library {
 public:
-  explicit Library(const Tree &tree);
+  Library(const Tree &tree, const DeclarationIndex &declared);
 
   /// The folder that holds ATen/, with its slash.
   const std::string root;

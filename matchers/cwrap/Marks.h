@@ -1,13 +1,15 @@
-// What a functor does to its operands, read from its tokens. Anything that is not plainly `*p`
-// gives up the registers, so a mistake can only cost speed.
+// A new source is first written with real addresses for every functor, which is always right. The
+// analysis of the `pointwise` rules then says which functors can have registers.
 #pragma once
 
-#include "matchers/cwrap/Library.h"
+#include "matchers/core/Rule.h"
 
 namespace thcm::cwrap {
 
-/// "out" or "inout" for the first of `operands`, if the functor `name` only reads the others and
-/// would not notice copies of the elements. Empty if it needs real addresses.
-StringRef firstOperandMark(const Reach &reach, StringRef name, size_t operands);
+/// Records what the functor of each `apply_by_address` does.
+void observeApplies(const ParsedUnit &unit, Facts &facts);
+
+/// The text of `draft` with `apply` and its marks wherever `facts` allow them.
+std::string withMarks(const SourceFile &draft, const Facts &facts);
 
 } // namespace thcm::cwrap

@@ -155,7 +155,7 @@ llvm::Error checkCall(const Operator &op, const Option &option) {
   if (!option.dispatcher() || option.dtypes.empty())
     return obstacle(option.wrapper + " has no tensor or no dtype to dispatch on");
   for (const Definition *function : op.reach.named(option.function)) {
-    std::vector<Parameter> parameters = function->parameters();
+    std::vector<Parameter> parameters = function->parameters;
     std::erase_if(parameters, std::mem_fn(&Parameter::isState));
     if (!std::ranges::equal(parameters, option.actuals, [&](auto &parameter, auto &actual) {
           const Argument *formal = option.formal(actual);

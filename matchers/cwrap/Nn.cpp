@@ -76,7 +76,7 @@ private:
   }
 
   void bind(Option &option, const Definition &prototype, bool inPlace) const {
-    for (const Parameter &parameter : prototype.parameters()) {
+    for (const Parameter &parameter : prototype.parameters) {
       std::string name = inPlace && parameter.name == "output" ? "self" : atenName(parameter.name);
       if (name == "state")
         continue;

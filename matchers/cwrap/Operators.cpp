@@ -40,7 +40,7 @@ std::optional<Operator> findCopy(const Library &library) {
   });
   for (const Definition *one : copy.reach.own)
     if (one->kind == Definition::Function && !one->item->file->isGeneric() &&
-        one->parameters().size() == 3 && one->mentions(pointwise::isApplyName))
+        one->parameters.size() == 3 && one->mentions(pointwise::isApplyName))
       copy.copier = one;
   return copy.copier ? std::optional(copy) : std::nullopt;
 }
@@ -51,8 +51,9 @@ std::string Operator::stem() const {
   return llvm::convertToCamelFromSnakeCase(name, /*capitalizeFirst=*/true) + "Op";
 }
 
-Framework::Framework(const Tree &tree)
-    : tree(tree), library(tree), declarations(readDeclarations(tree, library)) {
+Framework::Framework(const Tree &tree, const DeclarationIndex &declared)
+    : tree(tree), declared(declared), library(tree, declared),
+      declarations(readDeclarations(tree, library)) {
   std::set<StringRef> names;
   for (const Block &block : declarations.blocks)
     names.insert(withoutPrefix(block.name).trim('_'));

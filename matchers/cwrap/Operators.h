@@ -27,12 +27,13 @@ struct Operator {
 /// A tree that has THC and the declarations of its operators.
 class Framework {
 public:
-  explicit Framework(const Tree &tree);
+  Framework(const Tree &tree, const DeclarationIndex &declared);
   Framework(const Framework &) = delete;
 
   static bool isIn(const Tree &tree);
 
   const Tree &tree;
+  const DeclarationIndex &declared;
   const Library library;
   const Declarations declarations;
   /// In the order of their new files.

@@ -1,5 +1,6 @@
-#include "matchers/core/Rule.h"
+#include "matchers/core/Drafts.h"
 #include "matchers/cwrap/Change.h"
+#include "matchers/cwrap/Marks.h"
 #include "matchers/cwrap/NativeFiles.h"
 
 #include "clang/Basic/CharInfo.h"
@@ -36,29 +37,68 @@ void noteMoreDtypes(const Framework &framework, const Operator &op, Change &chan
     change.notes.push_back("the runtime could also take " + llvm::join(more, ", "));
 }
 
-/// Fills in `finding` and `change`, or says why the operator stays.
-Error port(const Framework &framework, const Operator &op, Finding &finding, Change &change) {
+/// An operator's new source, or else why it has none.
+struct Translation {
+  std::string source, obstacle;
+  /// Why Clang has not accepted the source, if it has not.
+  std::string doubt;
+};
+
+Translation translated(const Framework &framework, const Operator &op) {
   auto source = nativeSource(framework, op);
   if (!source) {
     std::string kind = kindOfWork(op), detail = toString(source.takeError());
-    return obstacle(kind.empty() ? detail : "it is " + kind + " (" + detail + ")");
+    return {.obstacle = kind.empty() ? detail : "it is " + kind + " (" + detail + ")"};
   }
-  if (Error error = checkPlace(framework, op))
-    return error;
+  return {*source, toString(checkPlace(framework, op))};
+}
+
+/// All are parsed together, which costs little more than one.
+std::map<const Operator *, Translation> translateAll(RuleContext &context,
+                                                     const Framework &framework,
+                                                     ArrayRef<const Operator *> operators) {
+  std::map<const Operator *, Translation> all;
+  std::map<const Operator *, const SourceFile *> sources;
+  Drafts drafts{.root = framework.library.root, .observe = observeApplies};
+  for (const Operator *op : operators) {
+    if (!op->hasCuda() || !(all[op] = translated(framework, *op)).obstacle.empty())
+      continue;
+    drafts.files.push_back(std::make_shared<SourceFile>(framework.pathFor(*op, ".h"),
+                                                        nativeHeader(*op), Language::Header));
+    drafts.files.push_back(std::make_shared<SourceFile>(framework.pathFor(*op, ".cu"),
+                                                        all[op].source, Language::Cuda));
+    sources[op] = drafts.files.back().get();
+  }
+  ParsedDrafts parsed = sources.empty() ? ParsedDrafts() : context.parse(drafts);
+  for (auto [op, source] : sources)
+    if (all[op].doubt = parsed.doubts[source->path]; all[op].doubt.empty())
+      all[op].source = withMarks(*source, parsed.facts);
+  return all;
+}
+
+/// Fills in `finding` and `change`, or says why the operator stays.
+Error port(const Framework &framework, const Operator &op, const Translation &translation,
+           Finding &finding, Change &change) {
+  if (!translation.obstacle.empty())
+    return obstacle(translation.obstacle);
   if (Error error = (op.copier ? forwardCopies : repointCallers)(framework, op, change))
     return error;
   change.ported.insert(&op);
   retireBlocks(op, change);
   retireDefinitions(framework, op, change);
   noteMoreDtypes(framework, op, change);
-  bool isExact = updateBuild(framework, op, change);
+  bool isExact = updateBuild(framework, op, change) && translation.doubt.empty();
+  if (!translation.doubt.empty())
+    change.notes.push_back("the new source is unchecked (" + translation.doubt +
+                           "), so build it; its functors get real addresses, which is slower");
 
   std::string path = framework.pathFor(op, ".cu");
   finding.edits = std::exchange(change.edits, {});
-  finding.edits.push_back({path, {}, *source});
+  finding.edits.push_back({path, {}, translation.source});
   finding.edits.push_back({framework.pathFor(op, ".h"), {}, nativeHeader(op)});
   finding.needs.push_back(
-      {{path, static_cast<unsigned>(source->find("using namespace"))}, "tensoriter/native.cuh"});
+      {{path, static_cast<unsigned>(translation.source.find("using namespace"))},
+       "tensoriter/native.cuh"});
   std::string message = op.name + " is now native, in " + path;
   for (const std::string &note : std::exchange(change.notes, {}))
     message += "; " + note;
@@ -67,12 +107,13 @@ Error port(const Framework &framework, const Operator &op, Finding &finding, Cha
 }
 
 /// One finding for each block. The first with a CUDA side has all the edits.
-void report(RuleContext &context, const Framework &framework, const Operator &op, Change &change) {
+void report(RuleContext &context, const Framework &framework, const Operator &op,
+            const Translation &translation, Change &change) {
   Finding outcome;
   if (op.hasCuda()) {
     Finding finding = findingFor(op);
     Change attempt = change;
-    if (Error error = port(framework, op, finding, attempt))
+    if (Error error = port(framework, op, translation, finding, attempt))
       finding.manual(op.name + " is not ported: " + toString(std::move(error)) +
                      "; write its native CUDA function by hand");
     context.report(std::move(finding));
@@ -121,7 +162,7 @@ void propose(RuleContext &context) {
       context.refuse("--op needs a tree with a .cwrap file, such as PyTorch's aten folder");
     return;
   }
-  Framework framework(context.tree());
+  Framework framework(context.tree(), context.declarations());
   std::set<const Operator *> chosen;
   for (const std::string &name : context.operators())
     if (const Operator *op = framework.find(name))
@@ -134,10 +175,14 @@ void propose(RuleContext &context) {
     context.report(finding.manual("this declaration is malformed: " + fault.cause +
                                   "; mend it and run again"));
   }
-  Change change;
+  std::vector<const Operator *> operators;
   for (const Operator &op : framework.operators)
     if (context.operators().empty() || chosen.contains(&op))
-      report(context, framework, op, change);
+      operators.push_back(&op);
+  auto translations = translateAll(context, framework, operators);
+  Change change;
+  for (const Operator *op : operators)
+    report(context, framework, *op, translations[op], change);
 }
 
 } // namespace
@@ -156,8 +201,8 @@ static Rule operatorRule() {
       .after = "dispatch:\n  CUDA: cuda_equal",
       .limits =
           "An operator is ported whole or not at all, and only if its functions are checks, a "
-          "resize and pointwise applies. The new source needs C++17. The rule reads tokens, so "
-          "check its result with 'verify --op NAME'. Callers outside the tree are not seen.",
+          "resize and pointwise applies. The new source needs C++17. It is parsed over a small "
+          "ATen of our own, and 'verify --op NAME' runs it. Callers outside the tree are not seen.",
       .scope = Scope::Everywhere,
       .propose = propose,
   };

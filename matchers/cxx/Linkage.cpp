@@ -1,8 +1,10 @@
 // A function's linkage must be the same in all its declarations, or the module fails at import.
+#include "matchers/core/Declarations.h"
 #include "matchers/core/Legacy.h"
 #include "matchers/core/Outline.h"
 #include "matchers/cxx/Files.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace thcm::cxx {
@@ -14,25 +16,53 @@ struct Linkage {
   size_t first, last;
   bool isBlock;
   /// The functions in it, or in the files that it includes.
-  std::vector<std::string> functions;
+  std::vector<const Declared *> functions;
   bool hasTensors = false, goes = false;
+
+  auto names() const { return llvm::map_range(functions, std::mem_fn(&Declared::name)); }
 };
 
-void collect(const Tree &tree, const SourceFile &file, Range range, Linkage &linkage) {
-  for (const Declared &declared : outlineOf(file)) {
-    if (!range.overlaps(declared.range()) || !declared.parameters)
-      continue;
-    linkage.functions.push_back(declared.names.front());
-    for (size_t i = declared.first; i < declared.body.value_or(declared.last); ++i)
-      linkage.hasTensors |= isLegacyTensorName(file.spelling(i));
-  }
+bool takesTensors(const Declared &function) {
+  for (size_t i = function.first; i < function.body.value_or(function.last); ++i)
+    if (isLegacyTensorName(function.file->spelling(i)))
+      return true;
+  return llvm::any_of(function.takes, [](const Declared::Parameter &parameter) {
+    return llvm::any_of(parameter.types, [](StringRef type) {
+      type.consume_front("const ");
+      return isLegacyTensorName(type.split(' ').first);
+    });
+  });
+}
+
+/// Whether C could know it: a method, for one, has no C linkage wherever it stands.
+bool isFreeFunction(const Declared &declared) {
+  return declared.kind == Declared::Function && !declared.isMember && !declared.isTemplate;
+}
+
+/// No edit of ours reaches such a linkage, so it stays.
+bool isCThroughMacro(const Tree &tree, const Declared &function) {
+  const SourceFile *file = function.externC ? tree.find(function.externC->file) : nullptr;
+  return file && macroAround(*file, file->tokenAt(function.externC->offset));
+}
+
+void collect(const RuleContext &context, const SourceFile &file, Range range, Linkage &linkage) {
+  const Tree &tree = context.tree();
+  ArrayRef<Declared> all = context.declarations().of(file);
+  for (const Declared *one = llvm::partition_point(
+           all, [&](auto &other) { return other.range().end <= range.begin; });
+       one != all.end() && range.overlaps(one->range()); ++one)
+    for (const Declared *declared : one->declarators())
+      if (isFreeFunction(*declared)) {
+        linkage.functions.push_back(declared);
+        linkage.hasTensors |= takesTensors(*declared);
+      }
   if (&file == linkage.file)
     for (const Include &include : file.includes)
       if (const SourceFile *target = tree.resolve(include);
           target && range.contains(file.span(file.directives[include.directive])))
         for (const SourceFile *inner : tree.unitFor(*target).files)
           if (inner != &file)
-            collect(tree, *inner, {0, UINT_MAX}, linkage);
+            collect(context, *inner, {0, UINT_MAX}, linkage);
 }
 
 std::vector<Linkage> linkagesOf(const RuleContext &context) {
@@ -50,7 +80,7 @@ std::vector<Linkage> linkagesOf(const RuleContext &context) {
       bool isBlock = file.is(last, tok::l_brace);
       Linkage &linkage =
           all.emplace_back(&file, i, isBlock ? closingBrace(file, last) : last, isBlock);
-      collect(context.tree(), file, file.span(i, linkage.last), linkage);
+      collect(context, file, file.span(i, linkage.last), linkage);
     }
   return all;
 }
@@ -82,33 +112,63 @@ void remove(RuleContext &context, const Linkage &linkage, bool hadCallersInC) {
   } else {
     finding.remove(withGuard(file, first, first + 1));
   }
-  context.report(hadCallersInC
-                     ? finding.exact("removed, as the callers of these functions are C++ now")
-                     : finding.review("removed, as C cannot pass an at::Tensor; a caller through "
-                                      "LuaJIT's FFI or ctypes needs new bindings"));
+  const auto guessed = llvm::find_if_not(linkage.functions, std::mem_fn(&Declared::isParsed));
+  if (!hadCallersInC)
+    finding.review("removed, as C cannot pass an at::Tensor; a caller through LuaJIT's FFI or "
+                   "ctypes needs new bindings");
+  else
+    exactIfParsed(finding,
+                  guessed == linkage.functions.end() ? *linkage.functions.front() : **guessed,
+                  "removed, as the callers of these functions are C++ now");
+  context.report(finding);
 }
 
-/// A function that the tree declares, calls and does not define is a C library's.
-void keepLibraryFunctions(RuleContext &context, ArrayRef<const SourceFile *> files,
-                          const llvm::StringSet<> &settled) {
-  llvm::StringMap<int> uses;
+/// The functions that `files` name, other than to declare them.
+llvm::StringSet<> usedIn(const RuleContext &context, ArrayRef<const SourceFile *> files) {
+  llvm::StringSet<> used;
+  for (const SourceFile *file : files) {
+    llvm::DenseSet<size_t> declared;
+    for (const Declared *function : context.declarations().functions(*file))
+      declared.insert(function->nameFirst);
+    for (size_t i = 0; i < file->tokens.size(); ++i) {
+      if (!file->is(i, tok::raw_identifier) || declared.contains(i) || isAccessed(*file, i))
+        continue;
+      std::vector<Reference> references = referencesAt(context.facts(), *file, file->tokens[i]);
+      if (references.empty() || llvm::any_of(references, [](const Reference &one) {
+            return one.entity == Reference::Function;
+          }))
+        used.insert(file->spelling(i));
+    }
+  }
+  return used;
+}
+
+/// A prototype that C++ now reads must say so if its function keeps C's linkage. `settled` are the
+/// functions that are C++, and those whose `extern "C"` stays.
+void keepC(RuleContext &context, ArrayRef<const SourceFile *> files, const llvm::StringSet<> &used,
+           const llvm::StringSet<> &settled, const llvm::StringSet<> &definedAsC) {
   for (const SourceFile *file : files)
-    for (const Token &token : file->tokens)
-      ++uses[file->slice(token)];
-  for (const SourceFile *file : files)
-    for (const Declared &declared : outlineOf(*file)) {
-      StringRef name = declared.parameters ? StringRef(declared.names.front()) : "";
-      bool takesTensors = declared.file->slice(declared.head()).contains("Tensor");
-      if (name.empty() || declared.body || settled.contains(name) || takesTensors ||
-          uses.lookup(name) < 2 || declared.headHas("typedef") || declared.headHas("template") ||
-          name == name.upper())
+    for (const Declared &declared : context.declarations().of(*file)) {
+      const auto stays = [&](const Declared *one) {
+        return isFreeFunction(*one) && !one->isDefinition && !one->isInternal &&
+               !isCThroughMacro(context.tree(), *one) && !one->isFromMacro &&
+               !settled.contains(one->name) && !takesTensors(*one);
+      };
+      std::vector<const Declared *> all = declared.declarators();
+      if (!llvm::all_of(all, stays) ||
+          llvm::none_of(all, [&](auto *one) { return used.contains(one->name); }))
         continue;
       Finding finding{.file = file->path, .range = file->tokens[declared.first], .group = TreeWide};
       if (file->spelling(declared.first) == "extern")
         finding.insert(finding.range.end, " \"C\"");
       else
         finding.insert(finding.range.begin, "extern \"C\" ");
-      context.report(finding.exact(name + " is defined outside the tree, so it keeps C's linkage"));
+      context.report(exactIfParsed(finding, declared,
+                                   declared.name +
+                                       (definedAsC.contains(declared.name)
+                                            ? " is defined with a macro for extern \"C\""
+                                            : " is defined outside the tree") +
+                                       ", so it keeps C's linkage"));
     }
 }
 
@@ -119,15 +179,22 @@ void propose(RuleContext &context) {
   });
   if (files.empty() && !portsTensors)
     return;
-  llvm::StringSet<> defined, changed;
+  llvm::StringSet<> used = usedIn(context, files.getArrayRef()), declaredInC, defined, definedAsC,
+                    changed;
   for (const SourceFile &file : context.tree().files())
-    for (const Declared &declared : outlineOf(file))
-      if (declared.body)
-        defined.insert(declared.names.front());
-  for (const SourceFile *file : files)
-    for (const Token &token : file->tokens)
-      if (defined.contains(file->slice(token)))
-        changed.insert(file->slice(token));
+    for (const Declared *function : context.declarations().functions(file)) {
+      if (!isFreeFunction(*function))
+        continue;
+      if (files.contains(&file))
+        declaredInC.insert(function->name);
+      // A function of a namespace, or another file's static one, only shares the name.
+      if (function->isDefinition && (function->scope.empty() || function->externC) &&
+          (!function->isInternal || files.contains(&file)))
+        (isCThroughMacro(context.tree(), *function) ? definedAsC : defined).insert(function->name);
+    }
+  for (StringRef name : defined.keys())
+    if (used.contains(name) || declaredInC.contains(name))
+      changed.insert(name);
 
   // cffi's bindings were C too.
   bool hadCallersInC =
@@ -138,19 +205,19 @@ void propose(RuleContext &context) {
   std::vector<Linkage> linkages = linkagesOf(context);
   for (bool again = true; std::exchange(again, false);)
     for (Linkage &linkage : linkages)
-      if (!linkage.goes &&
-          ((linkage.hasTensors && portsTensors) ||
-           llvm::any_of(linkage.functions, [&](auto &name) { return changed.contains(name); }))) {
-        changed.insert_range(linkage.functions);
+      if (!linkage.goes && ((linkage.hasTensors && portsTensors) ||
+                            llvm::any_of(linkage.functions,
+                                         [&](auto *one) { return changed.contains(one->name); }))) {
+        changed.insert_range(linkage.names());
         again = linkage.goes = true;
       }
   for (const Linkage &linkage : linkages)
     if (linkage.goes)
       remove(context, linkage, hadCallersInC);
     else
-      defined.insert_range(linkage.functions);
+      defined.insert_range(linkage.names());
 
-  keepLibraryFunctions(context, files.getArrayRef(), defined);
+  keepC(context, files.getArrayRef(), used, defined, definedAsC);
 }
 
 } // namespace

@@ -1,5 +1,5 @@
+#include "matchers/core/Declarations.h"
 #include "matchers/core/Edits.h"
-#include "matchers/core/Outline.h"
 #include "matchers/core/ParsedUnit.h"
 #include "matchers/cxx/Files.h"
 
@@ -51,31 +51,41 @@ std::string portedHead(const RuleContext &context, const Declared &function) {
   return editedText(file.text, head, inOrder(std::move(edits)));
 }
 
+/// Of the functions with one name, that which an undeclared call in `caller` was linked to.
+const Declared *calledDefinition(ArrayRef<const Declared *> candidates, const SourceFile &caller) {
+  auto rank = [&](const Declared *one) {
+    if (one->file == &caller)
+      return 3;
+    if (one->isInternal)
+      return 0;
+    return one->externC || one->file->language == Language::C ? 2 : 1;
+  };
+  const auto *best = std::ranges::max_element(candidates, {}, rank);
+  return best == candidates.end() || rank(*best) == 0 ? nullptr : *best;
+}
+
 void propose(RuleContext &context) {
   std::vector<Location> calls = context.facts().places<Undeclared>();
   if (calls.empty())
     return;
-  llvm::StringMap<Declared> definitions;
+  // C links to a function of the global scope, and to a static one only in its own file.
+  llvm::StringMap<std::vector<const Declared *>> definitions;
   for (const SourceFile &file : context.tree().files())
-    for (Declared &declared : outlineOf(file))
-      if (declared.body && !declared.headHas("template"))
-        definitions.try_emplace(declared.names.front(), declared);
+    for (const Declared &declared : context.declarations().of(file))
+      if (declared.body && !declared.isTemplate && declared.scope.empty())
+        definitions[declared.name].push_back(&declared);
 
   auto files = filesLeavingC(context);
   std::set<std::pair<std::string, std::string>> done;
   for (const Location &call : calls) {
     const SourceFile &file = context.tree().file(call.file);
     std::string name = context.facts().at<Undeclared>(call).front().function;
-    auto definition = definitions.find(name);
-    if (!files.contains(&file) || definition == definitions.end() ||
-        !done.emplace(call.file, name).second)
+    const Declared *definition = calledDefinition(definitions[name], file);
+    if (!files.contains(&file) || !definition || !done.emplace(call.file, name).second)
       continue;
-    unsigned caller = 0;
-    for (const Declared &declared : outlineOf(file))
-      if (declared.range().begin <= call.offset)
-        caller = declared.range().begin;
+    const Declared *caller = context.declarations().around(file, file.tokenAt(call.offset));
     Finding finding{.file = file.path, .range = {call.offset, call.offset}, .group = TreeWide};
-    finding.insert(caller, portedHead(context, definition->second) + ";\n\n");
+    finding.insert(caller ? caller->range().begin : 0, portedHead(context, *definition) + ";\n\n");
     context.report(finding.review("declares " + name +
                                   ", which C called undeclared; its arguments are now converted to "
                                   "the types that it takes"));

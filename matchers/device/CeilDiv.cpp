@@ -15,7 +15,7 @@ bool spellOutForFloats(const RuleContext &context, const Mention &name, Finding 
       llvm::none_of(operandsAt(context.facts(), *name.file, call->args[0]), isFloating))
     return true;
   finding = name.finding();
-  api::Use use = api::Use::of(name);
+  api::Use use = api::Use::of(context, name);
   use.dtypes = dtypesNamed({"floating_point"});
   api::Porter porter(context);
   std::optional<api::Choice> choice = porter.choose(use);

@@ -43,7 +43,7 @@ void portIndexBase(RuleContext &context) {
   // A build that defines it as 0 has the meaning of the later years.
   api::Porter porter(context, isZero ? std::optional(api::Era{201809, {201809}}) : std::nullopt);
   for (const Mention &name : names)
-    if (Finding finding = name.finding(); porter.port(finding, api::Use::of(name)))
+    if (Finding finding = name.finding(); porter.port(finding, api::Use::of(context, name)))
       context.report(std::move(finding));
 }
 

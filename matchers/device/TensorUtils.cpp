@@ -7,9 +7,9 @@
 namespace thcm::device {
 namespace {
 
-api::Use useOf(const Mention &name, tensor::Kind kind) {
+api::Use useOf(const RuleContext &context, const Mention &name, tensor::Kind kind) {
   const SourceFile &file = *name.file;
-  api::Use use = tensor::withKind(api::Use::of(name), kind);
+  api::Use use = tensor::withKind(api::Use::of(context, name), kind);
   if (name.name == "TensorUtils") {
     size_t member = name.last + 5;
     use.symbol += "::" + file.spelling(member).str();
@@ -32,7 +32,7 @@ void propose(RuleContext &context) {
       continue;
     Finding finding = name.finding();
     finding.group = TreeWide;
-    api::Use use = useOf(name, kind);
+    api::Use use = useOf(context, name, kind);
     if (!porter.port(finding, use))
       finding.manual(use.symbol + " has no one-word equivalent here; write it on at::Tensor");
     else if (name.name == "getTensorInfo")

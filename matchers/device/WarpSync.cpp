@@ -1,4 +1,5 @@
 #include "matchers/api/Rename.h"
+#include "matchers/core/Declarations.h"
 #include "matchers/core/Rule.h"
 
 namespace thcm::device {
@@ -28,7 +29,8 @@ bool isTheTreesOwn(const RuleContext &context, const Mention &name) {
   auto companions = context.tree().companions(*name.file);
   return llvm::any_of(context.mentions(), [&](const Mention &other) {
     return other.name == name.name && companions.contains(other.file) &&
-           (other.file->spelling(other.first - 1) == "define" || functionDeclaredAt(other));
+           (other.file->spelling(other.first - 1) == "define" ||
+            context.declarations().functionAt(other));
   });
 }
 

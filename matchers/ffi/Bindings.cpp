@@ -13,7 +13,7 @@ namespace {
 
 namespace json = llvm::json;
 
-Finding bind(const Module &module) {
+Finding bind(const RuleContext &context, const Module &module) {
   llvm::StringSet<> always, bound;
   std::vector<StringRef> unbindable;
   auto part = [&](const Part *wanted) {
@@ -28,7 +28,7 @@ Finding bind(const Module &module) {
     for (const SourceFile *header : module.headers) {
       if (module.partOf(*header) != wanted)
         continue;
-      Exports exports = exportsOf(*header);
+      Exports exports = exportsOf(*header, context.declarations());
       headers.push_back(relativePath(header->path, llvm::sys::path::parent_path(module.bindings)));
       add(functions, exports.functions);
       add(constants, exports.constants);
@@ -65,7 +65,7 @@ Finding bind(const Module &module) {
 
 void propose(RuleContext &context) {
   for (const Module &module : portableModules(context))
-    context.report(bind(module));
+    context.report(bind(context, module));
 }
 
 } // namespace

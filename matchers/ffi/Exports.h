@@ -1,7 +1,7 @@
-// What cffi gave to Python from a header. It took only plain C declarations, so tokens will do.
+// What cffi gave to Python from a header.
 #pragma once
 
-#include "matchers/core/Source.h"
+#include "matchers/core/Declarations.h"
 
 namespace thcm::ffi {
 
@@ -13,6 +13,6 @@ struct Exports {
   std::vector<StringRef> unbindable;
 };
 
-Exports exportsOf(const SourceFile &header);
+Exports exportsOf(const SourceFile &header, const DeclarationIndex &declarations);
 
 } // namespace thcm::ffi

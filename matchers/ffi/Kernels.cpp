@@ -152,8 +152,8 @@ KernelFinder::Sources KernelFinder::definingCallees(const Module &module) const 
   auto provides = [&](const SourceFile &file) {
     bool any = false;
     for (const Declared &declared : outlineOf(file))
-      if (declared.body && !declared.headHas("static") && !declared.headHas("__device__"))
-        any |= missing.erase(declared.names.front());
+      if (declared.body && !declared.isInternal && !declared.isOnDevice)
+        any |= missing.erase(declared.name);
     return any;
   };
   for (const SourceFile *file : module.files(tree))

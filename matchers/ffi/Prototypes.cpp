@@ -1,7 +1,7 @@
 // cffi's headers were never compiled together with the definitions, so the two drift apart. C links
 // by name alone and let that pass. C++ links by type too, and the module would fail at import.
+#include "matchers/core/Declarations.h"
 #include "matchers/core/Legacy.h"
-#include "matchers/core/Outline.h"
 #include "matchers/core/Place.h"
 #include "matchers/core/Rule.h"
 #include "matchers/ffi/Module.h"
@@ -17,6 +17,8 @@ struct Parameter {
   Range type;
   /// The same for types that C++ takes as the same. It is empty for one that is not built in.
   std::string key;
+  /// How another file can write the type.
+  std::string spelling;
   bool isTensor = false;
 };
 
@@ -34,17 +36,12 @@ StringRef meaningOf(StringRef word) {
       .Default("");
 }
 
-/// The tokens [first, end).
-Parameter parameterAt(const SourceFile &file, size_t first, size_t end) {
-  if (end > first + 1 && file.is(end - 1, tok::raw_identifier) &&
-      meaningOf(file.spelling(end - 1)).empty())
-    --end;
-  Parameter parameter{.type = file.span(first, end - 1)};
+/// Empty unless the tokens [first, end) are a built-in type.
+std::string keyOf(const SourceFile &file, size_t first, size_t end) {
   std::multiset<StringRef> words;
-  bool isBuiltIn = true;
   for (size_t i = first; i < end; ++i) {
-    parameter.isTensor |= isLegacyTensorName(file.spelling(i));
-    isBuiltIn &= !meaningOf(file.spelling(i)).empty();
+    if (meaningOf(file.spelling(i)).empty())
+      return "";
     // A const that no `*` follows is no part of a function's type.
     if (file.spelling(i) != "const" || file.slice(file.span(i, end - 1)).contains('*'))
       for (StringRef word : llvm::split(meaningOf(file.spelling(i)), ' '))
@@ -53,28 +50,33 @@ Parameter parameterAt(const SourceFile &file, size_t first, size_t end) {
   // `long int` is `long`, and `unsigned int` is `unsigned`.
   if (words.contains("long") || words.contains("short") || words.contains("unsigned"))
     words.erase("int");
-  parameter.key = isBuiltIn ? llvm::join(words, " ") : "";
-  return parameter;
+  return llvm::join(words, " ");
 }
 
-std::vector<Parameter> parametersOf(const Declared &function, size_t open) {
+std::vector<Parameter> parametersOf(const Declared &function) {
   const SourceFile &file = *function.file;
   std::vector<Parameter> parameters;
-  size_t close = closing(file, open).value_or(open), first = open + 1;
-  for (size_t i = first; i <= close; ++i) {
-    if (file.is(i, tok::l_paren))
-      i = closing(file, i).value_or(i);
-    else if (i > first && (i == close || file.is(i, tok::comma)))
-      parameters.push_back(parameterAt(file, std::exchange(first, i + 1), i));
+  for (const Declared::Parameter &one : function.takes) {
+    size_t end = one.last + (one.name != one.last || one.first == one.last);
+    Range type = file.span(one.first, end - 1);
+    Parameter parameter{type, keyOf(file, one.first, end), file.slice(type).str()};
+    // Clang sees through the tree's typedefs, which the other file may not know.
+    if (parameter.key.empty() && one.types.size() == 1 && one.name == one.last) {
+      parameter.spelling = one.types.front();
+      auto canonical = lexed(parameter.spelling);
+      parameter.key = keyOf(*canonical, 0, canonical->tokens.size());
+    }
+    for (size_t i = one.first; i < end; ++i)
+      parameter.isTensor |= isLegacyTensorName(file.spelling(i));
+    parameters.push_back(std::move(parameter));
   }
-  std::erase_if(parameters, [](const Parameter &parameter) { return parameter.key == "void"; });
   return parameters;
 }
 
-void compare(RuleContext &context, const Declared &prototype, ArrayRef<Parameter> declared,
-             const Declared &definition, ArrayRef<Parameter> defined) {
+void compare(RuleContext &context, const Declared &prototype, const Declared &definition) {
+  std::vector<Parameter> declared = parametersOf(prototype), defined = parametersOf(definition);
   Finding finding{.file = prototype.file->path, .range = prototype.file->tokens[prototype.first]};
-  std::string subject = prototype.names.front() + " is defined at " +
+  std::string subject = prototype.name + " is defined at " +
                         placeOf(*definition.file, definition.range().begin) + " with ";
   bool differs = declared.size() != defined.size();
   std::vector<std::string> changes;
@@ -82,7 +84,7 @@ void compare(RuleContext &context, const Declared &prototype, ArrayRef<Parameter
     differs |= (ours.isTensor && !theirs.key.empty()) || (theirs.isTensor && !ours.key.empty());
     if (ours.key.empty() || theirs.key.empty() || ours.key == theirs.key)
       continue;
-    StringRef type = definition.file->slice(theirs.type);
+    StringRef type = theirs.spelling;
     bool joinsName = prototype.file->slice(ours.type).ends_with("*") && !type.ends_with("*");
     finding.replace(ours.type, type + (joinsName ? " " : ""));
     changes.push_back(("'" + type + "' for '" + prototype.file->slice(ours.type) + "'").str());
@@ -100,22 +102,19 @@ void propose(RuleContext &context) {
   for (const Module &module : portableModules(context)) {
     llvm::SetVector<const SourceFile *> files = module.files(context.tree());
     files.insert_range(module.headers);
-    std::map<std::string, std::vector<Declared>> prototypes, definitions;
+    std::map<std::string, std::vector<const Declared *>> prototypes, definitions;
     for (const SourceFile *file : files)
-      for (const Declared &declared : outlineOf(*file))
-        if (declared.parameters && !file->isGeneric() && !declared.headHas("static") &&
-            !declared.headHas("template") && !declared.headHas("__device__"))
-          (declared.body ? definitions : prototypes)[declared.names.front()].push_back(declared);
+      for (const Declared *function : context.declarations().functions(*file))
+        if (function->parameters && function->isExternal() && function->scope.empty() &&
+            !file->isGeneric() && file->tokens[function->first].directive == None)
+          (function->body ? definitions : prototypes)[function->name].push_back(function);
 
     // With several definitions, or in C++ or CUDA's own files, these may be overloads.
     for (const auto &[name, found] : definitions)
-      for (const Declared &prototype : prototypes[name]) {
-        const Declared &definition = found.front();
-        if (found.size() == 1 && prototype.file->language >= Language::C && prototype.parameters &&
-            definition.parameters && done.insert(prototype.file->at(prototype.first)).second)
-          compare(context, prototype, parametersOf(prototype, *prototype.parameters), definition,
-                  parametersOf(definition, *definition.parameters));
-      }
+      for (const Declared *prototype : prototypes[name])
+        if (found.size() == 1 && prototype->file->language >= Language::C &&
+            done.insert(prototype->file->at(prototype->nameFirst)).second)
+          compare(context, *prototype, *found.front());
   }
 }
 

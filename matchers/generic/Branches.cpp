@@ -53,31 +53,40 @@ bool endsStatement(const SourceFile &file, size_t token) {
   return llvm::is_contained({";", "{", "}", ":"}, file.spelling(token));
 }
 
-/// Whether the word at `token`, which no `=` or `(` precedes in its statement, is a new variable.
-bool isDeclaredAt(const SourceFile &file, size_t token) {
+/// Whether the word at `token` is a new variable or type. Where no parse reached it, that is
+/// guessed for the head of a statement, which is what no `=` or `(` precedes.
+bool isDeclaredAt(const Facts &facts, const SourceFile &file, size_t token, bool isStatementHead) {
+  if (auto found = referencesAt(facts, file, file.tokens[token]); !found.empty())
+    return llvm::any_of(found, [](auto &one) { return one.role >= Reference::Declaration; });
   size_t type = codeBefore(file, token);
   while (file.is(type, tok::star) || file.is(type, tok::amp))
     type = codeBefore(file, type);
-  return file.is(token, tok::raw_identifier) &&
+  return isStatementHead && file.is(token, tok::raw_identifier) &&
          (file.is(type, tok::raw_identifier) || file.is(type, tok::greater) ||
           file.is(type, tok::comma)) &&
          llvm::is_contained({"=", ";", ",", "["}, file.spelling(token + 1));
 }
 
-/// Whether the block around the group uses `name` after it.
-bool isUsedAfter(const Group &group, StringRef name) {
+/// Whether the block around the group uses what the word at `token` declares, after the group.
+bool isUsedAfter(const Facts &facts, const Group &group, size_t token) {
   const SourceFile &file = *group.file;
+  std::vector<Reference> declared = referencesAt(facts, file, file.tokens[token]);
   int depth = 0;
   for (size_t i = group.endif().last + 1; i < file.tokens.size() && depth >= 0; ++i) {
     depth += file.is(i, tok::l_brace) - file.is(i, tok::r_brace);
-    if (file.spelling(i) == name && !isAccessed(file, i))
+    if (file.spelling(i) != file.spelling(token) || isAccessed(file, i))
+      continue;
+    std::vector<Reference> used = referencesAt(facts, file, file.tokens[i]);
+    if (declared.empty() || used.empty() ||
+        std::ranges::find_first_of(used, declared, {}, &Reference::symbol, &Reference::symbol) !=
+            used.end())
       return true;
   }
   return false;
 }
 
 /// What keeps a branch from being a block of its own.
-std::string obstacleToBlock(const Group &group, int branch) {
+std::string obstacleToBlock(const Facts &facts, const Group &group, int branch) {
   const SourceFile &file = *group.file;
   auto [first, end] = group.tokens(branch);
   if (!endsStatement(file, codeBefore(file, group.opening().first)) ||
@@ -92,7 +101,8 @@ std::string obstacleToBlock(const Group &group, int branch) {
     braces += (word == "{") - (word == "}");
     if (braces < 0 || (braces == 0 && word == "case"))
       return "holds a part of a statement";
-    if (braces == 0 && isStatementHead && isDeclaredAt(file, i) && isUsedAfter(group, word))
+    if (braces == 0 && isDeclaredAt(facts, file, i, isStatementHead) &&
+        isUsedAfter(facts, group, i))
       return ("declares " + word + " for the code after it").str();
     if (word == "=" || word == "(" || word == "[" || word == "return" || word == "else")
       isStatementHead = false;
@@ -101,7 +111,7 @@ std::string obstacleToBlock(const Group &group, int branch) {
   return braces == 0 ? "" : "holds a part of a statement";
 }
 
-std::string obstacleIn(const Group &group, ArrayRef<Range> declarations) {
+std::string obstacleIn(const Facts &facts, const Group &group, ArrayRef<Range> declarations) {
   const SourceFile &file = *group.file;
   if (!isTaken(file, group.branches.front(), allDtypes().front()))
     return "also tests something else";
@@ -112,7 +122,7 @@ std::string obstacleIn(const Group &group, ArrayRef<Range> declarations) {
   if (!isInside(group, declarations) || !splitCallees(group).empty())
     return "";
   for (int branch : group.branches)
-    if (std::string why = obstacleToBlock(group, branch); !why.empty())
+    if (std::string why = obstacleToBlock(facts, group, branch); !why.empty())
       return why;
   return "";
 }
@@ -190,13 +200,14 @@ private:
 
 } // namespace
 
-std::string obstacleInBranches(const SourceFile &file, ArrayRef<Declaration> declarations) {
+std::string obstacleInBranches(const Facts &facts, const SourceFile &file,
+                               ArrayRef<Declared> declarations) {
   std::vector<Range> ranges;
   ranges.reserve(declarations.size());
-  for (const Declaration &declaration : declarations)
-    ranges.push_back(file.span(declaration.first, declaration.last));
+  for (const Declared &declared : declarations)
+    ranges.push_back(declared.range());
   for (const Group &group : dtypeGroupsOf(file))
-    if (std::string why = obstacleIn(group, ranges); !why.empty())
+    if (std::string why = obstacleIn(facts, group, ranges); !why.empty())
       return "the dtype test at " + placeOf(file, file.span(group.opening()).begin) + " " + why;
   return "";
 }

@@ -1,6 +1,7 @@
-// The top-level declarations of a generic file, from its raw tokens.
+// The top-level declarations of a generic file, and which of them can become templates.
 #pragma once
 
+#include "matchers/core/Declarations.h"
 #include "matchers/core/Outline.h"
 #include "matchers/generic/Files.h"
 
@@ -11,33 +12,27 @@ inline bool isElementType(StringRef word) {
   return word == "real" || word == "accreal" || word == "scalar_t";
 }
 
-struct Declaration {
-  enum Kind { Function, Type, Variable, Unreadable } kind = Unreadable;
-  GenericFile *in;
-  size_t first, last;
-  /// One that was not found has no pieces, and stands at `first`.
-  Name name;
-  /// The `<` of the template parameters that it already has.
-  std::optional<size_t> templateOpen;
-  /// A function's parameters are between these.
-  size_t open = 0, close = 0;
-  /// The brace of a function's or a type's body.
-  std::optional<size_t> body;
+struct Declaration : Declared {
+  Declaration(const Declared &declared, GenericFile &in, const PastingMacros &macros);
 
-  const SourceFile &file() const { return *in->file; }
+  GenericFile *in;
+  /// Its name, as the pieces that are pasted together.
+  Name pasted;
+
+  /// Whether it is one function, struct or variable, which `template <typename real>` can precede.
+  bool fitsTemplate() const;
   bool isPrototype() const { return kind == Function && !body; }
-  bool isTypedef() const { return file().spelling(first) == "typedef"; }
-  /// Whether `word` stands before the name.
-  bool isMarked(StringRef word) const;
-  /// Whether other units can call it.
-  bool isExternal() const;
+  /// `typedef struct {...} name;` is C's way to write a struct.
+  bool isTypedef() const { return kind == Alias; }
+  bool isType() const { return kind == Record || isTypedef(); }
+  /// Whether it is a function that other units can call.
+  bool isExported() const { return kind == Function && isExternal(); }
+  /// The `<` of the template parameters that it already has.
+  std::optional<size_t> templateOpen() const;
+  /// The brace of a function's or a type's body.
+  std::optional<size_t> brace() const;
   /// Those of its file that no `#if` hides it from.
   Dtypes dtypes() const;
 };
-
-std::vector<Declaration> declarationsOf(GenericFile &generic, const PastingMacros &macros);
-
-/// The first token of the top-level declaration whose head holds `token`.
-size_t declarationStart(const SourceFile &file, size_t token);
 
 } // namespace thcm::generic

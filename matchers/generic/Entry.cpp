@@ -19,7 +19,7 @@ Words wordsOf(const SourceFile &file, Range range) {
 
 /// Whether the body asks if the pointer `name` is null, so that a caller may pass no tensor.
 bool isOptional(const Declaration &function, StringRef name) {
-  const SourceFile &file = function.file();
+  const SourceFile &file = *function.file;
   for (size_t i = function.body.value_or(function.last); i < function.last; ++i) {
     if (file.spelling(i) != name || file.is(i + 1, tok::arrow))
       continue;
@@ -66,22 +66,21 @@ StringRef dispatchMacro(const Dtypes &dtypes) {
 
 Entry::Entry(const Entity &entity)
     : entity(entity), function(*entity.declaration), dtypes(function.dtypes()) {
-  if (!function.isExternal() || function.isMarked("__global__"))
+  if (!function.isExported() || function.isKernel || function.isVariadic)
     return;
-  const SourceFile &file = function.file();
+  const SourceFile &file = *function.file;
   // A struct of the generic file's is spelled with parentheses.
-  auto isTyped = [](StringRef word) { return isElementType(word) || word == "(" || word == "..."; };
+  auto isTyped = [](StringRef word) { return isElementType(word) || word == "("; };
   Words result =
-      wordsOf(file, {file.tokens[function.first].begin, file.tokens[function.name.first].begin});
+      wordsOf(file, {file.tokens[function.first].begin, file.tokens[function.pasted.first].begin});
   returnsElement = result.size() == 1 && isElementType(result[0]);
   if (!returnsElement && llvm::any_of(result, isTyped))
     return;
 
   Words tensors;
-  for (Range parameter : listAt(file, function.open)) {
-    Words words = wordsOf(file, parameter);
-    if (words.size() > 1 && (words[0] == "THCTensor" || words[0] == "THTensor") &&
-        words[1] == "*" && words.size() <= 3)
+  for (const Declared::Parameter &parameter : function.takes) {
+    Words words = wordsOf(file, file.span(parameter.first, parameter.last));
+    if (words.size() == 3 && (words[0] == "THCTensor" || words[0] == "THTensor") && words[1] == "*")
       tensors.push_back(words.back());
     else if (llvm::any_of(words, isTyped) && (words.size() > 2 || !isElementType(words[0])))
       return;
@@ -118,15 +117,13 @@ std::string Entry::head(const Signature &signature, StringRef name, StringRef re
 }
 
 std::vector<std::string> Entry::arguments(const Signature &signature, bool areScalars) const {
-  auto code = lexed("f" + signature.parameters);
+  auto code = lexed("void f" + signature.parameters + ";");
   std::vector<std::string> args;
-  for (Range parameter : listAt(*code, 1)) {
-    Words words = wordsOf(*code, parameter);
-    StringRef name =
-        *(llvm::find_if(words, [](auto word) { return word == "[" || word == "="; }) - 1);
-    if (name == "void")
-      continue;
-    args.push_back(name.str());
+  // The parameters are as the earlier rules leave them, and no parse has seen that text.
+  std::vector<Declared> prototype = outlineOf(*code);
+  for (const Declared::Parameter &parameter : prototype.front().takes) {
+    Words words = wordsOf(*code, code->span(parameter.first, parameter.last));
+    args.push_back(parameter.name ? code->spelling(*parameter.name).str() : "{}");
     if (areScalars && isElementType(words[0]))
       args.back() +=
           ".to<" + (words[0] == "accreal" ? accumulator("scalar_t") : "scalar_t") + ">()";
@@ -175,7 +172,7 @@ std::string Entry::forwarder(const Signature &signature, const Dtype &dtype) con
   bool sumsInFloat = dtype.name == "Half" || (dtype.name == "Float" && function.in->isCuda);
   StringRef accreal = !dtype.isFloating ? "int64_t" : sumsInFloat ? "float" : "double";
   StringRef returns = StringRef(signature.result).trim() == "void" ? "" : "return ";
-  return head(signature, function.name.spelledFor(dtype), dtype.type, accreal) + " {\n" +
+  return head(signature, function.pasted.spelledFor(dtype), dtype.type, accreal) + " {\n" +
          callLines("  ", (returns + entity.name + "<" + dtype.type + ">").str(),
                    arguments(signature, false)) +
          "\n}";

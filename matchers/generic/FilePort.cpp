@@ -8,11 +8,13 @@
 namespace thcm::generic {
 namespace {
 
+unsigned startOf(const Edit &edit) { return edit.range.begin; }
+
 class FilePorter {
 public:
   FilePorter(RuleContext &context, const Program &program, const Part &part, ArrayRef<Edit> earlier)
       : context(context), program(program), part(part), file(*part.generic->file),
-        earlier(earlier) {}
+        earlier(inOrder(earlier.vec())) {}
 
   void run() {
     std::vector<Range> extents;
@@ -40,7 +42,10 @@ private:
   /// The text of `range` once the earlier rules' edits and `finding`'s are made.
   std::string textOf(Range range, const Finding &finding) const {
     std::vector<Edit> edits;
-    for (const Edit &edit : llvm::concat<const Edit>(earlier, finding.edits))
+    ArrayRef<Edit> near(
+        std::to_address(std::ranges::lower_bound(earlier, range.begin, {}, startOf)),
+        std::to_address(std::ranges::upper_bound(earlier, range.end, {}, startOf)));
+    for (const Edit &edit : llvm::concat<const Edit>(near, finding.edits))
       if (range.contains(edit.range) && edit.range.end > range.begin &&
           edit.range.begin < range.end)
         edits.push_back(edit);
@@ -57,13 +62,17 @@ private:
 
   /// Names the templates in tokens [first, last], and says which dependent names are what.
   void portCode(Finding &finding, size_t first, size_t last, const Declaration *around) const {
-    for (const auto &[name, entity] : part.references) {
-      if (name.first < first || name.last > last || isEdited(name.first) ||
+    auto from = [&](size_t token) {
+      return llvm::partition_point(part.uses,
+                                   [&](const Use &use) { return use.name.first < token; });
+    };
+    for (const auto &[name, entity] : llvm::make_range(from(first), from(last + 1))) {
+      if (name.last > last || isEdited(name.first) ||
           (around && around->isTypedef() && name.first == around->first + 2))
         continue;
       if (name.isPasted())
         finding.replace(file.span(name.first, name.last), entity->name);
-      bool isOwnClass = entity->declaration == around && around->kind == Declaration::Type;
+      bool isOwnClass = entity->declaration == around && around->isType();
       if (!isOwnClass &&
           (entity->isVisibleFrom(*part.generic, name.first) || Entry(*entity).exportsTemplate()))
         addArgument(finding, file, name.last, "real");
@@ -110,7 +119,7 @@ private:
 
   void retypeHead(Finding &finding, const Declaration &declaration, StringRef real,
                   StringRef accreal) const {
-    for (size_t i = declaration.first; i < declaration.body.value_or(declaration.last); ++i)
+    for (size_t i = declaration.first; i < declaration.brace().value_or(declaration.last); ++i)
       if (StringRef word = file.spelling(i); isElementType(word) && word != real && !isEdited(i)) {
         finding.replace(file.tokens[i], word == "accreal" ? accreal : real);
         if (word == "accreal" && real == "real")
@@ -120,17 +129,17 @@ private:
 
   void makeTemplate(Finding &finding, const Declaration &declaration, const Entry &entry) const {
     unsigned start = file.tokens[declaration.first].begin;
-    if (declaration.templateOpen)
-      finding.insert(file.tokens[*declaration.templateOpen].end, "typename real, ");
+    if (declaration.templateOpen())
+      finding.insert(file.tokens[*declaration.templateOpen()].end, "typename real, ");
     else
       finding.insert(start, "template <typename real>" + lineBreak(file, start));
     retypeHead(finding, declaration, "real", entry.accumulator("real"));
-    if (!declaration.body)
+    if (!declaration.brace())
       return;
-    const Token &brace = file.tokens[*declaration.body], &next = (&brace)[1];
+    const Token &brace = file.tokens[*declaration.brace()], &next = (&brace)[1];
     bool isOneLine = file.lineAt(brace.begin).contains(next.begin);
     std::string gap = isOneLine ? " " : "\n" + file.indentAt(next.begin).str();
-    if (program.uses(file, *declaration.body, declaration.last, "scalar_t"))
+    if (program.uses(file, *declaration.brace(), declaration.last, "scalar_t"))
       finding.insert(brace.end, gap + "using scalar_t = real;");
     if (usesAccumulator(declaration, finding)) {
       finding.insert(brace.end, gap + "using accreal = " + entry.accumulator("real") + ";");
@@ -140,20 +149,20 @@ private:
 
   /// Another rule may have put `accreal` in the body, or have taken its last use away.
   bool usesAccumulator(const Declaration &declaration, const Finding &finding) const {
-    SourceFile body("", textOf(file.span(*declaration.body, declaration.last), finding),
+    SourceFile body("", textOf(file.span(*declaration.brace(), declaration.last), finding),
                     Language::Header);
     return program.uses(body, 0, body.tokens.size(), "accreal");
   }
 
   void rename(Finding &finding, const Declaration &declaration, const Entity &entity) const {
-    const Name &name = declaration.name;
+    const Name &name = declaration.pasted;
     if (!declaration.isTypedef()) {
       if (name.isPasted())
         finding.replace(file.span(name.first, name.last), entity.name);
       return;
     }
     size_t keyword = declaration.first + 1;
-    finding.replace(file.span(declaration.first, *declaration.body - 1),
+    finding.replace(file.span(declaration.first, *declaration.brace() - 1),
                     file.spelling(keyword) + " " + entity.name);
     finding.remove({file.tokens[name.first - 1].end, file.tokens[name.last].end});
   }
@@ -180,7 +189,7 @@ private:
     const Spelling *spelled = entity.spelledPrototype();
     if (spelled && entity.isCalledFromAfar && !entity.hasPrototype) {
       const SourceFile &header = *spelled->file;
-      unsigned start = header.tokens[declarationStart(header, spelled->token)].begin;
+      unsigned start = header.tokens[spelled->start].begin;
       finding.edits.push_back(
           {header.path, {start, start}, entry.prototype(signature) + lineBreak(header, start)});
       if (StringRef(finding.edits.back().text).contains("acc_type"))
@@ -190,24 +199,27 @@ private:
 
   Finding port(const Declaration &declaration, const Entity &entity) const {
     Finding finding{.file = file.path,
-                    .range = file.span(declaration.name.first, declaration.name.last),
+                    .range = file.span(declaration.pasted.first, declaration.pasted.last),
                     .group = TreeWide};
     Entry entry(entity);
     portCode(finding, declaration.first, declaration.last, &declaration);
     size_t result = dropLinkage(finding, declaration);
     Signature signature;
-    if (declaration.isExternal())
+    if (declaration.isExported())
       signature = {
-          textOf({file.tokens[result].begin, file.tokens[declaration.name.first].begin}, finding),
-          textOf(file.span(declaration.open, declaration.close), finding)};
+          textOf({file.tokens[result].begin, file.tokens[declaration.pasted.first].begin}, finding),
+          textOf(file.span(*declaration.parameters,
+                           closing(file, *declaration.parameters).value_or(declaration.last)),
+                 finding)};
     rename(finding, declaration, entity);
     if (declaration.isPrototype() && !entry.exportsTemplate()) {
       retypeHead(finding, declaration, entry.scalarType(), entry.scalarType());
-      return finding.exact("now declares " + entity.name + ", which dispatches on the dtype");
+      return exactIfParsed(finding, declaration,
+                           "now declares " + entity.name + ", which dispatches on the dtype");
     }
     makeTemplate(finding, declaration, entry);
-    if (declaration.isPrototype() || !declaration.isExternal())
-      return finding.exact("now the template " + entity.name);
+    if (declaration.isPrototype() || !declaration.isExported())
+      return exactIfParsed(finding, declaration, "now the template " + entity.name);
     addEntries(finding, entity, entry, signature);
     return judge(finding, entity, entry);
   }
@@ -224,14 +236,15 @@ private:
         return finding.review(what + "; it does not lead to the " + spelling.dtype->type +
                               " version at " +
                               placeOf(*spelling.file, spelling.file->tokens[spelling.token].begin));
-    return finding.exact(what);
+    return exactIfParsed(finding, *entity.declaration, what);
   }
 
   RuleContext &context;
   const Program &program;
   const Part &part;
   const SourceFile &file;
-  ArrayRef<Edit> earlier;
+  /// In the order of their starts.
+  std::vector<Edit> earlier;
 };
 
 } // namespace

@@ -88,19 +88,14 @@ std::optional<size_t> endOfHalfOperator(const SourceFile &file, size_t keyword) 
 void removeOperators(RuleContext &context, const SourceFile &file) {
   Finding finding{.file = file.path, .group = TreeWide};
   std::vector<Range> lines;
-  for (size_t i = 0; i < file.tokens.size(); ++i) {
-    if (file.tokens[i].directive != None || context.isEdited(file.at(i)))
-      continue;
-    // An operator of a class is the class's own business.
-    if (file.is(i, tok::l_brace) && file.spelling(declarationStart(file, i)) != "namespace")
-      i = closingBrace(file, i);
-    if (auto end = file.spelling(i) == "operator" ? endOfHalfOperator(file, i) : std::nullopt) {
+  for (const Declared &declared : context.declarations().of(file))
+    if (size_t name = declared.nameFirst; file.spelling(name) == "operator" &&
+                                          !context.isEdited(file.at(name)) &&
+                                          endOfHalfOperator(file, name)) {
       if (lines.empty())
-        finding.range = file.tokens[i];
-      lines.push_back(withOwnLines(file, file.span(declarationStart(file, i), *end)));
-      i = *end;
+        finding.range = file.tokens[name];
+      lines.push_back(withOwnLines(file, declared.range()));
     }
-  }
   if (lines.empty())
     return;
   removeLines(context, finding, lines);

@@ -3,6 +3,7 @@
 #include "matchers/core/Place.h"
 #include "matchers/generic/Branches.h"
 
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace thcm::generic {
@@ -28,14 +29,31 @@ bool isMacroHead(const SourceFile &file, size_t token) {
          (file.directives[index].name != "define" || token <= file.directives[index].first + 2);
 }
 
-Spelling::Role roleAt(const SourceFile &file, size_t token) {
-  Mention name{&file, token, token};
-  if (std::optional<Range> declared = functionDeclaredAt(name))
-    return file.slice(*declared).ends_with("}") ? Spelling::Definition : Spelling::Prototype;
-  bool returnsPointer = file.is(token - 1, tok::star) && file.language == Language::Header;
-  std::optional<Call> call = callOf(name);
-  return returnsPointer && call && file.is(call->close + 1, tok::semi) ? Spelling::Prototype
-                                                                       : Spelling::Use;
+/// Whether Clang found one of `symbols` at a name. Nothing, if no parse reached it.
+std::optional<bool> refersTo(const Facts &facts, const SourceFile &file, size_t token,
+                             const std::set<Symbol> &symbols) {
+  std::vector<Reference> found = referencesAt(facts, file, file.tokens[token]);
+  if (found.empty() || symbols.empty())
+    return std::nullopt;
+  return llvm::any_of(found, [&](const Reference &one) { return symbols.contains(one.symbol); });
+}
+
+/// Whether Clang found a variable of a function, or a field, at a name.
+bool isLocalOrField(const Facts &facts, const SourceFile &file, size_t token) {
+  std::vector<Reference> found = referencesAt(facts, file, file.tokens[token]);
+  return !found.empty() && llvm::all_of(found, [](const Reference &one) {
+    return llvm::is_contained({Reference::Field, Reference::Parameter, Reference::Local},
+                              one.entity);
+  });
+}
+
+Spelling spellingAt(const RuleContext &context, const SourceFile &file, size_t token,
+                    const Dtype *dtype) {
+  std::optional<Declared> function = context.declarations().functionAt({&file, token, token});
+  if (!function)
+    return {&file, token, dtype, Spelling::Use, token};
+  return {&file, token, dtype, function->body ? Spelling::Definition : Spelling::Prototype,
+          function->first};
 }
 
 std::set<StringRef> macrosExpandingTo(const Tree &tree, StringRef word) {
@@ -79,7 +97,7 @@ Program::Program(const RuleContext &context)
     readDeclarations(context, parts.emplace_back(&generic));
   addEntities();
   for (Part &part : parts)
-    readReferences(part);
+    readUses(context.facts(), part);
   readOtherCode(context);
   spreadObstacles();
 }
@@ -99,9 +117,15 @@ void Program::readDeclarations(const RuleContext &context, Part &part) {
     if (needsDtype(name.name))
       generic.block(name.spelling() + " is not ported at " + placeOf(file, name.range().begin));
 
-  llvm::StringSet<> templates;
-  std::vector<Declaration> all = declarationsOf(generic, macros);
-  for (const Declaration &declaration : all) {
+  llvm::StringMap<std::set<Symbol>> templates;
+  auto namesTemplate = [&](size_t token) {
+    auto found = templates.find(file.spelling(token));
+    return found != templates.end() &&
+           refersTo(context.facts(), file, token, found->second).value_or(true);
+  };
+  ArrayRef<Declared> all = context.declarations().of(file);
+  for (const Declared &declared : all) {
+    Declaration declaration(declared, generic, macros);
     std::string place = placeOf(file, file.tokens[declaration.first].begin);
     bool dependsOnDtype = llvm::any_of(llvm::make_first_range(macrosUsing), [&](StringRef word) {
       return uses(file, declaration.first, declaration.last, word);
@@ -109,32 +133,32 @@ void Program::readDeclarations(const RuleContext &context, Part &part) {
     for (size_t i = declaration.first; i <= declaration.last && !dependsOnDtype; ++i)
       dependsOnDtype = macros.contains(file.spelling(i)) || needsDtype(file.spelling(i)) ||
                        file.spelling(i) == "Real" || file.spelling(i).contains("_REAL_IS_") ||
-                       templates.contains(file.spelling(i));
-    if (context.isHeld(file.at(declaration.name.first)))
+                       namesTemplate(i);
+    if (context.isHeld(file.at(declaration.pasted.first)))
       generic.block("the function at " + place + " is left to you");
-    else if (dependsOnDtype && declaration.kind == Declaration::Unreadable)
+    else if (dependsOnDtype && !declaration.fitsTemplate())
       generic.block("the declaration at " + place + " is not a function, a struct or a variable");
     else if (dependsOnDtype)
       part.declarations.emplace_back(declaration, nullptr);
-    if (dependsOnDtype && !declaration.name.isPasted())
-      templates.insert(declaration.name.key());
+    if (dependsOnDtype && !declaration.pasted.isPasted())
+      llvm::set_union(templates[declaration.pasted.key()], declaration.symbols);
   }
-  if (std::string why = obstacleInBranches(file, all); !why.empty())
+  if (std::string why = obstacleInBranches(context.facts(), file, all); !why.empty())
     generic.block(why);
 }
 
 void Program::addEntities() {
   auto add = [&](const Declaration &declaration) {
-    Entity *entity = &entities.emplace_back(&declaration, declaration.name.stem());
-    byKey[declaration.name.key()].push_back(entity);
+    Entity *entity = &entities.emplace_back(&declaration, declaration.pasted.stem());
+    byKey[declaration.pasted.key()].push_back(entity);
     return entity;
   };
   for (Part &part : parts)
     for (auto &[declaration, entity] : part.declarations) {
       if (declaration.isPrototype())
         continue;
-      const SourceFile &file = declaration.file();
-      const Entity *other = find(declaration.name, *part.generic);
+      const SourceFile &file = *declaration.file;
+      const Entity *other = find(declaration.pasted, *part.generic);
       if (other && other->declaration->in == part.generic &&
           other->declaration->dtypes() != declaration.dtypes())
         part.generic->block("the definition at " +
@@ -146,12 +170,16 @@ void Program::addEntities() {
     for (auto &[declaration, entity] : part.declarations) {
       if (!declaration.isPrototype())
         continue;
-      entity = find(declaration.name, *part.generic);
+      entity = find(declaration.pasted, *part.generic);
       if (!entity)
         entity = add(declaration);
       entity->hasPrototype = true;
       links.emplace(part.generic, entity->declaration->in);
     }
+  for (Part &part : parts)
+    for (auto &[declaration, entity] : part.declarations)
+      for (const Declared *one : declaration.declarators())
+        llvm::set_union(entity->symbols, one->symbols);
 }
 
 Entity *Program::find(const Name &name, const GenericFile &user) const {
@@ -164,35 +192,52 @@ Entity *Program::find(const Name &name, const GenericFile &user) const {
   });
   // A plain name, such as a static helper's, may mean anything in another unit.
   const Declaration &declaration = *nearest->declaration;
-  return name.isPasted() || declaration.isExternal() || declaration.in->home.file == user.home.file
+  return name.isPasted() || declaration.isExported() || declaration.in->home.file == user.home.file
              ? nearest
              : nullptr;
 }
 
-void Program::readReferences(Part &part) {
+Entity *Program::meantAt(const Facts &facts, const Name &name, const GenericFile &user) const {
+  const SourceFile &file = *user.file;
+  Entity *nearest = find(name, user);
+  if (!nearest)
+    return nullptr;
+  if (std::optional<bool> isMeant = refersTo(facts, file, name.first, nearest->symbols)) {
+    const std::vector<Entity *> &overloads = byKey.find(name.key())->second;
+    auto other = llvm::find_if(overloads, [&](const Entity *one) {
+      return refersTo(facts, file, name.first, one->symbols).value_or(false);
+    });
+    return *isMeant ? nearest : other == overloads.end() ? nullptr : *other;
+  }
+  // With no parse to ask, a function's name that is not called is taken for a variable's.
+  bool isVariable = nearest->declaration->kind == Declaration::Function &&
+                    !file.is(name.first + 1, tok::l_paren) &&
+                    !file.spelling(name.first + 1).starts_with("<");
+  return isVariable || isMember(file, name.first) ? nullptr : nearest;
+}
+
+void Program::readUses(const Facts &facts, Part &part) {
   GenericFile &generic = *part.generic;
   const SourceFile &file = *generic.file;
   std::set<size_t> declared;
   for (const auto &[declaration, entity] : part.declarations)
-    declared.insert(declaration.name.first);
+    declared.insert(declaration.pasted.first);
   for (size_t i = 0; i < file.tokens.size(); ++i) {
-    if (!file.is(i, tok::raw_identifier) || isMacroHead(file, i) || isMember(file, i))
+    if (!file.is(i, tok::raw_identifier) || isMacroHead(file, i) || isAccessed(file, i))
       continue;
     Name name = macros.nameAt(file, i, generic.home);
-    Entity *entity = find(name, generic);
+    Entity *entity = name.isPasted() ? find(name, generic) : meantAt(facts, name, generic);
     // A tree may define THCTensor and the like for itself. The tensor rules have seen to those.
     if (!entity && needsDtype(file.spelling(i)))
       continue;
-    if (!entity && (name.isPasted() || name.key() == "Real" || name.key() == "CReal"))
+    if (!entity && (name.isPasted() || name.key() == "Real" || name.key() == "CReal") &&
+        !isMember(file, i))
       generic.block("no generic file declares " + file.slice(file.span(i, name.last)) +
                     ", which is used at " + placeOf(file, file.tokens[i].begin));
-    bool isFunction = entity && entity->declaration->kind == Declaration::Function;
-    bool isVariable = isFunction && !name.isPasted() && !file.is(i + 1, tok::l_paren) &&
-                      !file.spelling(i + 1).starts_with("<");
-    if (entity && !declared.contains(i) && !isVariable) {
+    if (entity && !declared.contains(i)) {
       entity->isCalledFromAfar |= !entity->isVisibleFrom(generic, i);
       links.emplace(&generic, entity->declaration->in);
-      part.references.push_back({name, entity});
+      part.uses.push_back({name, entity});
     }
     i = name.last;
   }
@@ -202,11 +247,11 @@ void Program::readOtherCode(const RuleContext &context) {
   llvm::StringMap<std::vector<std::pair<Entity *, const Dtype *>>> spelled;
   llvm::StringMap<std::vector<Entity *>> byName;
   for (Entity &entity : entities) {
-    if (!entity.declaration->name.isPasted())
+    if (!entity.declaration->pasted.isPasted())
       continue;
     byName[entity.name].push_back(&entity);
     for (const Dtype &dtype : allDtypes())
-      spelled[entity.declaration->name.spelledFor(dtype)].emplace_back(&entity, &dtype);
+      spelled[entity.declaration->pasted.spelledFor(dtype)].emplace_back(&entity, &dtype);
   }
 
   llvm::StringSet<> taken;
@@ -217,12 +262,13 @@ void Program::readOtherCode(const RuleContext &context) {
           !macros.contains(file.spelling(i - 2)) && !isMember(file, i))
         taken.insert(word);
       auto found = spelled.find(word);
-      if (found == spelled.end() || !context.covers(file))
+      if (found == spelled.end() || !context.covers(file) || isAccessed(file, i) ||
+          isLocalOrField(context.facts(), file, i))
         continue;
       auto [entity, dtype] = *std::ranges::max_element(found->second, {}, [&](const auto &one) {
-        return nearness(one.first->declaration->file().path, file.path);
+        return nearness(one.first->declaration->file->path, file.path);
       });
-      entity->spellings.push_back({&file, i, dtype, roleAt(file, i)});
+      entity->spellings.push_back(spellingAt(context, file, i, dtype));
     }
 
   // Without their dtypes, TH's and THC's versions of a function may have one name.

@@ -11,6 +11,8 @@ struct Spelling {
   size_t token;
   const Dtype *dtype;
   enum Role { Use, Prototype, Definition } role;
+  /// The first token of that prototype or definition.
+  size_t start;
 };
 
 /// One function, type or variable, which becomes one template.
@@ -20,6 +22,8 @@ struct Entity {
   /// The template's name.
   std::string name;
   std::vector<Spelling> spellings;
+  /// Those of its declarations, in every dtype that was parsed.
+  std::set<Symbol> symbols;
   /// Whether a generic file has a prototype of it.
   bool hasPrototype = false;
   /// Whether generic code calls it that cannot see the template.
@@ -32,7 +36,7 @@ struct Entity {
 };
 
 /// A name in generic code that means an entity, other than the one that a declaration introduces.
-struct Reference {
+struct Use {
   Name name;
   const Entity *entity;
 };
@@ -41,7 +45,7 @@ struct Part {
   GenericFile *generic;
   /// Those that become templates, in order.
   std::vector<std::pair<Declaration, Entity *>> declarations;
-  std::vector<Reference> references;
+  std::vector<Use> uses;
 };
 
 /// Files that share an entity are ported together or not at all.
@@ -59,10 +63,12 @@ public:
 private:
   void readDeclarations(const RuleContext &context, Part &part);
   void addEntities();
-  void readReferences(Part &part);
+  void readUses(const Facts &facts, Part &part);
   void readOtherCode(const RuleContext &context);
   void spreadObstacles();
   Entity *find(const Name &name, const GenericFile &user) const;
+  /// The same for a plain name where it stands. A local, a member or an overload may share it.
+  Entity *meantAt(const Facts &facts, const Name &name, const GenericFile &user) const;
 
   std::deque<GenericFile> files;
   llvm::StringMap<std::vector<Entity *>> byKey;

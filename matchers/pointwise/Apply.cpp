@@ -1,4 +1,5 @@
 #include "matchers/core/Calls.h"
+#include "matchers/core/Declarations.h"
 #include "matchers/core/Rule.h"
 #include "matchers/pointwise/ApplyFacts.h"
 
@@ -34,41 +35,12 @@ std::optional<Site> readSite(const Call &call, ApplyForm form) {
   return site;
 }
 
-/// One description that holds for every instantiation of the call.
-ApplyFact join(const Facts &facts, ArrayRef<ApplyFact> instances, size_t operands) {
-  ApplyFact all = instances.front();
-  FunctorAccess &access = all.access;
-  access.operands.resize(operands);
-  for (const ApplyFact &one : instances) {
-    for (auto [joined, element] : llvm::zip(all.elements, one.elements))
-      if (joined != element)
-        joined.clear();
-    all.step = std::max(all.step, one.step);
-    for (auto [joined, operand] : llvm::zip(access.operands, one.access.operands))
-      joined.join(operand);
-    if (!one.access.launchDependence.empty())
-      access.launchDependence = one.access.launchDependence;
-    if (!one.access.needsAddresses.empty())
-      access.needsAddresses = one.access.needsAddresses;
-    else if (one.access.operands.empty())
-      access.needsAddresses = "its call operator could not be found";
-    else if (!llvm::all_of(one.hiddenBranches, [&](auto &at) { return facts.has<Compiled>(at); }))
-      access.needsAddresses = "part of it is in a branch that could not be parsed";
-  }
-  return all;
-}
-
 StringRef markFor(const Site &site, const FunctorAccess &access, size_t index) {
   // With real addresses a mark only says whether the operand is staged, and that must stay as it
   // was.
   if (!access.needsAddresses.empty())
     return site.staged[index] ? "inout" : "in";
-  const OperandAccess &operand = access.operands[index];
-  if (!operand.mayWrite)
-    return "in";
-  if (operand.reads)
-    return "inout";
-  return operand.mustWrite ? "out" : "maybe_out";
+  return markOf(access.operands[index]);
 }
 
 /// How wide a part of a line will be after the finding's edits.
@@ -220,9 +192,9 @@ void propose(RuleContext &context) {
     std::optional<Call> call = callOf(name);
     if (call)
       accounted.insert(call->key());
-    if (std::optional<Range> declared = functionDeclaredAt(name)) {
-      definition = {name.file, *declared};
-      context.dismiss(*name.file, *declared);
+    if (std::optional<Declared> declared = context.declarations().functionAt(name)) {
+      definition = {name.file, name.file->span(name.first, declared->last)};
+      context.dismiss(*name.file, definition.second);
     } else if (name.file == definition.first && definition.second.contains(name.range())) {
       continue;
     } else if (call) {

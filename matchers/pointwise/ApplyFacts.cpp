@@ -115,19 +115,64 @@ ApplyFact describe(const ParsedUnit &unit, const CallExpr &call) {
 
   QualType functor =
       callee.getParamDecl(functorIndex)->getType().getNonReferenceType().getUnqualifiedType();
-  const FunctionDecl *chosen =
-      chooseOverload(unit.sema(), functor, elements, form.isAten, call.getBeginLoc());
-  if (!chosen)
-    return fact;
-  std::vector<const FunctionDecl *> bodies;
-  fact.access = analyzeAccess(unit, *chosen, elements, form.isAten, bodies);
-  std::vector<const NamedDecl *> involved(bodies.begin(), bodies.end());
-  involved.push_back(functor->getAsCXXRecordDecl());
-  fact.hiddenBranches = branchesAffecting(unit, involved);
+  describeFunctor(unit, call, functor, elements, form.isAten, fact);
   return fact;
 }
 
 } // namespace
+
+void describeFunctor(const ParsedUnit &unit, const CallExpr &call, QualType functor,
+                     ArrayRef<QualType> elements, bool byReference, ApplyFact &fact) {
+  const FunctionDecl *chosen =
+      chooseOverload(unit.sema(), functor, elements, byReference, call.getBeginLoc());
+  if (!chosen)
+    return;
+  std::vector<const FunctionDecl *> bodies;
+  fact.access = analyzeAccess(unit, *chosen, elements, byReference, bodies);
+  std::vector<const NamedDecl *> involved(bodies.begin(), bodies.end());
+  involved.push_back(functor->getAsCXXRecordDecl());
+  fact.hiddenBranches = branchesAffecting(unit, involved);
+}
+
+void record(const ParsedUnit &unit, const CallExpr &call, ApplyFact fact, Facts &facts) {
+  std::optional<Location> key = unit.spelled(call.getRParenLoc());
+  if (!key)
+    return;
+  for (const Location &branch : fact.hiddenBranches)
+    facts.add(branch, Wanted{});
+  facts.add(*key, std::move(fact));
+}
+
+ApplyFact join(const Facts &facts, ArrayRef<ApplyFact> instances, size_t operands) {
+  ApplyFact all = instances.front();
+  FunctorAccess &access = all.access;
+  access.operands.resize(operands);
+  for (const ApplyFact &one : instances) {
+    for (auto [joined, element] : llvm::zip(all.elements, one.elements))
+      if (joined != element)
+        joined.clear();
+    all.step = std::max(all.step, one.step);
+    for (auto [joined, operand] : llvm::zip(access.operands, one.access.operands))
+      joined.join(operand);
+    if (!one.access.launchDependence.empty())
+      access.launchDependence = one.access.launchDependence;
+    if (!one.access.needsAddresses.empty())
+      access.needsAddresses = one.access.needsAddresses;
+    else if (one.access.operands.empty())
+      access.needsAddresses = "its call operator could not be found";
+    else if (!llvm::all_of(one.hiddenBranches, [&](auto &at) { return facts.has<Compiled>(at); }))
+      access.needsAddresses = "part of it is in a branch that could not be parsed";
+  }
+  return all;
+}
+
+StringRef markOf(const OperandAccess &operand) {
+  if (!operand.mayWrite)
+    return "in";
+  if (operand.reads)
+    return "inout";
+  return operand.mustWrite ? "out" : "maybe_out";
+}
 
 std::optional<ApplyForm> applyForm(StringRef name) {
   bool isAten = name.consume_front("CUDA_tensor_apply");
@@ -143,13 +188,8 @@ std::optional<ApplyForm> applyForm(StringRef name) {
 void observeApplyCalls(const ParsedUnit &unit, Facts &facts) {
   auto apply = callExpr(callee(functionDecl(named(isApplyName))));
   forEachMatch<CallExpr>(unit, apply, [&](const CallExpr &call) {
-    std::optional<Location> key = unit.spelled(call.getRParenLoc());
-    if (!key || call.isInstantiationDependent() || call.containsErrors())
-      return;
-    ApplyFact fact = describe(unit, call);
-    for (const Location &branch : fact.hiddenBranches)
-      facts.add(branch, Wanted{});
-    facts.add(*key, std::move(fact));
+    if (!call.isInstantiationDependent() && !call.containsErrors())
+      record(unit, call, describe(unit, call), facts);
   });
 }
 

@@ -3,6 +3,10 @@
 
 #include "matchers/pointwise/Access.h"
 
+namespace clang {
+class CallExpr;
+} // namespace clang
+
 namespace thcm::pointwise {
 
 struct ApplyForm {
@@ -36,5 +40,16 @@ struct ApplyFact {
 };
 
 void observeApplyCalls(const ParsedUnit &unit, Facts &facts);
+
+/// Fills in what a `functor` does, if `call` gives it pointers or references to `elements`.
+void describeFunctor(const ParsedUnit &unit, const clang::CallExpr &call, clang::QualType functor,
+                     ArrayRef<clang::QualType> elements, bool byReference, ApplyFact &fact);
+/// Adds `fact`, and asks for the branches that could change it to be parsed.
+void record(const ParsedUnit &unit, const clang::CallExpr &call, ApplyFact fact, Facts &facts);
+
+/// One description that holds for every instantiation of the call.
+ApplyFact join(const Facts &facts, ArrayRef<ApplyFact> instances, size_t operands);
+/// The runtime's mark for an operand that can be in registers.
+StringRef markOf(const OperandAccess &operand);
 
 } // namespace thcm::pointwise

@@ -1,5 +1,6 @@
 // THC's copy, equal and neg. The runtime's adapters take the same arguments.
 #include "matchers/core/Calls.h"
+#include "matchers/core/Declarations.h"
 #include "matchers/core/Dtypes.h"
 #include "matchers/core/Expression.h"
 #include "matchers/core/Rule.h"
@@ -128,6 +129,7 @@ bool isLeftToTensorRules(const RuleContext &context, const Call &call) {
 }
 
 Rule operationRule(StringRef operation, Rule rule) {
+  rule.makes = Change::Applies;
   rule.scope = Scope::Everywhere;
   rule.handles = isOperation(operation);
   rule.propose = [handles = rule.handles](RuleContext &context) {
@@ -136,7 +138,7 @@ Rule operationRule(StringRef operation, Rule rule) {
       std::optional<Call> call = callOf(name);
       if (call)
         accounted.insert(call->key());
-      if (functionDeclaredAt(name))
+      if (context.declarations().functionAt(name))
         context.dismiss(*name.file, name.range());
       else if (call && !isLeftToTensorRules(context, *call))
         context.report(port(context, name, *call));

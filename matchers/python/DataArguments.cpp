@@ -12,7 +12,7 @@ void propose(RuleContext &context) {
   llvm::StringSet<> bound;
   for (const ffi::Module &module : ffi::portableModules(context))
     for (const SourceFile *header : module.headers)
-      bound.insert_range(ffi::exportsOf(*header).functions);
+      bound.insert_range(ffi::exportsOf(*header, context.declarations()).functions);
 
   for (const Location &where : context.facts().places<DataArguments>())
     for (const DataArguments &call : context.facts().at<DataArguments>(where)) {
@@ -30,7 +30,7 @@ void propose(RuleContext &context) {
 
 static Rule dataArgumentRule() {
   return {.name = "python/data-argument",
-          .phase = Phase::Module,
+          .phase = Phase::Python,
           .summary = "Passes a tensor itself to a former ffi function, and not its `.data`.",
           .why = "`.data` was the tensor inside a Variable. It is now a new alias, so a function "
                  "that resizes it leaves the caller's tensor empty.",

@@ -37,7 +37,7 @@ bool mayDefineFunction(const SourceFile &python) {
 
 static Rule staticFunctionRule() {
   return {.name = "python/static-function",
-          .phase = Phase::Module,
+          .phase = Phase::Python,
           .summary = "Makes an autograd Function's forward and backward static.",
           .why = "PyTorch raises when an instance of a Function is called. The class gains a "
                  "method that leads such a call to `apply`, so no call site changes.",

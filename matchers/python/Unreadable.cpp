@@ -19,7 +19,7 @@ void reportUnreadable(RuleContext &context, bool (*wanted)(const SourceFile &), 
 
 static Rule unreadableRule() {
   return {.name = "python/unreadable",
-          .phase = Phase::Module,
+          .phase = Phase::Python,
           .summary = "Reports a Python file that may need porting and does not parse.",
           .why = "Its autograd Functions and its use of torch.utils.ffi were not ported. The rest "
                  "of the tree still is.",

@@ -1,3 +1,4 @@
+#include "matchers/core/Declarations.h"
 #include "matchers/core/Outline.h"
 #include "matchers/core/Rule.h"
 #include "matchers/tensor/Rows.h"
@@ -19,7 +20,7 @@ api::Use useOf(const RuleContext &context, const Name &name, const Call &call) {
   std::erase_if(reached, [](const FieldUse &use) { return !use.type.ends_with("Tensor"); });
   std::optional<Kind> actual =
       reached.size() == 1 && !name.file->isGeneric() ? kindOf(reached[0].type) : std::nullopt;
-  api::Use use = withKind(api::Use::of(name), actual.value_or(name.kind));
+  api::Use use = withKind(api::Use::of(context, name), actual.value_or(name.kind));
   bool isMistyped = name.operation == "data" && !name.kind.isStorage &&
                     context.facts().has<PointerUse>(call.key());
   use.symbol = symbolOf(name.kind, "_" + name.operation + (isMistyped ? "-of-another-dtype" : ""));
@@ -61,7 +62,7 @@ void propose(RuleContext &context) {
   api::Porter porter(context);
   for (const Name &name : namesIn(context)) {
     std::optional<Call> call = name.operation.empty() ? std::nullopt : callOf(name);
-    if (!call || functionDeclaredAt(name) || context.isEdited(name.where()) ||
+    if (!call || context.declarations().functionAt(name) || context.isEdited(name.where()) ||
         name.operation.starts_with("pointwiseApply") || isLeftToOthers(context, name, *call))
       continue;
     Finding finding = name.linkedFinding();

@@ -1,3 +1,4 @@
+#include "matchers/core/Declarations.h"
 #include "matchers/core/Outline.h"
 #include "matchers/core/Rule.h"
 #include "matchers/tensor/Names.h"
@@ -10,41 +11,96 @@
 namespace thcm::tensor {
 namespace {
 
-/// Whether code outside the tree may call `function`. One that has no prototype and is called in
-/// its own file is a helper that lacks its `static`.
-bool isEntry(const Declared &function, const llvm::StringSet<> &prototypes) {
-  if (function.headHas("static") || function.headHas("inline") || function.headHas("template"))
-    return false;
-  if (prototypes.contains(function.names.front()))
-    return true;
-  const SourceFile &file = *function.file;
-  for (size_t i = function.last; i < file.tokens.size(); ++i)
-    if (file.is(i, tok::l_paren))
-      if (auto callee = calleeBefore(file, i); callee && callee->name == function.names.front())
-        return false;
-  return true;
+/// What parameters guaranteed, with the names of those parameters.
+using Guarantees = llvm::MapVector<std::pair<unsigned, StringRef>, std::vector<StringRef>>;
+
+/// Finds the functions that code outside the tree may call.
+class Entries {
+public:
+  explicit Entries(const RuleContext &context) : context(context) {
+    for (const SourceFile &file : context.tree().files())
+      for (const Declared *function : context.declarations().functions(file))
+        if (!function->isDefinition && !function->isMember)
+          prototypes.insert(function->qualifiedName());
+  }
+
+  /// One that has no prototype and is called further down its file is a helper that lacks its
+  /// `static`.
+  bool contains(const Declared &function) {
+    if (!function.isExternal() || !function.isPublic || function.isKernel)
+      return false;
+    if (prototypes.contains(function.qualifiedName()) || function.isMember)
+      return true;
+    if (std::exchange(indexed, function.file) != function.file)
+      index(*function.file);
+    return lastGuesses.lookup(function.name) <= function.last &&
+           llvm::all_of(function.symbols,
+                        [&](Symbol symbol) { return lastCalls.lookup(symbol) <= function.last; });
+  }
+
+private:
+  void index(const SourceFile &file) {
+    lastCalls.clear();
+    lastGuesses.clear();
+    for (size_t i = 0; i < file.tokens.size(); ++i) {
+      std::optional<Mention> callee =
+          file.is(i, tok::l_paren) ? calleeBefore(file, i) : std::nullopt;
+      if (!callee)
+        continue;
+      std::vector<Reference> references = referencesAt(context.facts(), file, callee->range());
+      for (const Reference &reference : references)
+        lastCalls[reference.symbol] = i;
+      if (references.empty() && !isAccessed(file, callee->first))
+        lastGuesses[callee->name] = i;
+    }
+  }
+
+  const RuleContext &context;
+  llvm::StringSet<> prototypes;
+  const SourceFile *indexed = nullptr;
+  /// The last token of `indexed` at which Clang saw a function called, and else a name.
+  llvm::DenseMap<Symbol, size_t> lastCalls;
+  llvm::StringMap<size_t> lastGuesses;
+};
+
+/// The legacy type that `parameter` is a plain pointer to. `names` are the tree's, in order.
+std::optional<Kind> pointeeOf(const SourceFile &file, const Declared::Parameter &parameter,
+                              ArrayRef<Name> names) {
+  const Name *type = llvm::partition_point(names, [&](const Name &name) {
+    return std::tie(name.file->path, name.first) < std::tie(file.path, parameter.first);
+  });
+  if (type != names.end() && type->file == &file && type->last < parameter.last) {
+    StringRef between = file.slice({type->range().end, file.tokens[parameter.last].begin});
+    bool isPlain = parameter.name == parameter.last && between.count('*') == 1 &&
+                   between.find_first_of("&(>") == StringRef::npos;
+    return isPlain && type->operation.empty() ? std::optional(type->kind) : std::nullopt;
+  }
+  // Clang sees through a typedef.
+  StringRef canonical = parameter.types.size() == 1 ? StringRef(parameter.types.front()) : "";
+  canonical.consume_front("const ");
+  return canonical.consume_back(" *") ? kindOf(canonical) : std::nullopt;
 }
 
-void addChecks(RuleContext &context, const Declared &function, ArrayRef<Name> names) {
+Guarantees guaranteesOf(const Declared &function, ArrayRef<Name> names, ArrayRef<Kind> ported) {
   const SourceFile &file = *function.file;
-  llvm::MapVector<std::pair<unsigned, StringRef>, std::vector<StringRef>> groups;
-  for (const Name &type : names) {
-    size_t name = type.last + 2 + (file.spelling(type.last + 2) == "const");
-    if (type.first > *function.parameters && file.is(type.last + 1, tok::star) &&
-        file.is(name, tok::raw_identifier) && !file.is(name + 1, tok::l_square) &&
-        !type.kind.isStorage && !type.kind.element.empty() &&
-        (type.kind.element != "real" || file.isGeneric()))
-      groups[{type.kind.isCuda, type.kind.element}].push_back(file.spelling(name));
-  }
-  if (groups.empty())
-    return;
+  Guarantees groups;
+  for (const Declared::Parameter &parameter : function.takes)
+    if (std::optional<Kind> kind = pointeeOf(file, parameter, names);
+        kind && parameter.name && llvm::is_contained(ported, *kind) && !kind->isStorage &&
+        !kind->element.empty() && (kind->element != "real" || file.isGeneric()))
+      groups[{kind->isCuda, kind->element}].push_back(file.spelling(*parameter.name));
+  return groups;
+}
 
+void addChecks(RuleContext &context, const Declared &function, const Guarantees &groups) {
+  const SourceFile &file = *function.file;
   // The checks go after a comment that shares the brace's line, and line up with the body.
   Range brace = file.tokens[*function.body], line = file.lineAt(brace.begin);
   size_t first = *function.body + 1;
   while (first < function.last && file.tokens[first].directive != None)
     ++first;
-  bool ownLines = file.tokens[*function.body + 1].begin >= line.end &&
+  bool ownLines = !macroAround(file, *function.body) &&
+                  file.tokens[*function.body + 1].begin >= line.end &&
                   !file.slice({brace.end, line.end}).contains("/*");
   StringRef indent = first == function.last ? "  " : file.indentAt(file.tokens[first].begin);
   std::string checks;
@@ -55,34 +111,30 @@ void addChecks(RuleContext &context, const Declared &function, ArrayRef<Name> na
   Finding finding{.file = file.path, .range = brace, .group = TreeWide};
   finding.insert(ownLines ? line.end : brace.end, checks);
   finding.need(Helpers);
-  context.report(finding.exact("checks the device and the dtype that the old types guaranteed"));
+  context.report(exactIfParsed(finding, function,
+                               "checks the device and the dtype that the old types guaranteed"));
 }
 
 void propose(RuleContext &context) {
   std::vector<Name> names = namesIn(context);
   if (names.empty())
     return;
-  std::vector<Declared> all;
-  llvm::StringSet<> prototypes;
+  // A tree may define a type of such a name for itself, and that one stays.
+  std::vector<Kind> ported;
+  for (const Name &name : names)
+    if (!llvm::is_contained(ported, name.kind))
+      ported.push_back(name.kind);
+  Entries entries(context);
   for (const SourceFile &file : context.tree().files())
-    llvm::append_range(all, outlineOf(file));
-  for (const Declared &declared : all)
-    if (declared.parameters && !declared.body)
-      prototypes.insert(declared.names.front());
-  for (const Declared &function : all) {
-    // A file may end at the brace.
-    if (!function.body || *function.body == function.last)
-      continue;
-    auto from = [&](size_t token) {
-      return llvm::partition_point(names, [&](const Name &name) {
-        return std::tie(name.file->path, name.first) < std::tie(function.file->path, token);
-      });
-    };
-    ArrayRef<Name> inHead(std::to_address(from(function.first)),
-                          std::to_address(from(*function.body)));
-    if (!inHead.empty() && isEntry(function, prototypes))
-      addChecks(context, function, inHead);
-  }
+    for (const Declared *function : context.declarations().functions(file)) {
+      // A file may end at the brace.
+      if (!function->body || *function->body == function->last || !context.covers(file) ||
+          context.isEdited(file.at(*function->body)))
+        continue;
+      Guarantees groups = guaranteesOf(*function, names, ported);
+      if (!groups.empty() && entries.contains(*function))
+        addChecks(context, *function, groups);
+    }
 }
 
 } // namespace
@@ -97,8 +149,8 @@ static Rule entryRule() {
           .before = "int scale(THCudaTensor *input, THCudaTensor *output) {",
           .after = "int scale(at::Tensor input, at::Tensor output) {\n"
                    "  ATEN_COMPAT_CHECK_CUDA(float, input, output);",
-          .limits = "Static and inline functions, templates, and functions that a macro defines "
-                    "get no check.",
+          .limits = "Static and inline functions, those of an unnamed namespace, templates and "
+                    "private methods get no check.",
           .propose = propose};
 }
 

@@ -1,4 +1,5 @@
 // Functions that cannot be ported stay whole, and so does all that shares a tensor with them.
+#include "matchers/core/Declarations.h"
 #include "matchers/core/Outline.h"
 #include "matchers/core/Place.h"
 #include "matchers/core/Rule.h"
@@ -14,11 +15,11 @@ struct Node : Declared {
   bool usesTensors = false;
   /// Whether a port would change what the code that names it sees.
   bool showsTensors = false;
-  std::set<std::string> mentions;
+  std::set<std::string> names, mentions;
   /// Why it stays. Empty while it can be ported.
   std::string reason;
 
-  std::string title() const { return names.empty() ? "this" : names.front(); }
+  std::string title() const { return name.empty() ? "this" : name; }
 };
 
 /// The tree's declarations, and the tensors that pass between them.
@@ -27,8 +28,8 @@ public:
   explicit Graph(RuleContext &context) : context(context) {
     for (const SourceFile &file : context.tree().files())
       if (context.covers(file))
-        for (Declared &declared : outlineOf(file))
-          add(std::move(declared));
+        for (const Declared &declared : context.declarations().of(file))
+          add(declared);
     for (const Name &name : namesIn(context))
       if (Node *node = nodeAt(name.where())) {
         node->usesTensors = true;
@@ -83,6 +84,9 @@ private:
   void add(Declared declared) {
     Node &node = nodes.emplace_back(Node{std::move(declared)});
     byStart[node.file->at(node.first)] = &node;
+    for (const Declared *one : node.declarators())
+      if (!one->name.empty())
+        node.names.insert(one->name);
     for (const std::string &name : node.names)
       declarers[name].push_back(&node);
     for (size_t i = node.first; i <= node.last; ++i)

@@ -1,5 +1,6 @@
 #include "matchers/tensor/Names.h"
 
+#include "matchers/core/Declarations.h"
 #include "matchers/core/Outline.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -112,8 +113,8 @@ private:
         else if (file.spelling(before) == "typedef" && file.is(i + 2, tok::semi))
           addAlias({&file, before, i + 2, file.spelling(i + 1).str()}, *kind);
       } else if (operationOf(word)) {
-        std::optional<Range> function = functionDeclaredAt({&file, i, i, word.str()});
-        if (function && file.slice(*function).ends_with("}"))
+        std::optional<Declared> function = context.declarations().functionAt({&file, i, i});
+        if (function && function->isDefinition)
           own.insert(word);
       }
     }

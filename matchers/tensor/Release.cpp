@@ -1,3 +1,4 @@
+#include "matchers/core/Declarations.h"
 #include "matchers/core/Expression.h"
 #include "matchers/core/Outline.h"
 #include "matchers/tensor/Lifetimes.h"
@@ -128,7 +129,7 @@ void propose(RuleContext &context) {
   Holders holders(context.facts(), names);
   for (const Name &name : names)
     if (auto call = isCounting(name.operation) ? callOf(name) : std::nullopt;
-        call && !call->args.empty() && !functionDeclaredAt(name))
+        call && !call->args.empty() && !context.declarations().functionAt(name))
       context.report(portCounting(context, holders, name, *call));
   if (!names.empty())
     keepLeaks(context, holders);

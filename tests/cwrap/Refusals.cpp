@@ -12,8 +12,19 @@ const std::string Math = "src/THC/generic/THCTensorMath.cu", Functors = "src/THC
                   Callers = "src/ATen/native/cuda/Unary.cpp",
                   NewWrap = "src/ATen/native/cuda/WrapOp.cu";
 
+/// Most cases do not depend on the parse of the new sources, which takes seconds.
+Ported quickPort(const Files &files) {
+  Ported ported = portOf(files, {"cwrap"}, {.quick = true});
+  ported.port.plan = planFor(ported.port.tree, ported.port.findings);
+  return ported;
+}
+
 Ported varied(const std::string &path, const std::string &from, const std::string &to) {
-  return portOf(edited(framework(), path, from, to), {"cwrap"});
+  return quickPort(edited(framework(), path, from, to));
+}
+
+Ported withFunctor(const std::string &body) {
+  return portOf(edited(framework(), Functors, "*out = leftOver(*in, period);", body), {"cwrap"});
 }
 
 struct Obstacle {
@@ -107,12 +118,14 @@ TEST(Retiring, ABuildInsideTheTreeIsNoCaller) {
   files["build/ATen/LegacyTHFunctionsCUDA.cpp"] =
       "// @generated\nbool _th_equal() { return THCudaTensor_equal(0, 0, 0); }\n";
   files["torch/include/THC/generic/THCTensorMath.cu"] = files.at(Math);
-  EXPECT_EQ(portOf(files, {"cwrap"}).text(Math), portOf(framework(), {"cwrap"}).text(Math));
+  EXPECT_EQ(quickPort(files).text(Math), quickPort(framework()).text(Math));
 }
 
 TEST(Building, AnOldStandardIsRaisedOrElseNamed) {
   const std::string modern = "set(CMAKE_CUDA_STANDARD 17)";
-  Ported pinned = varied("CMakeLists.txt", modern, "list(APPEND CUDA_NVCC_FLAGS \"-std=c++11\")");
+  Ported pinned = portOf(
+      edited(framework(), "CMakeLists.txt", modern, "list(APPEND CUDA_NVCC_FLAGS \"-std=c++11\")"),
+      {"cwrap"});
   EXPECT_THAT(pinned.text("CMakeLists.txt"), HasSubstr("CUDA_NVCC_FLAGS \"-std=c++17\")"));
   EXPECT_EQ(pinned.port.count(Status::Exact), 0U);
   EXPECT_THAT(varied("CMakeLists.txt", modern, "").findings(),
@@ -128,22 +141,24 @@ TEST(Building, AGlobNeedsNoEntry) {
 TEST(Marks, FollowWhatTheFunctorDoes) {
   const std::pair<std::string, std::string> bodies[] = {
       {"*out = *in;", "apply(at::cuda::getCurrentCUDAStream(),\n        tensoriter::out<"},
-      {"if (*in) *out = 1; else { *out = *in; }", "tensoriter::out<scalar_t>(out)"},
-      {"if (*in) *out = 1;", "tensoriter::inout<scalar_t>(out)"},
-      {"*out += *in;", "tensoriter::inout<scalar_t>(out)"},
-      {"*out = 1; *out += *in;", "apply_by_address("},
+      {"if (*in) return; *out = 1;", "tensoriter::maybe_out<scalar_t>(out)"},
+      {"*out += *in;", "apply(at::cuda::getCurrentCUDAStream(),\n        tensoriter::inout<"},
       {"*out = in[1];", "apply_by_address("},
-      {"*in = *out;", "apply_by_address("},
-      {"(*in)++; *out = 1;", "apply_by_address("},
-      {"swap(*out, *in);", "apply_by_address("},
-      {"T &alias = *in; *out = 1; *out += alias;", "apply_by_address("},
-      {"if (*in) return; *out = 1;", "apply_by_address("}};
+      {"*in = *out;", "apply_by_address("}};
   for (const auto &[body, expected] : bodies) {
-    std::string text = varied(Functors, "*out = leftOver(*in, period);", body).text(NewWrap);
+    std::string text = withFunctor(body).text(NewWrap);
     size_t begin = text.find("void wrapValue_impl");
     EXPECT_THAT(text.substr(begin, text.find("WrapValueOp<", begin) - begin), HasSubstr(expected))
         << body;
   }
+}
+
+TEST(NewSource, ThatClangRejectsIsForReviewAndKeepsRealAddresses) {
+  Ported ported = withFunctor("*out = missing(*in);");
+  EXPECT_THAT(ported.findings(), AllOf(HasSubstr("review cwrap/operator: wrap is now native"),
+                                       HasSubstr("use of undeclared identifier 'missing'"),
+                                       HasSubstr("exact cwrap/operator: neg is now native")));
+  EXPECT_THAT(ported.text(NewWrap), HasSubstr("apply_by_address("));
 }
 
 } // namespace

@@ -38,7 +38,8 @@ TEST(Exports, AreWhatCffiGave) {
                     "typedef int (*callback)(int);\nstruct s *f(void);\nunsigned long g(int *);\n"
                     "int v;\nvoid say(const char *, ...);\nvoid each(void (*visit)(int));\n",
                     Language::Header);
-  ffi::Exports exports = ffi::exportsOf(header);
+  DeclarationIndex declarations;
+  ffi::Exports exports = ffi::exportsOf(header, declarations);
   EXPECT_THAT(exports.functions, ElementsAre("f", "g"));
   EXPECT_THAT(exports.constants, ElementsAre("A", "C", "D"));
   EXPECT_THAT(exports.unbindable, ElementsAre("v", "say", "each"));

@@ -28,7 +28,7 @@ void read(const std::string &bytes) {
   for (const char *path : {"ATen/Declarations.cwrap", "ATen/nn.yaml", "ATen/native_functions.yaml"})
     files.push_back(std::make_shared<SourceFile>(path, bytes, *languageOf(path)));
   Tree tree("/fuzz", std::move(files));
-  Declarations all = readDeclarations(tree, Library(tree));
+  Declarations all = readDeclarations(tree, Library(tree, DeclarationIndex()));
   for (const Block &block : all.blocks) {
     checkInside(*block.file, block.extent);
     checkInside(*block.file, block.nameRange());

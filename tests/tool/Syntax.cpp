@@ -46,7 +46,7 @@ TEST(Syntax, RefusesACallThatIsNotAllThere) {
   EXPECT_EQ(argsOf("F(a,\n#if X\nb\n#endif\n)"), "no call");
 }
 
-TEST(Syntax, TellsStatementsAndDeclarations) {
+TEST(Syntax, TellsStatements) {
   auto isStatement = [](const std::string &code) {
     SourceFile file("a.cu", code, Language::Cuda);
     return callOf(firstF(file))->isBlockStatement();
@@ -55,16 +55,6 @@ TEST(Syntax, TellsStatementsAndDeclarations) {
   EXPECT_TRUE(isStatement("{ x;\n#if A\n::F(); }"));
   EXPECT_FALSE(isStatement("{ if (x) F(); }"));
   EXPECT_FALSE(isStatement("{ for (x; F(); y) {} }"));
-
-  auto declares = [](const std::string &code) {
-    SourceFile file("a.cu", code, Language::Cuda);
-    return functionDeclaredAt(firstF(file)).has_value();
-  };
-  EXPECT_TRUE(declares("void F(int a);"));
-  EXPECT_TRUE(declares("int *F() {}"));
-  EXPECT_FALSE(declares("return F(a);"));
-  EXPECT_FALSE(declares("x = y * F(a);"));
-  EXPECT_FALSE(declares("#define M F(a);"));
 }
 
 TEST(Source, SpellsEqualConditionsAlike) {

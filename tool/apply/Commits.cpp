@@ -30,8 +30,8 @@ Part partOf(const Port &port, StringRef path) {
   if (language <= Language::Header)
     return llvm::any_of(llvm::split(path, '/'), isBundledFolder) ? Part::Headers : Part::Cxx;
   bool builds = llvm::any_of(port.findings, [&](const Finding &finding) {
-    return (finding.rule.starts_with("build/") || finding.rule.starts_with("ffi/")) &&
-           touches(finding, path) && port.tree.find(path);
+    return touches(finding, path) && port.tree.find(path) &&
+           findRule(finding.rule)->phase != Phase::Python;
   });
   return language != Language::Python || builds || path.ends_with("setup.py") ? Part::Build
                                                                               : Part::Python;

@@ -1,6 +1,7 @@
 #include "tool/census/Census.h"
 
 #include "matchers/core/Legacy.h"
+#include "matchers/core/Outline.h"
 #include "matchers/device/Copies.h"
 #include "tool/census/Scope.h"
 
@@ -59,16 +60,14 @@ std::vector<Sighting> read(const Tree &tree, const SourceFile &file, Dictionary 
 /// Whether this is where a macro, a function, a type or a variable is defined.
 bool isDefinition(const Mention &name) {
   const SourceFile &file = *name.file;
-  StringRef before = file.spelling(name.first - 1), after = file.spelling(name.first + 1);
-  if (before == "define")
+  if (file.spelling(name.first - 1) == "define")
     return !name.name.ends_with("_GENERIC_FILE");
-  if (before == "struct" || before == "class" || before == "enum" || before == "namespace")
-    return after == "{" || after == ":";
-  if (std::optional<Range> function = functionDeclaredAt(name))
-    return name.first == name.last && file.slice(*function).ends_with("}");
-  if (file.tokens[name.first].directive != None || !file.is(name.first - 1, tok::raw_identifier))
-    return before == "}" && after == ";";
-  return before != "return" && (after == "=" || after == "[" || after == ";");
+  if (file.spelling(name.first - 1) == "namespace")
+    return file.is(name.first + 1, tok::l_brace);
+  std::optional<Declared> guess = guessDeclaredAt(name);
+  // A pasted name is that of THC's own generic function, and a specialisation is of THC's class.
+  return guess && guess->isDefinition && guess->nameLast == name.first && name.first == name.last &&
+         !(guess->members && file.is(name.last + 1, tok::less));
 }
 
 } // namespace

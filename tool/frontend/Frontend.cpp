@@ -40,6 +40,14 @@ void addReference(Words &command, const Tree &tree, const Unit &unit) {
   }
 }
 
+void addForkReference(Words &command, StringRef root) {
+  for (StringRef folder : {"fork/include", "fork/include/THC", "runtime"})
+    command.push_back("-I" + joinPath(ReferenceRoot, folder));
+  for (StringRef folder : {".", "THC", "THCUNN"})
+    command.push_back("-I" + joinPath(root, folder));
+  command.emplace_back("-D__CUDA_NO_BFLOAT16_OPERATORS__");
+}
+
 /// Code under `#ifdef X` may use X. Reserved and legacy names are not ours to define.
 void addForcedMacros(Words &command, const Conditions &forced) {
   for (const auto &[test, holds] : forced) {
@@ -102,7 +110,10 @@ Words Frontend::command(const Tree &tree, const Unit &unit, const Job &job) cons
     llvm::append_values(words, "-include-pch", preambles.at(words), "-Xclang", "-fno-validate-pch");
   if (unit.language() == Language::Cuda)
     llvm::append_values(words, "-include", joinPath(ReferenceRoot, "nvcc.h"));
-  llvm::append_range(words, unitFlags.of(*unit.main));
+  if (job.forkRoot)
+    addForkReference(words, joinPath(tree.root(), *job.forkRoot));
+  else
+    llvm::append_range(words, unitFlags.of(*unit.main));
   addForcedMacros(words, job.forced);
   for (const std::string &folder : unit.quoteDirs)
     words.push_back("-iquote" + joinPath(tree.root(), folder));
@@ -110,9 +121,14 @@ Words Frontend::command(const Tree &tree, const Unit &unit, const Job &job) cons
   for (const std::string &folder : unit.angleDirs)
     words.push_back("-idirafter" + joinPath(tree.root(), folder));
   words.push_back("-idirafter" + joinPath(ReferenceRoot, "gcc"));
-  addReference(words, tree, unit);
+  if (!job.forkRoot)
+    addReference(words, tree, unit);
   words.push_back(joinPath(tree.root(), includedPath(*unit.main)));
   return words;
+}
+
+bool Frontend::isConfigured(const SourceFile &main) const {
+  return namesGeneratedAten(unitFlags.of(main));
 }
 
 Error Frontend::prepare(ArrayRef<Unit> units) {
@@ -153,7 +169,7 @@ Expected<std::vector<Parsed>> Frontend::parse(StringRef activity, const Tree &tr
   std::vector<Unit> units;
   for (const Job &job : jobs) {
     Unit &unit = units.emplace_back(tree.unitFor(tree.file(job.main)));
-    unit.usesTorch &= !tree.holdsThc() || !namesGeneratedAten(unitFlags.of(*unit.main));
+    unit.usesTorch &= !job.forkRoot && (!tree.holdsThc() || !isConfigured(*unit.main));
     unit.isUnderNvcc = unit.language() == Language::Cxx && assumesNvcc(job.forced);
   }
   if (Error error = prepare(units))
@@ -178,7 +194,8 @@ Expected<std::vector<Parsed>> Frontend::parse(StringRef activity, const Tree &tr
                         {{.message = "Clang " + result.failure,
                           .trail = {{job.main, 0}},
                           .isSyntax = true,
-                          .isCrash = true}}});
+                          .isCrash = true,
+                          .isTimeout = result.isTimeout}}});
   return parsed;
 }
 

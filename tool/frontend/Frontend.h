@@ -24,6 +24,8 @@ struct Job {
   Conditions forced;
   /// Whether the tree's own build compiles just this. Errors in other jobs may be of our making.
   bool isReal = false;
+  /// For a source that is read over the reference's ATen of a fork: the folder that holds ATen/.
+  std::optional<std::string> forkRoot;
 
   auto operator<=>(const Job &) const = default;
 };
@@ -39,6 +41,9 @@ public:
   /// Those of the headers that are precompiled for `unit`, which uses PyTorch.
   Expected<const HeaderNames *> headerNames(const Unit &unit);
   const Flags &flags() const { return unitFlags; }
+
+  /// Whether a build's generated headers are known for `main`, a source of a fork.
+  bool isConfigured(const SourceFile &main) const;
 
 private:
   Error prepare(ArrayRef<Unit> units);

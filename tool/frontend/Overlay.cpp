@@ -58,6 +58,9 @@ FileSystem overDisk(const llvm::IntrusiveRefCntPtr<InMemoryFileSystem> &memory) 
   for (const Resource &resource : resourcesUnder("tool/reference"))
     memory->addFile(joinPath(ReferenceRoot, resource.path), 0,
                     MemoryBuffer::getMemBuffer(resource.text));
+  for (const Resource &header : resourcesUnder("runtime/include"))
+    memory->addFile(joinPath(joinPath(ReferenceRoot, "runtime"), header.path), 0,
+                    MemoryBuffer::getMemBuffer(header.text));
   for (const Resource &header : clangHeaders())
     memory->addFile(joinPath(ClangRoot, header.path), 0, MemoryBuffer::getMemBuffer(header.text));
   auto layers =

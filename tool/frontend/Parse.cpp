@@ -69,7 +69,8 @@ public:
     bool isSyntax = info.getID() >= diag::DIAG_START_PARSE && info.getID() < diag::DIAG_START_AST &&
                     info.getID() != diag::err_missing_dependent_template_keyword;
     errors.push_back({.message = message.str().str(), .isSyntax = isSyntax});
-    errorLocs.push_back(info.getLocation());
+    if (compiler && info.getLocation().isValid())
+      errorLocs.push_back({sources().getExpansionLoc(info.getLocation()), errors.size() - 1});
     extendTrail(info.getLocation());
   }
 
@@ -92,6 +93,7 @@ public:
 
   void observe() {
     recordBranches();
+    std::ranges::sort(errorLocs, BeforeThanCompare<SourceLocation>(sources()), &ErrorLoc::where);
     if (request.isRealConfiguration)
       llvm::for_each(ownDecls, [&](const Decl *decl) { recordBroken(*decl); });
     ast().setTraversalScope(ownDecls);
@@ -133,11 +135,15 @@ private:
 
   const ParseError *errorIn(const Decl &decl) const {
     CharSourceRange range = sources().getExpansionRange(decl.getSourceRange());
-    for (auto [error, loc] : llvm::zip(errors, errorLocs))
-      if (loc.isValid() && range.isValid() &&
-          sources().isPointWithin(sources().getExpansionLoc(loc), range.getBegin(), range.getEnd()))
-        return &error;
-    return nullptr;
+    if (range.isInvalid())
+      return nullptr;
+    BeforeThanCompare<SourceLocation> isBefore(sources());
+    auto first = std::ranges::lower_bound(errorLocs, range.getBegin(), isBefore, &ErrorLoc::where);
+    auto end = std::ranges::upper_bound(first, errorLocs.end(), range.getEnd(), isBefore,
+                                        &ErrorLoc::where);
+    return first == end
+               ? nullptr
+               : &errors[std::ranges::min_element(first, end, {}, &ErrorLoc::index)->index];
   }
 
   void recordBroken(const Decl &decl) {
@@ -182,7 +188,12 @@ private:
   std::set<Location> skipped;
   std::vector<Decl *> ownDecls;
   std::vector<ParseError> errors;
-  std::vector<SourceLocation> errorLocs;
+  struct ErrorLoc {
+    SourceLocation where;
+    size_t index;
+  };
+  /// In the unit's order, once the parse has ended.
+  std::vector<ErrorLoc> errorLocs;
   bool followsError = false;
   Facts facts;
 };

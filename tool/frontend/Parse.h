@@ -20,6 +20,8 @@ struct ParseError {
   bool isSyntax = false;
   /// Whether Clang crashed or ran into a limit, so that nothing is known of the unit.
   bool isCrash = false;
+  /// Whether that limit was the time.
+  bool isTimeout = false;
 
   void fields(auto &visit) { visit(message, trail, isSyntax); }
 };

@@ -1,5 +1,8 @@
 #include "tool/frontend/Survey.h"
 
+#include "matchers/core/Declarations.h"
+#include "matchers/core/Outline.h"
+
 namespace thcm {
 namespace {
 
@@ -8,6 +11,7 @@ public:
   Surveyor(const Tree &tree, const Census &census, const RuleSet &rules, Frontend &frontend)
       : tree(tree), census(census), rules(rules), frontend(frontend) {
     observers.insert(observeSemantics);
+    observers.insert(observeDeclarations);
     for (const Rule *rule : rules)
       if (rule->observe)
         observers.insert(rule->observe);
@@ -37,8 +41,9 @@ private:
     // parse one.
     Range declaration;
     for (const Sighting &sighting : census.in(file)) {
-      if (tree.holdsThc())
-        declaration = functionDeclaredAt(sighting.mention).value_or(declaration);
+      if (auto guess = tree.holdsThc() ? guessDeclaredAt(sighting.mention) : std::nullopt;
+          guess && guess->kind == Declared::Function)
+        declaration = guess->range();
       if (rules.contains(sighting.rule) && !declaration.contains(sighting.mention.range()))
         offsets.push_back(sighting.mention.range().begin);
     }

@@ -3,6 +3,7 @@
 #include "matchers/core/Headers.h"
 #include "tool/plan/Bundle.h"
 
+#include "llvm/ADT/AddressRanges.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 #include <set>
@@ -48,7 +49,7 @@ public:
     for (const Finding &finding : findings)
       for (const Edit &edit : finding.edits)
         if (edit.text.empty())
-          removed[edit.file].push_back(edit.range);
+          removed[edit.file].insert({edit.range.begin, edit.range.end});
   }
 
   /// The new includes so far, each with the offset that it goes at.
@@ -172,12 +173,11 @@ private:
 
   bool isRemoved(const SourceFile &file, unsigned offset) const {
     auto ranges = removed.find(file.path);
-    return ranges != removed.end() &&
-           llvm::any_of(ranges->second, [&](Range range) { return range.contains(offset); });
+    return ranges != removed.end() && ranges->second.contains(offset);
   }
 
   const Tree &tree;
-  llvm::StringMap<std::vector<Range>> removed;
+  llvm::StringMap<llvm::AddressRanges> removed;
 };
 
 } // namespace

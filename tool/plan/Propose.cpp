@@ -1,20 +1,33 @@
 #include "tool/plan/Propose.h"
 
 #include "matchers/api/Table.h"
+#include "matchers/core/Declarations.h"
 #include "matchers/core/PipelineRules.h"
 #include "matchers/core/Place.h"
+
+#include "llvm/ADT/AddressRanges.h"
 
 namespace thcm {
 namespace {
 
 enum class Fate { Open, Reported, Held, Ported, Removed };
 
+/// The ends of ranges that do not overlap.
+using Disjoint = std::set<std::pair<unsigned, unsigned>>;
+
+bool overlaps(const Disjoint &ranges, Range range) {
+  // Only the last one that starts before the range's end can overlap it.
+  auto next = ranges.lower_bound({range.end, 0});
+  return next != ranges.begin() &&
+         range.overlaps({std::prev(next)->first, std::prev(next)->second});
+}
+
 class Proposer final : public RuleContext {
 public:
   Proposer(const Tree &tree, const Census &census, const RuleSet &rules, const Facts *facts,
-           const Vetoes &vetoes, const Suppressions &suppressions)
+           const Vetoes &vetoes, const Suppressions &suppressions, DraftParser parser)
       : theTree(tree), census(census), rules(rules), known(facts), vetoes(vetoes),
-        suppressions(suppressions) {}
+        suppressions(suppressions), parser(parser) {}
 
   Expected<std::vector<Finding>> run() {
     std::multimap<Phase, const Rule *> byPhase;
@@ -36,6 +49,7 @@ public:
 
   const Tree &tree() const override { return theTree; }
   const Facts &facts() const override { return known ? *known : noFacts; }
+  const DeclarationIndex &declarations() const override { return declared; }
   bool parsed() const override { return known != nullptr; }
   ArrayRef<Finding> findings() const override { return all; }
   ArrayRef<std::string> operators() const override { return rules.operators; }
@@ -80,18 +94,27 @@ public:
     return isInside(code.begin) || isInside(code.end);
   }
 
+  ParsedDrafts parse(const Drafts &drafts) override {
+    if (!parser)
+      return ParsedDrafts::unparsed(drafts, "this is a quick scan");
+    Expected<ParsedDrafts> parsed = parser(drafts);
+    if (parsed)
+      return std::move(*parsed);
+    refusal = toString(parsed.takeError());
+    return ParsedDrafts::unparsed(drafts, refusal);
+  }
+
   void hold(Finding finding) override {
     settle(theTree.file(finding.file), finding.range, Fate::Held);
     auto [file, range] = std::pair(finding.file, finding.range);
     finding.isHeld = true;
     report(std::move(finding));
-    held[file].push_back(range);
+    held[file].insert({range.begin, range.end});
   }
 
   bool isHeld(const Location &where) const override {
     auto ranges = held.find(where.file);
-    return ranges != held.end() &&
-           llvm::any_of(ranges->second, [&](Range range) { return range.contains(where.offset); });
+    return ranges != held.end() && ranges->second.contains(where.offset);
   }
 
   void report(Finding finding) override {
@@ -128,13 +151,7 @@ private:
 
   bool overlapsEdit(StringRef file, Range range) const {
     auto ranges = edited.find(file);
-    if (ranges == edited.end())
-      return false;
-    // The edits are disjoint, so only the last one that starts before the range's end can overlap
-    // it.
-    auto next = ranges->second.lower_bound({range.end, 0});
-    return next != ranges->second.begin() &&
-           range.overlaps({std::prev(next)->first, std::prev(next)->second});
+    return ranges != edited.end() && overlaps(ranges->second, range);
   }
 
   std::optional<std::string> objection(const Finding &finding) const {
@@ -150,6 +167,7 @@ private:
     if (std::optional<Location> kept = suppressions.firstChange(finding))
       return "its port would change " + placeOf(theTree, *kept) +
              ", which is suppressed or excluded; port it by hand";
+    llvm::StringMap<Disjoint> own;
     for (const Edit &edit : finding.edits) {
       if (auto veto = vetoes.files.find(edit.file); veto != vetoes.files.end())
         return veto->second;
@@ -157,10 +175,9 @@ private:
       auto cuts = [&](unsigned offset) { return overlapsEdit(edit.file, {offset, offset}); };
       if ((edit.pieces.empty() ? overlapsEdit(edit.file, edit.range)
                                : cuts(edit.range.begin) || cuts(edit.range.end)) ||
-          llvm::any_of(finding.edits, [&](const Edit &other) {
-            return &other < &edit && other.file == edit.file && other.range.overlaps(edit.range);
-          }))
+          overlaps(own[edit.file], edit.range))
         return "its edit collides with another; run again to port it";
+      own[edit.file].emplace(edit.range.begin, edit.range.end);
     }
     return std::nullopt;
   }
@@ -184,24 +201,26 @@ private:
   const RuleSet &rules;
   const Facts *known;
   const Facts noFacts{};
+  const DeclarationIndex declared{known};
   const Vetoes &vetoes;
   const Suppressions &suppressions;
+  const DraftParser parser;
 
   const Rule *current = nullptr;
   std::string refusal;
   std::vector<Finding> all;
   Brackets rewritten;
   llvm::DenseMap<const Sighting *, Fate> fates;
-  llvm::StringMap<std::set<std::pair<unsigned, unsigned>>> edited;
-  llvm::StringMap<std::vector<Range>> held;
+  llvm::StringMap<Disjoint> edited;
+  llvm::StringMap<llvm::AddressRanges> held;
 };
 
 } // namespace
 
 Expected<std::vector<Finding>> propose(const Tree &tree, const Census &census, const RuleSet &rules,
                                        const Facts *facts, const Vetoes &vetoes,
-                                       const Suppressions &suppressions) {
-  return Proposer(tree, census, rules, facts, vetoes, suppressions).run();
+                                       const Suppressions &suppressions, DraftParser parser) {
+  return Proposer(tree, census, rules, facts, vetoes, suppressions, parser).run();
 }
 
 } // namespace thcm

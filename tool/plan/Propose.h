@@ -1,6 +1,7 @@
 // Runs the rules' `propose` steps, and closes the census.
 #pragma once
 
+#include "matchers/core/Drafts.h"
 #include "tool/census/Census.h"
 #include "tool/plan/Suppressions.h"
 
@@ -14,9 +15,12 @@ struct Vetoes {
   std::map<std::string, std::string> files;
 };
 
-/// The edits of the findings do not overlap. `facts` is null under `scan --quick`.
+using DraftParser = llvm::function_ref<Expected<ParsedDrafts>(const Drafts &)>;
+
+/// The edits of the findings do not overlap. `facts` and `parser` are null under `scan --quick`.
 Expected<std::vector<Finding>> propose(const Tree &tree, const Census &census, const RuleSet &rules,
                                        const Facts *facts, const Vetoes &vetoes,
-                                       const Suppressions &suppressions);
+                                       const Suppressions &suppressions,
+                                       DraftParser parser = nullptr);
 
 } // namespace thcm

@@ -56,7 +56,45 @@ Recheck::Recheck(const Tree &tree, const Survey &survey, Frontend &frontend)
   }
 }
 
+// The survey parses only the units of a fork that have a name to port, and an operator's port edits
+// others. On a bare checkout those have too many errors for a new one to show.
+void Recheck::addEditedUnits(const Plan &plan) {
+  llvm::DenseSet<const SourceFile *> reached;
+  for (const Job &job : llvm::make_first_range(latest))
+    reached.insert_range(tree.unitFor(tree.file(job.main)).files);
+  // Sources come first, as their units bring most of the headers along.
+  for (bool isHeader : {false, true})
+    for (const FileChange &change : llvm::make_second_range(plan)) {
+      const SourceFile *file = change.before;
+      if (!file || (file->language == Language::Header) != isHeader || reached.contains(file))
+        continue;
+      const Unit *smallest = nullptr;
+      for (const Unit &unit : tree.units())
+        if (unit.files.contains(file) && frontend.isConfigured(*unit.main) &&
+            (!smallest || unit.files.size() < smallest->files.size()))
+          smallest = &unit;
+      if (!smallest)
+        continue;
+      latest.try_emplace({.main = smallest->main->path, .isReal = true});
+      reached.insert_range(smallest->files);
+    }
+}
+
+Expected<ArrayRef<ParseError>> Recheck::errorsBefore(const Job &job) {
+  if (auto surveyed = survey.errors.find(job); surveyed != survey.errors.end())
+    return surveyed->second;
+  if (!unsurveyed.contains(job)) {
+    auto parsed = frontend.parse("Parsing", tree, job);
+    if (!parsed)
+      return parsed.takeError();
+    unsurveyed[job] = std::move(parsed->front().errors);
+  }
+  return unsurveyed[job];
+}
+
 Expected<bool> Recheck::accepts(const Plan &plan, ArrayRef<Finding> findings) {
+  if (tree.holdsThc())
+    addEditedUnits(plan);
   Tree ported = applied(tree, plan);
   llvm::StringMap<std::string> origins;
   for (const auto &[path, change] : plan)
@@ -88,14 +126,17 @@ Expected<bool> Recheck::accepts(const Plan &plan, ArrayRef<Finding> findings) {
       treeWide.insert(tree.find(finding.file));
   bool blamed = false;
   for (const auto &[job, outcome] : latest) {
-    if (isMovedWhole(job))
+    if (outcome.errors.empty() || isMovedWhole(job))
       continue;
+    Expected<ArrayRef<ParseError>> before = errorsBefore(job);
+    if (!before)
+      return before.takeError();
     std::map<std::pair<std::string, std::string>, int> known;
-    for (const ParseError &error : survey.errors.at(job))
+    for (const ParseError &error : *before)
       ++known[{error.trail[0].file, error.message}];
     for (const ParseError &error : outcome.errors)
       if (--known[{error.trail[0].file, error.message}] < 0)
-        blamed |= blame(job, error, findings);
+        blamed |= blame(job, error, findings, before->empty());
   }
   return !blamed;
 }
@@ -106,8 +147,9 @@ bool Recheck::isMovedWhole(const Job &job) const {
 }
 
 // The suspects are those on the error's lines, or else those in its file, or else those in its
-// unit.
-bool Recheck::blame(const Job &job, const ParseError &error, ArrayRef<Finding> findings) {
+// unit. Last come those that edit the unit from elsewhere, if it had no error before.
+bool Recheck::blame(const Job &job, const ParseError &error, ArrayRef<Finding> findings,
+                    bool wasClean) {
   auto withdraw = [&](auto isSuspect) {
     bool any = false;
     for (const Finding &finding : findings)
@@ -133,8 +175,14 @@ bool Recheck::blame(const Job &job, const ParseError &error, ArrayRef<Finding> f
     return false;
   Unit unit = tree.unitFor(tree.file(job.main));
   return withdraw([&](const Finding &finding) { return finding.file == error.trail[0].file; }) ||
-         withdraw(
-             [&](const Finding &finding) { return unit.files.contains(tree.find(finding.file)); });
+         withdraw([&](const Finding &finding) {
+           return unit.files.contains(tree.find(finding.file));
+         }) ||
+         withdraw([&](const Finding &finding) {
+           return wasClean && llvm::any_of(finding.edits, [&](const Edit &edit) {
+                    return unit.files.contains(tree.find(edit.file));
+                  });
+         });
 }
 
 std::vector<Finding> Recheck::remainingErrors(ArrayRef<Finding> ports) const {
@@ -148,7 +196,7 @@ std::vector<Finding> Recheck::remainingErrors(ArrayRef<Finding> ports) const {
   };
   std::map<Location, std::pair<std::string, bool>> firstErrors;
   for (const auto &[job, outcome] : latest)
-    if (job.isReal && !outcome.errors.empty() && hasLegacyCode(job))
+    if (job.isReal && !outcome.errors.empty() && survey.errors.contains(job) && hasLegacyCode(job))
       for (const ParseError &error :
            ArrayRef(outcome.errors).take_front(isMovedWhole(job) ? MaxErrorsToMend : 1))
         firstErrors.try_emplace(error.trail[0], error.message, isMovedWhole(job));

@@ -30,7 +30,9 @@ private:
 
   /// Whether the unit has part of a change that spans the tree. Nothing in it is then withdrawn.
   bool isMovedWhole(const Job &job) const;
-  bool blame(const Job &job, const ParseError &error, ArrayRef<Finding> findings);
+  bool blame(const Job &job, const ParseError &error, ArrayRef<Finding> findings, bool wasClean);
+  void addEditedUnits(const Plan &plan);
+  Expected<ArrayRef<ParseError>> errorsBefore(const Job &job);
 
   const Tree &tree;
   const Survey &survey;
@@ -39,6 +41,8 @@ private:
   /// The files that the last plan has findings of the `TreeWide` group in.
   llvm::DenseSet<const SourceFile *> treeWide;
   std::map<Job, Outcome> latest;
+  /// The errors that the added units had before the port.
+  std::map<Job, std::vector<ParseError>> unsurveyed;
 };
 
 } // namespace thcm

@@ -1,6 +1,5 @@
 #include "tool/plan/Suppressions.h"
 
-#include "matchers/core/PipelineRules.h"
 #include "matchers/core/Place.h"
 #include "tool/census/RuleSet.h"
 #include "tool/support/Nearest.h"
@@ -22,10 +21,9 @@ bool isInComment(const SourceFile &file, unsigned offset) {
   return token == file.tokens.size() || !file.tokens[token].contains(offset);
 }
 
-/// An error in the ported code is too grave to be hidden along with everything else.
 bool names(ArrayRef<std::string> rules, StringRef rule) {
   return rules.empty()
-             ? rule != ParseErrorRule
+             ? !findRule(rule)->isGrave
              : llvm::is_contained(rules, rule) || llvm::is_contained(rules, rule.split('/').first);
 }
 

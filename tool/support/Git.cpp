@@ -25,6 +25,13 @@ Words withoutOwnFilters(StringRef workTree) {
   return options;
 }
 
+/// Whether git runs, and finds no repository behind the `.git` of `workTree`.
+bool hasDeadLink(StringRef workTree) {
+  auto succeeds = [](const Words &command) { return !errorToBool(run("/", command).takeError()); };
+  return succeeds({"version"}) &&
+         !succeeds({"rev-parse", "--resolve-git-dir", joinPath(workTree, ".git")});
+}
+
 } // namespace
 
 Expected<std::string> run(StringRef folder, const Words &arguments, StringRef input,
@@ -73,7 +80,7 @@ Expected<Words> uncommitted(StringRef root, const Words &paths) {
     std::string status;
     if (Error error = run(workTree, command).moveInto(status)) {
       // A submodule that was copied out of its project keeps a .git that leads nowhere.
-      if (std::string why = toString(std::move(error)); !StringRef(why).contains("not a git repo"))
+      if (std::string why = toString(std::move(error)); !hasDeadLink(workTree))
         return fail(why);
     }
     for (StringRef entry : fields(status))

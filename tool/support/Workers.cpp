@@ -41,7 +41,7 @@ void confine(unsigned seconds) {
 TaskResult collect(int output, int status, unsigned seconds) {
   llvm::scope_exit closeOutput([&] { close(output); });
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
-    return {.failure = "took more than " + std::to_string(seconds) + " s"};
+    return {.failure = "took more than " + std::to_string(seconds) + " s", .isTimeout = true};
   if (WIFSIGNALED(status))
     return {.failure = std::string("crashed (") + strsignal(WTERMSIG(status)) + ")"};
   if (WEXITSTATUS(status) == OutOfMemory)

@@ -10,6 +10,7 @@ struct TaskResult {
   std::string bytes;
   /// How it ended, if it did not return.
   std::string failure;
+  bool isTimeout = false;
 };
 
 /// Runs task(0) to task(count - 1), `jobs` at a time and each for at most `seconds`. On a terminal,

@@ -7,12 +7,13 @@
 namespace thcm::verification {
 namespace {
 
-constexpr StringRef Family = "pointwise";
+/// Whether it has edits that a harness of the applies alone leaves out.
+bool isBesideApplies(const Rule *rule) {
+  return rule->makes != Change::Applies && rule->selection != Selection::Always;
+}
 
 PortOptions pointwiseOnly(PortOptions options) {
-  options.rules.remove_if([](const Rule *rule) {
-    return rule->family() != Family && rule->selection != Selection::Always;
-  });
+  options.rules.remove_if(isBesideApplies);
   return options;
 }
 
@@ -28,9 +29,8 @@ std::map<Location, std::string> templateNamesIn(ArrayRef<Finding> findings) {
 /// Where the other rules move the tensors to ATen, the harness builds the whole port. Otherwise it
 /// builds the pointwise edits alone, and the others are reported as not exercised.
 Error addOtherRules(Subject &subject, const PortOptions &options) {
-  if (llvm::none_of(options.rules, [](const Rule *rule) {
-        return rule->propose && rule->family() != Family && rule->selection != Selection::Always;
-      }))
+  if (llvm::none_of(options.rules,
+                    [](const Rule *rule) { return rule->propose && isBesideApplies(rule); }))
     return Error::success();
   auto whole = portTree(subject.legacy.with({}), options);
   if (!whole)
@@ -45,8 +45,7 @@ Error addOtherRules(Subject &subject, const PortOptions &options) {
     return Error::success();
   }
   for (const Finding &finding : whole->findings)
-    if (finding.isPorted() && !isPointwise(finding) &&
-        findRule(finding.rule)->selection != Selection::Always)
+    if (finding.isPorted() && isBesideApplies(findRule(finding.rule)))
       subject.findings.push_back(finding);
   return Error::success();
 }
@@ -71,7 +70,7 @@ Expected<TemporaryFolder> checkOut(StringRef folder, StringRef revision) {
   return checkout;
 }
 
-bool isPointwise(const Finding &finding) { return finding.rule.split('/').first == Family; }
+bool isPointwise(const Finding &finding) { return finding.change == Change::Applies; }
 
 Expected<Subject> loadSubject(const Options &options) {
   const VerifyOptions &verify = options.verify;

@@ -13,15 +13,29 @@ namespace {
 namespace fs = llvm::sys::fs;
 namespace json = llvm::json;
 
+enum Verdict { Verified, Different, NotExercised, Pending };
+/// As the harness and the report write them.
+constexpr StringRef VerdictWords[] = {"verified", "different", "not exercised"};
+
 /// One operator that the user named.
 struct Row {
   const cwrap::Operator *op;
   const Finding *finding;
-  /// "verified", "different" or "not exercised", and the reason. Empty until it is known.
-  std::string verdict;
+  Verdict verdict = Pending;
+  std::string reason;
 
-  StringRef word() const { return StringRef(verdict).split(": ").first; }
-  StringRef reason() const { return StringRef(verdict).split(": ").second.trim(); }
+  void skip(std::string why) {
+    verdict = NotExercised;
+    reason = std::move(why);
+  }
+  /// Reads the harness's "WORD: REASON".
+  void read(StringRef line) {
+    auto [word, why] = line.split(": ");
+    const StringRef *known = llvm::find(VerdictWords, word);
+    verdict = std::min(static_cast<Verdict>(known - VerdictWords), NotExercised);
+    reason = why.trim();
+  }
+  StringRef word() const { return VerdictWords[verdict]; }
 };
 
 std::vector<Row> rowsOf(const cwrap::Framework &legacy, ArrayRef<Finding> findings,
@@ -35,9 +49,9 @@ std::vector<Row> rowsOf(const cwrap::Framework &legacy, ArrayRef<Finding> findin
         findings, [&](const Finding &one) { return one.where() == cwrap::findingFor(op).where(); });
     Row &row = rows.emplace_back(Row{&op, &*finding});
     if (!finding->isPorted())
-      row.verdict = "not exercised: " + finding->message;
+      row.skip(finding->message);
     else if (!ported.find(legacy.pathFor(op, ".cu")))
-      row.verdict = "not exercised: the ported tree has no " + legacy.pathFor(op, ".cu");
+      row.skip("the ported tree has no " + legacy.pathFor(op, ".cu"));
   }
   return rows;
 }
@@ -78,7 +92,7 @@ Error run(const HarnessFiles &files, unsigned jobs, std::vector<Row> &rows) {
                              joinPath(folder, "run.sh")},
                             std::nullopt, {"", log, log});
   for (Row &row : rows) {
-    if (!row.verdict.empty())
+    if (row.verdict != Pending)
       continue;
     auto verdict =
         llvm::expectedToOptional(readFile(folder + "/build/" + row.op->name + ".verdict"));
@@ -86,18 +100,19 @@ Error run(const HarnessFiles &files, unsigned jobs, std::vector<Row> &rows) {
       scratch->keep();
     if (!verdict)
       return fail("the harness did not build; see make.log and run.log in '" + folder + "'");
-    row.verdict = *verdict;
+    row.read(*verdict);
   }
   return Error::success();
 }
 
 ExitStatus print(ArrayRef<Row> rows, const Tree &tree, const Options &options,
                  const std::optional<std::string> &device, llvm::raw_ostream &out) {
-  auto count = [&](StringRef word) {
-    return static_cast<size_t>(llvm::count_if(rows, [&](auto &row) { return row.word() == word; }));
+  auto count = [&](Verdict wanted) {
+    return static_cast<size_t>(
+        llvm::count_if(rows, [&](auto &row) { return row.verdict == wanted; }));
   };
-  bool isComplete = !rows.empty() && count("verified") == rows.size();
-  ExitStatus status = count("different") > 0 ? Attention : isComplete ? Success : Incomplete;
+  bool isComplete = !rows.empty() && count(Verified) == rows.size();
+  ExitStatus status = count(Different) > 0 ? Attention : isComplete ? Success : Incomplete;
   StringRef verdict = status == Success     ? "equivalent"
                       : status == Attention ? "different"
                                             : "incomplete";
@@ -114,10 +129,10 @@ ExitStatus print(ArrayRef<Row> rows, const Tree &tree, const Options &options,
                                     {"status", toString(finding.status)},
                                     {"operator", jsonText(row.op->name)},
                                     {"verdict", row.word()},
-                                    {"message", jsonText(row.reason())}});
+                                    {"message", jsonText(row.reason)}});
     if (options.format != Format::Json)
       out << llvm::formatv("{0}:{1}:{2}: {3}: {4}: {5} [{6}]\n", finding.file, position.line,
-                           position.column, row.word(), row.op->name, row.reason(), finding.rule);
+                           position.column, row.word(), row.op->name, row.reason, finding.rule);
   }
   if (options.format == Format::Json)
     out << llvm::formatv("{0:2}\n", json::Value(json::Object{{"schema", 1},
@@ -127,7 +142,7 @@ ExitStatus print(ArrayRef<Row> rows, const Tree &tree, const Options &options,
                                                              {"findings", std::move(findings)}}));
   else
     out << llvm::formatv("{0}: {1} verified, {2} different, {3} not exercised; {4}\n", verdict,
-                         count("verified"), count("different"), count("not exercised"),
+                         count(Verified), count(Different), count(NotExercised),
                          rows.empty() ? "no such operator is in THC; if it is ported, give --base"
                          : !device    ? "nothing ran"
                          : onHost     ? "ran on the CPU, so no GPU kernel was checked"
@@ -141,12 +156,13 @@ Expected<ExitStatus> verifyOperators(const Options &options, llvm::raw_ostream &
   auto subject = loadSubject(options);
   if (!subject)
     return subject.takeError();
-  const cwrap::Framework legacy(subject->legacy);
+  const DeclarationIndex declared;
+  const cwrap::Framework legacy(subject->legacy, declared);
   std::vector<Row> rows =
       rowsOf(legacy, subject->findings, subject->ported, options.port.rules.operators);
   std::vector<const cwrap::Operator *> pending;
   for (const Row &row : rows)
-    if (row.verdict.empty())
+    if (row.verdict == Pending)
       pending.push_back(row.op);
   if (pending.empty())
     return print(rows, subject->legacy, options, std::nullopt, report);
@@ -161,9 +177,9 @@ Expected<ExitStatus> verifyOperators(const Options &options, llvm::raw_ostream &
     if (Error error = run(files, options.port.frontend.jobs, rows))
       return error;
   for (Row &row : rows)
-    if (row.verdict.empty())
-      row.verdict = "not exercised: there is no GPU; use --device cpu, or --emit DIR and run that "
-                    "on a GPU host";
+    if (row.verdict == Pending)
+      row.skip("there is no GPU; use --device cpu, or --emit DIR and run that "
+               "on a GPU host");
   return print(rows, subject->legacy, options, device, report);
 }
 

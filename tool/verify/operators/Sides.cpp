@@ -2,6 +2,7 @@
 
 #include "matchers/cwrap/Excerpt.h"
 #include "matchers/cwrap/NativeFiles.h"
+#include "tool/frontend/Fork.h"
 #include "tool/support/Files.h"
 #include "tool/verify/Harness.h"
 #include "tool/verify/Templates.h"
@@ -55,8 +56,7 @@ std::string excerptOf(const Operator &op, bool generic, bool withNn) {
     if (one->kind == cwrap::Definition::Function && generic &&
         file.slice(one->range()).starts_with("template <>"))
       excerpt.add(*one->item, "template <class> void " + one->name +
-                                  file.slice(file.span(one->open, one->bodyToken() - 1)).str() +
-                                  ";");
+                                  file.slice(file.span(one->open, one->body - 1)).str() + ";");
     excerpt.add(*one->item, file.slice(one->item->range));
   }
   return excerpt.finish();
@@ -127,49 +127,22 @@ json::Object wrapperRow(const Framework &legacy, const Option &option) {
 }
 
 /// Copies a side's sources. The rest of ATen is the reference's, or else left empty.
-class SideCopier {
-public:
-  SideCopier(const Tree &tree, const Library &library, StringRef side, HarnessFiles &files)
-      : tree(tree), library(library), side(side), files(files) {}
-
-  void copy(const SourceFile &file) {
-    StringRef path = includedPath(file);
-    path.consume_front(library.root);
-    if (!files.try_emplace(joinPath(side, path), file.text).second)
-      return;
-    for (const Include &include : file.includes) {
-      const SourceFile *target = tree.resolve(include);
-      if (isStoodInFor(include.header))
-        continue;
-      if (target && (library.holds(*target) || Tree::isBundled(*target) ||
-                     include.header.ends_with(".cuh") || include.header.ends_with("Op.h")))
-        copy(*target);
-      else if ((isTorchHeader(include.header) || include.header.starts_with("TH")) &&
-               !include.header.contains(".."))
-        files.try_emplace(joinPath(side, include.header));
-    }
-  }
-
-  bool isStoodInFor(StringRef header) const {
-    return files.contains(joinPath("fork", header)) || files.contains(joinPath("fork/THC", header));
-  }
-
-private:
-  const Tree &tree;
-  const Library &library;
-  StringRef side;
-  HarnessFiles &files;
-};
+void copySide(const Tree &tree, StringRef root, const SourceFile &file, StringRef side,
+              HarnessFiles &files) {
+  std::map<std::string, std::string> texts;
+  copyForReference(tree, root, file, texts);
+  for (auto &[path, text] : texts)
+    files.try_emplace(joinPath(side, path), std::move(text));
+}
 
 /// The tree's own numerics, which are part of what a functor means.
 json::Array copyNumerics(const Framework &legacy, const Operator &op, HarnessFiles &files) {
-  SideCopier copier(legacy.tree, legacy.library, "legacy", files);
   std::set<std::string> headers;
   for (const auto &[name, header] : op.reach.borrowed)
     if (const SourceFile *file = legacy.tree.find(legacy.library.root + header);
-        file && !copier.isStoodInFor(header) && name != "operator" &&
+        file && !isStoodInFor(header) && name != "operator" &&
         !StringRef(files.at("fork/THC/THCReference.h")).contains(name)) {
-      copier.copy(*file);
+      copySide(legacy.tree, legacy.library.root, *file, "legacy", files);
       headers.insert(header);
     }
   return json::Array(headers);
@@ -197,7 +170,7 @@ HarnessFiles operatorHarness(const Framework &legacy, const Tree &ported,
     files["ops/" + op->name + "/legacy.cu"] = render("legacy.cu", std::move(old), Resources);
 
     std::string source = legacy.pathFor(*op, ".cu");
-    SideCopier(ported, legacy.library, "ported", files).copy(ported.file(source));
+    copySide(ported, legacy.library.root, ported.file(source), "ported", files);
     json::Array wrappers;
     for (const Option &option : options)
       wrappers.push_back(wrapperRow(legacy, option));
