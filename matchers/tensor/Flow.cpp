@@ -312,12 +312,16 @@ private:
     const Expr *subject = subjectOf(call);
     Owner *owner = subject ? ownerAt(placeOf(subject)) : nullptr;
     flow.countings.emplace_back(&call, owner);
-    if (!owner)
+    // A retain counts for each tensor that it may be given, and a free only for a certain one.
+    if (subject && retains)
+      forEachSource(subject, [&](const Expr *source) {
+        if (Owner *retained = ownerAt(placeOf(source))) {
+          note(HolderUse::Shares, retained);
+          count(*retained, &call);
+        }
+      });
+    if (!owner || retains)
       return;
-    if (retains) {
-      note(HolderUse::Shares, owner);
-      return count(*owner, &call);
-    }
     owner->frees.push_back(&call);
     Owner::Count *last = owner->isOpen ? &owner->counts.back() : nullptr;
     if (last && last->block == block && last->jumps == jumps) {
