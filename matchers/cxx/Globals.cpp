@@ -103,10 +103,11 @@ private:
     const VarDecl *keeper = variable.isFileVarDecl() ? keeperOf(variable) : &variable;
     size_t count = llvm::count_if(variable.redecls(),
                                   [](const VarDecl *one) { return !one->hasExternalStorage(); });
+    // It wraps the declaration, so that it goes if a jump past that takes the const away.
     if (keeper == &variable && isConst && !variable.hasInit())
       request<Definition>(
           {&file, {code.range.end - 1, code.range.end}},
-          {Repair::exact("C++ needs a value for a constant").insert(code.range.end, " = {}")});
+          {Repair::exact("C++ needs a value for a constant").wrap(code.range, "", " = {}")});
     if (!variable.isFileVarDecl())
       return;
     if (!variable.hasExternalFormalLinkage()) {
