@@ -55,15 +55,15 @@ const SourceFile *firstWith(const Tree &tree, StringRef text, bool isPython) {
   return nullptr;
 }
 
-Era infer(const RuleContext &context, const SourceFile *ffi, bool usesAten) {
-  const Tree &tree = context.tree();
+Era infer(const Tree &tree, llvm::function_ref<bool(const SourceFile &)> counts,
+          const SourceFile *ffi, bool usesAten) {
   if (firstWith(tree, "THCudaTensor_", false) && !firstWith(tree, "THCState", false))
     return {201409, {0, 201412}, "it calls THC with no THCState, which came in January 2015"};
   Era era;
   for (const Sign &sign : Signs)
     for (const SourceFile &file : tree.files())
       if (auto offset =
-              era.evidence.empty() && context.covers(file) ? find(file, sign.tokens) : std::nullopt)
+              era.evidence.empty() && counts(file) ? find(file, sign.tokens) : std::nullopt)
         era = {sign.month, sign.possible, placeOf(file, *offset) + " " + sign.meaning.str()};
   if (ffi)
     return {Torch7,
@@ -76,11 +76,16 @@ Era infer(const RuleContext &context, const SourceFile *ffi, bool usesAten) {
 } // namespace
 
 Era eraOf(const RuleContext &context) {
-  const SourceFile *ffi = firstWith(context.tree(), "torch.utils.ffi", true);
-  const bool usesAten = llvm::any_of(context.tree().units(), std::mem_fn(&Unit::usesTorch));
-  const unsigned given = context.era().value_or(0) * 100 + 9;
-  Era era =
-      context.era() ? Era{given, {given, given}, "--era says so"} : infer(context, ffi, usesAten);
+  return eraOf(context.tree(), context.era(),
+               [&](const SourceFile &file) { return context.covers(file); });
+}
+
+Era eraOf(const Tree &tree, std::optional<unsigned> year,
+          llvm::function_ref<bool(const SourceFile &)> counts) {
+  const SourceFile *ffi = firstWith(tree, "torch.utils.ffi", true);
+  const bool usesAten = llvm::any_of(tree.units(), std::mem_fn(&Unit::usesTorch));
+  const unsigned given = year.value_or(0) * 100 + 9;
+  Era era = year ? Era{given, {given, given}, "--era says so"} : infer(tree, counts, ffi, usesAten);
   era.isPyTorch = ffi || usesAten || era.possible.since >= 201801;
   return era;
 }

@@ -22,5 +22,8 @@ struct Era {
 
 /// It reads the whole tree, so a rule asks once.
 Era eraOf(const RuleContext &context);
+/// `year` is --era. Signs are looked for in the files that `counts` accepts.
+Era eraOf(const Tree &tree, std::optional<unsigned> year,
+          llvm::function_ref<bool(const SourceFile &)> counts);
 
 } // namespace thcm::api

@@ -1,5 +1,6 @@
 #include "tool/verify/extension/Extension.h"
 
+#include "matchers/api/Era.h"
 #include "tool/apply/Write.h"
 #include "tool/support/Files.h"
 #include "tool/support/Resources.h"
@@ -125,10 +126,8 @@ Expected<std::optional<ExitStatus>> verifyExtension(const Options &options,
   Probes probes = probesFor(*ours, ported);
   json::Object settings = runSettings(verify, legacy, *given, probes);
   // TH's headers told an extension 1 until PyTorch 0.4.0.
-  const std::optional<unsigned> era = options.port.rules.era;
-  const bool isLate =
-      era ? era >= 2018 : llvm::any_of(legacy.units(), std::mem_fn(&Unit::usesTorch));
-  settings["index_base"] = isLate ? 0 : 1;
+  const api::Era era = api::eraOf(legacy, options.port.rules.era, std::mem_fn(&SourceFile::isCode));
+  settings["index_base"] = era.month < 201807 ? 1 : 0;
   for (auto [tree, name] : {std::pair{&legacy, "legacy"}, {&ported, "ported"}}) {
     auto builds = buildsOf(*tree, /*withFfi=*/tree == &legacy);
     if (!builds)
