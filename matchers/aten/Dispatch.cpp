@@ -57,15 +57,17 @@ void propose(RuleContext &context) {
 } // namespace
 
 static Rule dispatchRule() {
-  return {.name = "aten/dispatch",
-          .summary = "Makes AT_DISPATCH_* switch on scalar_type() in the place of type().",
-          .why = "The macros no longer accept the object that type() returns. They only ever read "
-                 "its scalar type.",
-          .before = "AT_DISPATCH_FLOATING_TYPES(input.type(), \"forward\", [&] { ... });",
-          .after = "AT_DISPATCH_FLOATING_TYPES(input.scalar_type(), \"forward\", [&] { ... });",
-          .handles = [](StringRef name) { return name.starts_with("AT_DISPATCH_"); },
-          .observe = observe,
-          .propose = propose};
+  return {
+      .name = "aten/dispatch",
+      .summary = "Makes AT_DISPATCH_* switch on scalar_type() in the place of type().",
+      .why = "The macros no longer accept the object that type() returns. They only ever read "
+             "its scalar type.",
+      .before = "AT_DISPATCH_FLOATING_TYPES(input.type(), \"forward\", [&] { run<scalar_t>(); });",
+      .after =
+          "AT_DISPATCH_FLOATING_TYPES(input.scalar_type(), \"forward\", [&] { run<scalar_t>(); });",
+      .handles = [](StringRef name) { return name.starts_with("AT_DISPATCH_"); },
+      .observe = observe,
+      .propose = propose};
 }
 
 static const Registration Rules{dispatchRule};

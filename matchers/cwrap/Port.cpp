@@ -197,8 +197,14 @@ static Rule operatorRule() {
           "the dispatch lines and the C++ callers, takes CUDA out of the blocks, and deletes what "
           "THC no longer needs. Every block gets a finding, so a scan is the work list. Choose "
           "operators with --op NAME.",
-      .before = "dispatch:\n  CUDA: legacy::cuda::_th_equal",
-      .after = "dispatch:\n  CUDA: cuda_equal",
+      .before = "- func: equal(Tensor self, Tensor other) -> bool\n"
+                "  dispatch:\n"
+                "    CPU: legacy::cpu::_th_equal\n"
+                "    CUDA: legacy::cuda::_th_equal",
+      .after = "- func: equal(Tensor self, Tensor other) -> bool\n"
+               "  dispatch:\n"
+               "    CPU: legacy::cpu::_th_equal\n"
+               "    CUDA: cuda_equal",
       .limits =
           "An operator is ported whole or not at all, and only if its functions are checks, a "
           "resize and pointwise applies. The new source needs C++17. It is parsed over a small "

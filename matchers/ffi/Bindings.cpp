@@ -76,7 +76,7 @@ static Rule bindingsRule() {
           .summary = "Writes pybind11 bindings for the headers that create_extension listed.",
           .why = "cffi made a Python function of each declaration. The bindings keep its ways: "
                  "None is a null tensor, autograd sees nothing, and the GIL is released.",
-          .before = "create_extension('_ext.pool', headers=['src/pool.h'], ...)",
+          .before = "create_extension('_ext.pool', ['src/pool.h'], ['src/pool.c'])",
           .after = "m.def(\"pool_forward\", aten_compat::wrap(&::pool_forward));",
           .limits = "Variables, callbacks and variadic functions are reported. A call runs on the "
                     "device of its first CUDA tensor, where cffi left the current one.",

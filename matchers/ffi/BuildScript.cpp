@@ -135,8 +135,15 @@ static Rule buildScriptRule() {
                  "same module names, and now compiles the kernels too.",
           .before = "ffi = create_extension('_ext.pool', headers, ['src/pool.c'],\n"
                     "                       extra_objects=['src/pool_kernel.cu.o'])",
-          .after = "CUDAExtension('_ext.pool',\n"
-                   "              ['src/pool.cpp', 'src/pool_kernel.cu', 'src/pool_bindings.cpp'])",
+          .after = "sources = [\n"
+                   "    \"src/pool.cpp\",\n"
+                   "    \"src/pool_kernel.cu\",\n"
+                   "    \"src/pool_bindings.cpp\",\n"
+                   "]\n"
+                   "return CUDAExtension(\n"
+                   "    \"_ext.pool\",\n"
+                   "    sources,\n"
+                   ")",
           .limits = "The script is read, not run. Its other statements go, unless it also calls "
                     "setup or they decide a macro, a flag, a folder, a library or a file. A name "
                     "or a source that only running it could tell is reported.",

@@ -102,7 +102,7 @@ static Rule generatedPackageRule() {
           .why = "Python prefers a package to a module of the same name, so the build would pass "
                  "and the import would fail.",
           .before = "_ext/pool/__init__.py",
-          .after = "_ext/pool.cpython-311-x86_64-linux-gnu.so",
+          .after = "",
           .limits = "The old binary beside it stays, and is never loaded.",
           .scope = Scope::Everywhere,
           .propose = removePackages};
@@ -114,8 +114,8 @@ static Rule setupScriptRule() {
           .summary = "Makes a setup.py install the ported module.",
           .why = "cffi_modules takes only what cffi builds, and package_data names the old binary.",
           .before = "setup(cffi_modules=['build.py:ffi'])",
-          .after = "setup(ext_modules=[run_path('build.py')['ffi']],\n"
-                   "      cmdclass={'build_ext': BuildExtension})",
+          .after = "setup(cmdclass={\"build_ext\": BuildExtension},\n"
+                   "      ext_modules=[run_path('build.py')['ffi']])",
           .limits = "It must be in the build script's folder. One with ext_modules or a build_ext "
                     "of its own is reported.",
           .scope = Scope::Everywhere,

@@ -126,7 +126,9 @@ static Rule prototypeRule() {
           .summary = "Gives a prototype the parameter types that its definition has.",
           .why = "C linked the two by name. C++ does not, so the module would build and then fail "
                  "to import.",
-          .before = "int pool(THFloatTensor *x, int size);  // defined with long size",
+          .before = "int pool(THFloatTensor *x, int size);\n"
+                    "...\n"
+                    "int pool(THFloatTensor *x, long size) { return 1; }",
           .after = "int pool(at::Tensor x, long size);",
           .limits = "Only built-in types are compared. Another number of parameters is reported.",
           .scope = Scope::Everywhere,

@@ -60,10 +60,14 @@ static Rule blasRule() {
           .phase = Phase::Declarations,
           .summary = "Ports a BLAS call whose name an #if chooses by dtype to one call on real.",
           .why = "The branches cut the call in two, so they cannot become an if constexpr.",
-          .before = "#ifdef THC_REAL_IS_FLOAT\nTHCudaBlas_Sgemm(\n"
-                    "#elif defined(THC_REAL_IS_DOUBLE)\nTHCudaBlas_Dgemm(\n"
-                    "#endif\n    state, 'n', 't', m, n, k, ...);",
-          .after = "aten_compat::cuda::gemm<real>(\n    'n', 't', m, n, k, ...);",
+          .before = "#ifdef THC_REAL_IS_FLOAT\n"
+                    "THCudaBlas_Sgemm(\n"
+                    "#elif defined(THC_REAL_IS_DOUBLE)\n"
+                    "THCudaBlas_Dgemm(\n"
+                    "#endif\n"
+                    "    state, 'n', 't', m, n, k, 1, a, m, b, n, 0, c, m);",
+          .after = "aten_compat::cuda::gemm<real>(\n"
+                   "    'n', 't', m, n, k, 1, a, m, b, n, 0, c, m);",
           .propose = propose};
 }
 

@@ -156,8 +156,8 @@ static Rule halfRule() {
           .why = "A dispatch gives real = at::Half, so a specialisation or an overload for CUDA's "
                  "half would no longer be chosen. The two have the same bits, and convert into "
                  "each other.",
-          .before = "template <> struct Sigmoid<half> { ... };",
-          .after = "template <> struct Sigmoid<at::Half> { ... };",
+          .before = "template <> struct Sigmoid<half> {};",
+          .after = "template <> struct Sigmoid<at::Half> {};",
           .limits = "Code that already includes ATen keeps CUDA's half.",
           .propose = [](RuleContext &context) {
             forEachFile(context, [&](const SourceFile &file) { retype(context, file); });
@@ -185,8 +185,8 @@ static Rule halfSupportRule() {
           .summary = "Settles #ifdef CUDA_HALF_TENSOR and #ifdef CUDA_HALF_INSTRUCTIONS.",
           .why = "THC defined the first, so without THC the code under it would quietly vanish. "
                  "The second is on only if the tree's build defines it.",
-          .before = "#ifdef CUDA_HALF_TENSOR\ntemplate <> struct Sigmoid<half> { ... };\n#endif",
-          .after = "template <> struct Sigmoid<half> { ... };",
+          .before = "#ifdef CUDA_HALF_TENSOR\ntemplate <> struct Sigmoid<half> {};\n#endif",
+          .after = "template <> struct Sigmoid<at::Half> {};",
           .limits = "A test of more than the one macro is reported.",
           .handles = anyOf({"CUDA_HALF_TENSOR", "CUDA_HALF_INSTRUCTIONS"}),
           .propose = [](RuleContext &context) {

@@ -124,9 +124,10 @@ static Rule templateRule() {
              "AT_DISPATCH over the dtypes that the file was included for, and #if THC_REAL_IS_* "
              "becomes if constexpr. A name for one dtype that a header writes out, such as "
              "scale_Float, stays a function, so its callers in C and Python keep working.",
-      .before = "void THNN_(Scale)(THCState *state, THCTensor *x, accreal factor) { ... }",
+      .before = "void THNN_(Scale)(THCState *state, THCTensor *x, accreal factor) {}",
       .after = "template <typename real>\n"
-               "void nn_Scale(at::Tensor x, at::acc_type<real, true> factor) { ... }\n\n"
+               "void nn_Scale(at::Tensor x, at::acc_type<real, true> factor) {\n"
+               "...\n"
                "void nn_Scale(at::Tensor x, double factor) {\n"
                "  AT_DISPATCH_FLOATING_TYPES_AND_HALF(x.scalar_type(), \"nn_Scale\", [&] {\n"
                "    nn_Scale<scalar_t>(x, factor);\n"

@@ -77,9 +77,12 @@ static Rule variadicRule() {
           .summary = "Passes a variable number of tensors as an initializer list.",
           .why = "An at::Tensor counts its references, so it cannot go through C's variable "
                  "arguments.",
-          .before = "bool allSmall(int count, ...);\nallSmall(2, a, b)",
+          .before = "bool allSmall(int count, ...);\n"
+                    "...\n"
+                    "allSmall(2, a, b);",
           .after = "bool allSmall(int count, std::initializer_list<at::Tensor> tensors);\n"
-                   "allSmall(2, {a, b})",
+                   "...\n"
+                   "allSmall(2, {a, b});",
           .limits = "The function must read tensors from its list, and nothing else.",
           .propose = propose};
 }

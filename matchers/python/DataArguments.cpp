@@ -34,8 +34,12 @@ static Rule dataArgumentRule() {
           .summary = "Passes a tensor itself to a former ffi function, and not its `.data`.",
           .why = "`.data` was the tensor inside a Variable. It is now a new alias, so a function "
                  "that resizes it leaves the caller's tensor empty.",
-          .before = "grad = Variable(x.new())\nlib.backward(x, grad.data)",
-          .after = "grad = Variable(x.new())\nlib.backward(x, grad)",
+          .before = "def gradient(x):\n"
+                    "    grad = Variable(x.new())\n"
+                    "    lib.backward(x, grad.data)",
+          .after = "def gradient(x):\n"
+                   "    grad = Variable(x.new())\n"
+                   "    lib.backward(x, grad)",
           .limits = "Only a local that is evidently a tensor is changed, since `.data` means "
                     "other things on other objects.",
           .scope = Scope::Everywhere,

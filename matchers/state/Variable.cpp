@@ -117,9 +117,9 @@ static Rule variableRule() {
                  "function's declarations and calls together, or from none. A function "
                  "that would then meet another overload gets the suffix _gpu.",
           .before = "THCState *state = at::globalContext().lazyInitCUDA();\n"
-                    "launch(state, input);",
+                    "scale(state, input);",
           .after = "at::globalContext().lazyInitDevice(at::kCUDA);\n"
-                   "launch(input);",
+                   "scale(input);",
           .limits = "A state that is a field, or that unported code still uses, is reported. So is "
                     "a parameter of a function whose address is taken.",
           .handles = anyOf({"THCState", "lazyInitCUDA", "getTHCState"}),

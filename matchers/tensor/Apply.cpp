@@ -48,9 +48,10 @@ static Rule utilityRule() {
        .summary = "Ports the small utilities of TH's headers: memory, minima, size texts, linkage.",
        .why = "They went with the headers. A function on tensors is C++ now, so TH_API, which "
               "gave it C's linkage, goes.",
-       .before = "TH_API void f(void);\nlong *counts = THAlloc(THMax(n, 1) * sizeof(long));",
-       .after = "void f(void);\nlong *counts = (long *)aten_compat::allocate(ATEN_COMPAT_MAX(n, 1) "
-                "* sizeof(long));"});
+       .before = "TH_API void f(void);\n...\nlong *counts = THAlloc(THMax(n, 1) * sizeof(long));",
+       .after =
+           "void f(void);\n...\nlong *counts = (long *)aten_compat::allocate(ATEN_COMPAT_MAX(n, 1) "
+           "* sizeof(long));"});
 }
 
 static const Registration Rules{applyRule, utilityRule};

@@ -31,8 +31,7 @@ static Rule eraRule() {
                  "size of 0 or less, an empty tensor had no dimensions, and THC's cadd, cmul and "
                  "cdiv did not broadcast. --era YEAR overrides what is inferred.",
           .before = "int rank = THCudaTensor_nDimension(state, x);",
-          .after = "int rank = aten_compat::dims(x); // until 2017\n"
-                   "int rank = x.dim();              // from 2018",
+          .after = "int rank = aten_compat::dims(x); // from 2018, x.dim()",
           .limits = "A tree has one era. With no sign of it, 2017 is taken, or 2018 if the tree "
                     "includes ATen. Each call whose meaning the signs leave open is marked for "
                     "review.",

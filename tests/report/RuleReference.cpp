@@ -32,7 +32,7 @@ json::Object dataOf(const Rule &rule) {
   for (auto [sign, code] : {std::pair('-', rule.before), {'+', rule.after}})
     for (StringRef line : llvm::split(code, '\n'))
       if (!code.empty())
-        example += ((rule.after.empty() ? ' ' : sign) + line.str()).append("\n");
+        example += ((line == "..." ? ' ' : sign) + line.str()).append("\n");
   json::Array renames;
   for (const api::Row *row : api::table().rowsOf(rule.name)) {
     if (!row->to())
