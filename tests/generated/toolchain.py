@@ -22,6 +22,8 @@ CACHE = (
 COMMON = ["-O0", "-fPIC", "-w", "-fmax-errors=0", "-fno-diagnostics-show-caret"]
 # Undefined behaviour stops a program, on either side, and does not pass by luck.
 TRAP = ["-fsanitize-undefined-trap-on-error"]
+# GCC rounds a call that it can fold differently from libm, and a port may let it fold more.
+UNFOLDED = ["-fno-builtin"]
 LEGACY_CHECKS = ["-fsanitize=signed-integer-overflow,integer-divide-by-zero,float-cast-overflow"]
 # Freed memory is overwritten. glibc leaves alone what goes to a thread's cache.
 SCRIBBLE = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
@@ -57,7 +59,7 @@ class Toolchain:
         builder = (self.torch / "utils/cpp_extension.py").read_text()
         standard = min(re.findall(r"-std=c\+\+\d\d", builder))
         self._on_torch = [*common, standard, f"-isystem{self.torch}/include", "-fsanitize=return"]
-        self._on_torch += [*TRAP, "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"]
+        self._on_torch += [*TRAP, *UNFOLDED, "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"]
 
         self._compiler = execute(["g++", "--version"])
         driver = HERE / "native/Driver.cpp"
@@ -106,7 +108,7 @@ class Toolchain:
         compiler = ["g++", "-std=gnu++17"]
         if sources[0].suffix == ".c":
             compiler = ["gcc", "-std=gnu11", "-fexceptions", "-fcommon"]
-        compiler += [*self._on_reference, *LEGACY_CHECKS, *TRAP]
+        compiler += [*self._on_reference, *LEGACY_CHECKS, *TRAP, *UNFOLDED]
         return self._run(compiler, sources, self._reference, numbers)
 
     def run_ported(self, sources: list[Path], numbers: list[int]) -> dict[int, str]:
