@@ -108,6 +108,12 @@ Ported portFile(const std::string &code, bool isQuick = false) {
   return portOf({{"a.cpp", "#include <TH/TH.h>\n" + code}}, {}, {.quick = isQuick});
 }
 
+TEST(Census, AMacroOfTheTreeThatDeclaresOneOfThsVariablesDoesNotOwnItsName) {
+  Ported ported = portFile("#define EACH(CODE) { long *TH_TENSOR_DIM_APPLY_counter = 0; CODE }\n",
+                           /*isQuick=*/true);
+  EXPECT_THAT(ported.findings(), HasSubstr("now apply_counter"));
+}
+
 TEST(EntryChecks, GoInEveryFunctionThatOtherUnitsCanCall) {
   Ported ported = portFile(R"(
 typedef THFloatTensor *Handle;

@@ -65,6 +65,9 @@ bool isDefinition(const Mention &name) {
   if (file.spelling(name.first - 1) == "namespace")
     return file.is(name.first + 1, tok::l_brace);
   std::optional<Declared> guess = guessDeclaredAt(name);
+  // A macro's variable may serve code that TH's own macros run too.
+  if (guess && guess->kind == Declared::Variable && macroAround(file, name.first))
+    return false;
   // A pasted name is that of THC's own generic function, and a specialisation is of THC's class.
   return guess && guess->isDefinition && guess->nameLast == name.first && name.first == name.last &&
          !(guess->members && file.is(name.last + 1, tok::less));
