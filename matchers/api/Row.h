@@ -99,7 +99,7 @@ struct Row {
   /// Whether the code stands for a whole call, and not only for the name.
   bool replacesCall(Target target = Target::Aten) const {
     const StringRef code = to(target)->code;
-    return code.contains("$0") || (!isVariadic && code.contains('('));
+    return code.contains("$0") || code.contains("$1") || (!isVariadic && code.contains('('));
   }
   /// Integers are not rounded, and have no NaN.
   bool hasCaveatFor(const Dtypes &used) const {
