@@ -280,6 +280,7 @@ void Porter::conclude(Finding &finding, const Use &use, const Choice &choice) {
   // PyTorch's TH always counted from 0.
   const bool hasCaveat = row.hasCaveatFor(use.dtypes.empty() ? row.dtypes : use.dtypes) &&
                          (row.caveat != Caveat::Indices || !era().isPyTorch);
+  finding.mayRound |= hasCaveat && row.caveat == Caveat::Rounding;
   const std::string code = codeFor(row, use);
   std::vector<std::string> parts = {code.empty() ? "removed" : "now " + headOf(code)};
   if (hasCaveat)

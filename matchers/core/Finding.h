@@ -115,6 +115,8 @@ struct Finding {
   /// Whether today's PyTorch cannot run the legacy code without these edits, whatever header it is
   /// given. `verify` then makes them on its legacy side too.
   bool isNeededToRun = false;
+  /// Whether the ported code may round in another way, which `verify` then allows for.
+  bool mayRound = false;
   /// These two are filled in with `rule`: what that rule makes, and whether it holds this code.
   Change change = Change::None;
   bool isHeld = false;

@@ -153,8 +153,7 @@ Probes probesFor(const Port &ours, const Tree &ported) {
       prober.shareEdits(*file, finding);
     if (!file || !isOurs(*file, ours.plan, ported))
       continue;
-    const bool rounds = finding.status == Status::Review &&
-                        StringRef(finding.message).contains("rounding may differ");
+    const bool rounds = finding.status == Status::Review && finding.mayRound;
     if (finding.isPorted())
       prober.addEdit(*file, finding.range.begin,
                      json::Object{{"rule", finding.rule},
