@@ -19,8 +19,8 @@ constexpr StringRef KnownKeys[] = {"rule",  "old",     "prefix",    "params", "s
                                    "given", "example", "kernel",    "unrun",  "forms", "rows"};
 
 /// They tell the generated tests which operands to draw.
-constexpr StringRef Qualifiers[] = {"out",    "resized", "alike", "dense", "host",
-                                    "device", "1d",      "2d",    "3d",    "4d"};
+constexpr StringRef Qualifiers[] = {"out",  "resized", "alike", "dense", "written", "finite",
+                                    "host", "device",  "1d",    "2d",    "3d",      "4d"};
 
 constexpr std::pair<StringRef, Target> Targets[] = {{"aten", Target::Aten}, {"fork", Target::Fork}};
 

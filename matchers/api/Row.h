@@ -12,7 +12,7 @@ namespace thcm::api {
 /// The API that ported code is written against.
 enum class Target {
   Aten,
-  /// The ATen inside a PyTorch fork of 2019, which the `cwrap` rules write for.
+  /// The ATen inside a PyTorch fork of 2019.
   Fork,
 };
 

@@ -7,8 +7,12 @@
     - {old: zero, params: tensor, aten: $0.zero_()}
     - {old: zerosLike, params: "tensor, tensor", aten: $0.resize_as_($1).zero_()}
     - {old: onesLike, params: "tensor, tensor", aten: $0.resize_as_($1).fill_(1)}
-    - {old: equal, params: "tensor, tensor", returns: bool, aten: aten_compat::equal($0*),
-       headers: aten_compat/tensor.h}
+    - old: equal
+      params: tensor, tensor
+      returns: bool
+      forms:
+        - {until: 2018-07, aten: aten_compat::same_values($0*), headers: aten_compat/views.h}
+        - {since: 2018-08, aten: aten_compat::equal($0*), headers: aten_compat/tensor.h}
 
     - aten: aten_compat::copy($0*)
       until: 2018-07
@@ -42,8 +46,10 @@
           rows:
             - {old: ceil floor trunc frac cinv=reciprocal}
             - {old: sqrt, devices: cuda}
-            - {old: rsqrt exp log log1p lgamma sigmoid sin cos tan asin acos atan sinh cosh tanh,
+            - {old: rsqrt exp log log1p lgamma sin cos tan asin acos atan sinh cosh tanh,
                caveat: rounding}
+            - {old: sigmoid, params: "tensor, finite tensor", caveat: rounding,
+               note: "rounding may differ, and PyTorch 1.0 could lose a NaN"}
             - {old: erf erfc expm1 log2 log10, since: 2017-10, caveat: rounding}
     - params: tensor, tensor
       dtypes: floating_point
@@ -60,7 +66,8 @@
         - {when: $1 == $0, aten: $0.$N_($2)}
         - {aten: "at::$N_out(aten_compat::resize_as($0, $1), $1, $2)", headers: ATen/ops/$N.h aten_compat/tensor.h}
       rows:
-        - {old: add sub mul fmod}
+        - {old: add sub mul}
+        - {old: fmod, caveat: rounding, note: ATen may give a NaN where the quotient overflows}
         - {old: ltValueT=lt leValueT=le gtValueT=gt geValueT=ge eqValueT=eq neValueT=ne}
         - {old: remainder, caveat: rounding}
         - {old: pow, dtypes: floating_point, caveat: rounding}
@@ -88,10 +95,10 @@
       rows:
         - {old: cmul=mul, devices: cpu}
         - {old: cmul=mul, devices: cuda, until: 2018-07}
-        - {old: cfmod=fmod}
+        - {old: cfmod=fmod, caveat: rounding, note: ATen may give a NaN where the quotient overflows}
         - {old: ltTensorT=lt leTensorT=le gtTensorT=gt geTensorT=ge eqTensorT=eq neTensorT=ne}
         - {old: cbitand=bitwise_and cbitor=bitwise_or cbitxor=bitwise_xor, dtypes: integral}
-        - {old: cremainder=remainder, caveat: rounding}
+        - {old: cremainder=remainder, params: "out tensor, tensor, tensor", caveat: rounding}
         - {old: cpow=pow atan2, dtypes: floating_point, caveat: rounding}
         - {old: cpow=pow, dtypes: integral, devices: cpu, caveat: other, note: a power that overflows may differ}
     - {old: ltTensor=lt leTensor=le gtTensor=gt geTensor=ge eqTensor=eq neTensor=ne,

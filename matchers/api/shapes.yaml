@@ -47,14 +47,14 @@
                aten: aten_compat::$N($0)}
             - {old: newWithTensor, params: tensor, returns: tensor, aten: aten_compat::alias($0)}
             - {old: set, params: "tensor, tensor", aten: aten_compat::share($0*)}
-            - {old: newView, params: "tensor, sizes", returns: tensor, aten: $0.view(aten_compat::as_sizes($1))}
-            - {old: newExpand, params: "tensor, sizes", returns: tensor, aten: $0.expand(aten_compat::as_sizes($1))}
-            - {old: expand, params: "tensor, tensor, sizes", aten: $0.set_($1.expand(aten_compat::as_sizes($2)))}
+            - {old: newView, params: "tensor, dense sizes", returns: tensor, aten: $0.view(aten_compat::as_sizes($1))}
+            - {old: newExpand, params: "tensor, dense sizes", returns: tensor, aten: $0.expand(aten_compat::as_sizes($1))}
+            - {old: expand, params: "tensor, tensor, dense sizes", aten: $0.set_($1.expand(aten_compat::as_sizes($2)))}
 
     - headers: aten_compat/tensor.h
       rows:
         - {old: new, params: "", returns: tensor, aten: aten_compat::empty<$T>($D)}
-        - {old: freeCopyTo, params: "tensor, tensor", aten: "aten_compat::copy($1, $0)"}
+        - {old: freeCopyTo, params: "tensor, written tensor", aten: "aten_compat::copy($1, $0)"}
         - {old: checkGPU, devices: cuda, since: 2015, params: "int, tensor, ...", returns: bool,
            aten: aten_compat::on_current_device($1*), given: "tensor, tensor",
            example: "return $O(state, 2, $0, $1);"}
@@ -123,9 +123,12 @@
         - {old: unsqueeze1d=unsqueeze, params: "tensor, tensor?, dim"}
     - headers: aten_compat/views.h
       rows:
-        - {old: squeeze, params: "tensor, tensor?", until: 2018-07, aten: aten_compat::squeeze($0*)}
-        - {old: squeeze, params: "tensor, tensor?", since: 2018-08, aten: aten_compat::squeeze_to_scalar($0*)}
-        - {old: squeeze1d, params: "tensor, tensor?, dim", aten: aten_compat::squeeze($0*)}
+        - forms:
+            - {until: 2018-07, aten: aten_compat::squeeze($0*)}
+            - {since: 2018-08, aten: aten_compat::squeeze_to_scalar($0*)}
+          rows:
+            - {old: squeeze, params: "tensor, tensor?"}
+            - {old: squeeze1d, params: "tensor, tensor?, dim"}
         - {old: isSetTo, params: "tensor, tensor", returns: bool, aten: aten_compat::is_set_to($0*)}
 
     # On the host an element is read in place, as loops over them would be slow through ATen.

@@ -36,13 +36,13 @@
             - {old: copyCPU, devices: cuda, params: "storage, host storage"}
             - {old: copyCuda, state: true, params: "storage, device storage"}
             - {prefix: THStorage_copy, old: Byte Char Short Int Long Half Float Double,
-               params: "storage, host $N storage"}
+               params: "alike storage, alike host $N storage"}
 
     - prefix: THTensor_
       rows:
         - {old: storage, params: tensor, returns: storage, until: 2018-07, aten: aten_compat::storage_or_null($0)}
         - {old: storage, params: tensor, returns: storage, since: 2018-08, aten: aten_compat::storage_of($0)}
-        - {old: setStorage, params: "resized tensor, storage?, dim, sizes?, sizes?", until: 2018-07,
+        - {old: setStorage, params: "dense resized tensor, storage?, dim, sizes?, sizes?", until: 2018-07,
            aten: aten_compat::set_storage($0*)}
         - {old: newWithStorage, params: "storage?, dim, sizes?, sizes?", returns: resized tensor,
            until: 2018-07, aten: "aten_compat::set_storage(aten_compat::empty<$T>($D), $0*)"}
@@ -50,11 +50,11 @@
             - {until: 2018-07, aten: aten_compat::set_storage($0*)}
             - {since: 2018-08, aten: aten_compat::set_strided($0*)}
           rows:
-            - {old: setStorage1d, params: "resized tensor, storage?, dim, size, long"}
-            - {old: setStorage2d, params: "resized tensor, storage?, dim, size, long, size, long"}
-            - {old: setStorage3d, params: "resized tensor, storage?, dim, size, long, size, long, size, long"}
+            - {old: setStorage1d, params: "dense resized tensor, storage?, dim, size, long"}
+            - {old: setStorage2d, params: "dense resized tensor, storage?, dim, size, long, size, long"}
+            - {old: setStorage3d, params: "dense resized tensor, storage?, dim, size, long, size, long, size, long"}
             - old: setStorage4d
-              params: resized tensor, storage?, dim, size, long, size, long, size, long, size, long
+              params: dense resized tensor, storage?, dim, size, long, size, long, size, long, size, long
         - returns: resized tensor
           forms:
             - {until: 2018-07, aten: "aten_compat::set_storage(aten_compat::empty<$T>($D), $0*)"}

@@ -38,7 +38,7 @@
           rows:
             - {old: addmv, params: "out tensor, real, 1d tensor, real, 2d tensor, 1d tensor"}
             - {old: addmm, params: "out tensor, real, 2d tensor, real, 2d tensor, 2d tensor"}
-            - {old: addr, params: "out tensor, real, 2d tensor, real, 1d tensor, 1d tensor"}
+            - {old: addr, params: "out tensor, real, 2d tensor, real, dense 1d tensor, dense 1d tensor"}
             - {old: addbmm, params: "out tensor, real, 2d tensor, real, 3d tensor, 3d tensor"}
             - {old: baddbmm, params: "out tensor, real, 3d tensor, real, 3d tensor, 3d tensor"}
             - devices: cpu
@@ -46,7 +46,7 @@
               rows:
                 - {old: addmv, params: "out tensor, real, 1d tensor, real, 2d tensor, 1d tensor"}
                 - {old: addmm, params: "out tensor, real, 2d tensor, real, 2d tensor, 2d tensor"}
-                - {old: addr, params: "out tensor, real, 2d tensor, real, 1d tensor, 1d tensor"}
+                - {old: addr, params: "out tensor, real, 2d tensor, real, dense 1d tensor, dense 1d tensor"}
                 - {old: addbmm, params: "out tensor, real, 2d tensor, real, 3d tensor, 3d tensor"}
                 - {old: baddbmm, params: "out tensor, real, 3d tensor, real, 3d tensor, 3d tensor"}
         - {old: addmm addmv addr addbmm baddbmm, params: "out tensor, tensor, tensor, tensor, real, real",
@@ -58,10 +58,10 @@
           rows:
             - {old: addmv, params: "1d tensor, real, real, 2d tensor, out 1d tensor", aten: "$0.addmv_($3, $4, $1, $2)"}
             - {old: addmm, params: "out 2d tensor, real, real, 2d tensor, 2d tensor", aten: "$0.addmm_($3, $4, $1, $2)"}
-            - {old: addr, params: "2d tensor, real, 1d tensor, 1d tensor", aten: "$0.addr_($2, $3, 1, $1)"}
+            - {old: addr, params: "2d tensor, real, dense 1d tensor, dense 1d tensor", aten: "$0.addr_($2, $3, 1, $1)"}
     - {old: cross, params: "out tensor, tensor, tensor, int", caveat: rounding,
        aten: "aten_compat::assign($0, aten_compat::cross($1*))"}
-    - {old: renorm, params: "tensor, tensor, power, dim, real", dtypes: floating_point, caveat: rounding,
+    - {old: renorm, params: "tensor, tensor, power, dim, power", dtypes: floating_point, caveat: rounding,
        aten: "aten_compat::assign($0, $1.renorm($2*))"}
 
     - params: tensor
@@ -90,32 +90,53 @@
        aten: $0.$N().item<$T>(), headers: ATen/core/Tensor.h}
 
     # A reduction kept its dimension until May 2017, and then took `keepdim`.
+    - until: 2017-04
+      caveat: rounding
+      aten: aten_compat::assign($0, $1.$N($2, true))
+      rows:
+        - {old: sum prod, params: "out tensor, tensor, dim"}
+        - dtypes: floating_point
+          rows:
+            - {old: mean, params: "out tensor, tensor, dim"}
+            - {old: norm, params: "out tensor, tensor, power, dim", aten: "aten_compat::assign($0, $1.norm($2, $3, true))"}
+            - {old: var std, params: "out tensor, tensor, dim, bool", aten: "aten_compat::assign($0, $1.$N($2, !$3, true))"}
+        - {old: max min median, params: "out tensor, out indices, tensor, dim", caveat: ties,
+           aten: "aten_compat::assign($0, $1, $2.$N($3, true))"}
+    # Until PyTorch 0.4.1, a vector reduced to a vector of one element.
     - caveat: rounding
       rows:
-        - forms:
-            - {until: 2017-04, params: "out tensor, tensor, dim", aten: "aten_compat::assign($0, $1.$N($2, true))"}
-            - {since: 2017-05, params: "dense out tensor, tensor, dim, bool", aten: "aten_compat::assign($0, $1.$N($2, $3))"}
+        - params: dense out tensor, tensor, dim, bool
+          forms:
+            - {since: 2017-05, until: 2018-07, aten: "aten_compat::assign($0, $1.$N($2, $3))"}
+            - {since: 2018-08, aten: "aten_compat::store($0, at::atleast_1d($1).$N($2, $3))",
+               headers: ATen/ops/atleast_1d.h aten_compat/values.h}
           rows:
             - {old: sum prod}
             - {old: mean, dtypes: floating_point}
+        - old: norm
+          params: dense out tensor, tensor, power, dim, bool
+          dtypes: floating_point
+          forms:
+            - {since: 2017-05, until: 2018-07, aten: "aten_compat::assign($0, $1.norm($2*))"}
+            - {since: 2018-08, aten: "aten_compat::store($0, at::atleast_1d($1).norm($2*))",
+               headers: ATen/ops/atleast_1d.h aten_compat/values.h}
+        - old: var std
+          params: dense out tensor, tensor, dim, bool, bool
+          dtypes: floating_point
+          forms:
+            - {since: 2017-05, until: 2018-07, aten: "aten_compat::assign($0, $1.$N($2, !$3, $4))"}
+            - {since: 2018-08, aten: "aten_compat::store($0, at::atleast_1d($1).$N($2, !$3, $4))",
+               headers: ATen/ops/atleast_1d.h aten_compat/values.h}
         - {old: cumsum cumprod, params: "tensor, tensor, dim", aten: "aten_compat::store($0, $1.$N($2))",
            headers: aten_compat/values.h}
-        - dtypes: floating_point
-          rows:
-            - {old: norm, until: 2017-04, params: "out tensor, tensor, power, dim",
-               aten: "aten_compat::assign($0, $1.norm($2, $3, true))"}
-            - {old: norm, since: 2017-05, params: "dense out tensor, tensor, power, dim, bool",
-               aten: "aten_compat::assign($0, $1.norm($2*))"}
-            - {old: var std, until: 2017-04, params: "dense out tensor, tensor, dim, bool",
-               aten: "aten_compat::assign($0, $1.$N($2, !$3, true))"}
-            - {old: var std, since: 2017-05, params: "dense out tensor, tensor, dim, bool, bool",
-               aten: "aten_compat::assign($0, $1.$N($2, !$3, $4))"}
     - caveat: ties
       rows:
-        - {old: max min median, until: 2017-04, params: "out tensor, out indices, tensor, dim",
-           aten: "aten_compat::assign($0, $1, $2.$N($3, true))"}
-        - {old: max min median, since: 2017-05, params: "dense out tensor, dense out indices, tensor, dim, bool",
-           aten: "aten_compat::assign($0, $1, $2.$N($3, $4))"}
+        - old: max min median
+          params: dense out tensor, dense out indices, tensor, dim, bool
+          forms:
+            - {since: 2017-05, until: 2018-07, aten: "aten_compat::assign($0, $1, $2.$N($3, $4))"}
+            - {since: 2018-08, aten: "aten_compat::store($0, $1, at::atleast_1d($2).$N($3, $4))",
+               headers: ATen/ops/atleast_1d.h aten_compat/values.h}
         - headers: aten_compat/values.h
           rows:
             # TH's stepped through the indices with the stride of the values.
@@ -123,15 +144,20 @@
                aten: "aten_compat::store($0, $1, $2.sort($3, $4))"}
             - {old: topk, params: "out tensor, out indices, tensor, step, dim, bool, bool",
                given: "out tensor, out indices, tensor, step, dim, bool, step",
-               aten: "aten_compat::assign($0, $1, $2.topk($3, $4, $5, true))"}
+               aten: "aten_compat::store($0, $1, $2.topk($3, $4, $5, true))"}
 
-    - {old: cat, params: "out tensor, tensor, tensor, int", aten: "aten_compat::cat($0, {$1, $2}, $3)",
-       headers: aten_compat/values.h}
-    - {old: catArray, params: "out tensor, tensors, step, int", headers: aten_compat/values.h,
-       aten: "aten_compat::cat($0, at::TensorList($1, $2), $3)"}
+    - headers: aten_compat/values.h
+      rows:
+        - {old: cat, until: 2018-07, params: "out tensor, tensor, tensor, int", aten: "aten_compat::cat($0, {$1, $2}, $3)"}
+        - {old: catArray, until: 2018-07, params: "out tensor, tensors, step, int",
+           aten: "aten_compat::cat($0, at::TensorList($1, $2), $3)"}
+        - {old: cat, since: 2018-08, params: "out tensor, tensor, tensor, dim", aten: "aten_compat::join($0, {$1, $2}, $3)"}
+        - {old: catArray, since: 2018-08, params: "out tensor, tensors, step, dim",
+           aten: "aten_compat::join($0, at::TensorList($1, $2), $3)"}
     - {old: tril, until: 2018-07, params: "tensor, tensor, long", aten: "aten_compat::assign($0, $1.tril($2))"}
     - {old: triu, params: "tensor, tensor, long", aten: "aten_compat::assign($0, $1.triu($2))"}
-    - {old: diag, params: "out tensor, tensor, int", aten: "aten_compat::assign($0, $1.diag($2))"}
+    - {old: diag, params: "out tensor, tensor, int", aten: "aten_compat::assign($0, at::atleast_1d($1).diag($2))",
+       headers: ATen/ops/atleast_1d.h aten_compat/tensor.h}
 
     - caveat: indices
       rows:
@@ -143,12 +169,14 @@
         - aten: $0.$N_($1*)
           headers: ATen/core/Tensor.h
           rows:
-            - {old: indexCopy=index_copy indexAdd=index_add, params: "alike tensor, dim, 1d indices, alike tensor"}
+            - {old: indexCopy=index_copy indexAdd=index_add,
+               params: "alike 3d tensor, dim, alike 1d indices, alike 3d tensor"}
             - {old: indexFill=index_fill, params: "tensor, dim, 1d indices, real"}
             - {old: scatter scatterAdd=scatter_add, params: "alike tensor, dim, alike indices, alike tensor"}
             - {old: scatterFill=scatter, params: "tensor, dim, indices, real"}
     - {old: maskedFill, params: "tensor, mask, real", aten: "$0.masked_fill_($1.ne(0).reshape_as($0), $2)",
-       headers: ATen/core/Tensor.h}
+       headers: ATen/core/Tensor.h,
+       forms: [{until: 2018-07}, {since: 2018-08, given: "alike tensor, alike mask, real"}]}
     - {old: maskedCopy, params: "alike tensor, mask, tensor", aten: "$0.masked_scatter_($1.ne(0).reshape_as($0), $2)",
        headers: ATen/core/Tensor.h}
     - {old: maskedSelect, params: "dense out tensor, tensor, mask",

@@ -48,8 +48,9 @@ inline void resize_storage(const at::Tensor &storage, int64_t size) {
   storage.set_(storage.storage());
 }
 
+/// `from` may be longer.
 inline void copy_storage(const at::Tensor &to, const at::Tensor &from) {
-  aten_compat::copy(storage_of(to), storage_of(from));
+  storage_of(to).copy_(storage_of(from).narrow(0, 0, storage_size(to)));
 }
 
 namespace detail {

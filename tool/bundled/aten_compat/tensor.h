@@ -211,7 +211,10 @@ inline void assign(const at::Tensor &values, const at::Tensor &indices,
 
 /// As `assign`, but an `out` with as many elements keeps its shape.
 inline void refill(const at::Tensor &out, const at::Tensor &values) {
-  assign(out, out.numel() == values.numel() ? values.reshape_as(out) : values);
+  if (out.numel() == values.numel())
+    out.copy_(values.reshape_as(out));
+  else
+    assign(out, values);
 }
 
 /// With no columns it is square.

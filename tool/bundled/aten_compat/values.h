@@ -48,11 +48,9 @@ inline at::Tensor clamp(const at::Tensor &tensor, const at::Scalar &low, const a
 /// last.
 inline void cat(const at::Tensor &out, at::TensorList tensors, int64_t dim) {
   int64_t rank = std::max<int64_t>(dim + 1, 1);
-  const bool has_elements = std::any_of(tensors.begin(), tensors.end(),
-                                        [](const at::Tensor &one) { return one.numel() > 0; });
   std::vector<at::Tensor> parts;
   for (const at::Tensor &tensor : tensors)
-    if (tensor.numel() > 0 || (!has_elements && tensor.dim() > 1)) {
+    if (tensor.numel() > 0) {
       parts.push_back(tensor);
       rank = std::max(rank, tensor.dim());
     }
@@ -61,6 +59,13 @@ inline void cat(const at::Tensor &out, at::TensorList tensors, int64_t dim) {
       part = part.unsqueeze(-1);
   if (!parts.empty())
     store(out, at::cat(parts, dim < 0 ? rank - 1 : dim));
+}
+
+/// The same from PyTorch 1.0 on. It leaves `out` as it is if all the tensors are empty vectors.
+inline void join(const at::Tensor &out, at::TensorList tensors, int64_t dim) {
+  if (std::any_of(tensors.begin(), tensors.end(),
+                  [](const at::Tensor &one) { return one.numel() > 0 || one.dim() > 1; }))
+    store(out, at::cat(tensors, dim));
 }
 
 } // namespace aten_compat

@@ -28,6 +28,10 @@ inline bool same_size(const at::Tensor &a, const at::Tensor &b) {
   return old_sizes(a).equals(old_sizes(b));
 }
 
+inline bool same_values(const at::Tensor &a, const at::Tensor &b) {
+  return same_size(a, b) && aten_compat::equal(a.reshape_as(b), b);
+}
+
 inline bool has_size(const at::Tensor &tensor, const at::Tensor &sizes) {
   return old_sizes(tensor).equals(as_sizes(sizes));
 }
@@ -87,6 +91,10 @@ inline void squeeze(const at::Tensor &tensor, const at::Tensor &source) {
 
 inline void squeeze_to_scalar(const at::Tensor &tensor, const at::Tensor &source) {
   tensor.set_(either(source, tensor).squeeze());
+}
+
+inline void squeeze_to_scalar(const at::Tensor &tensor, const at::Tensor &source, int64_t dim) {
+  tensor.set_(either(source, tensor).squeeze(dim));
 }
 
 } // namespace aten_compat

@@ -47,7 +47,8 @@ int THCTensor_(isSize)(THCState *, const THCTensor *self, const THLongStorage *s
 }
 
 int THCTensor_(isSetTo)(THCState *, const THCTensor *self, const THCTensor *other) {
-  return self->storage == other->storage && self->storageOffset == other->storageOffset &&
+  return self->storage && self->storage == other->storage &&
+         self->storageOffset == other->storageOffset &&
          satisfies(Shape::of(self), Shape::of(other), other->stride);
 }
 
