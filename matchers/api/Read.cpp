@@ -41,7 +41,7 @@ std::optional<Type::Kind> kindOf(StringRef noun) {
       .Cases({"real", "power"}, Type::Real)
       .Case("accreal", Type::Accreal)
       .Case("double", Type::Double)
-      .Case("any", Type::Any)
+      .Cases({"any", "message"}, Type::Any)
       .Default(std::nullopt);
 }
 

@@ -61,7 +61,7 @@ std::vector<const Row *> Table::rowsFor(StringRef symbol, Target target) const {
 std::vector<const Row *> Table::rowsOf(StringRef rule) const {
   std::vector<const Row *> found;
   for (const Row &row : all)
-    if (row.rule == rule)
+    if (row.rule == rule && row.to())
       found.push_back(&row);
   return found;
 }

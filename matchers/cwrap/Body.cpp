@@ -1,5 +1,6 @@
 #include "matchers/cwrap/Body.h"
 
+#include "matchers/api/Table.h"
 #include "matchers/core/Expression.h"
 #include "matchers/cwrap/Excerpt.h"
 #include "matchers/cwrap/Kernels.h"
@@ -10,40 +11,9 @@
 namespace thcm::cwrap {
 namespace {
 
-struct Form {
-  /// One for each argument after the state. `Tensors` is all the rest, and a `Message` has no
-  /// format.
-  enum Slot { Any, Tensor, Tensors, Message };
-  std::vector<Slot> takes;
-  /// A pattern of Expression.h.
-  StringRef code;
-};
-using enum Form::Slot;
-
-/// What THC's calls become.
-const llvm::StringMap<Form> Calls = {
-    {"THCTensor_(resizeAs)", {{Tensor, Tensor}, "resize_like($0, $1)"}},
-    {"THCTensor_(set)", {{Tensor, Tensor}, "share_storage($0, $1)"}},
-    {"THCTensor_(nElement)", {{Tensor}, "$0.numel()"}},
-    {"THCTensor_nElement", {{Tensor}, "$0.numel()"}},
-    {"THCTensor_(isSameSizeAs)", {{Tensor, Tensor}, "$0.sizes().equals($1.sizes())"}},
-    {"THCTensor_(checkGPU)", {{Any, Tensors}, "on_current_device($1*)"}},
-    {"THCAssertSameGPU", {{Any}, "TORCH_CHECK($0, \"arguments are located on different GPUs\")"}},
-    {"THCUNN_assertSameGPU",
-     {{Any, Tensors},
-      "TORCH_CHECK(on_current_device($1*), \"arguments are located on different GPUs\")"}},
-    {"THCUNN_check_nElement", {{Tensor, Tensor}, "check_same_numel($0, $1)"}},
-    {"THCUNN_check_shape", {{Tensor, Tensor}, "check_same_sizes($0, $1)"}},
-    {"THAssert", {{Any}, "AT_ASSERT($0)"}},
-    {"THAssertMsg", {{Any, Message}, "TORCH_CHECK($0, $1)"}},
-    {"THArgCheck", {{Any, Any, Message}, "TORCH_CHECK($0, $2)"}},
-    {"THError", {{Message}, "AT_ERROR($0)"}},
-    {"THCudaCheck", {{Any}, "AT_CUDA_CHECK($0)"}}};
-
-const llvm::StringMap<StringRef> Words = {
-    {"CUTORCH_DIM_WARNING", "\"tensor too large or too many (>25) dimensions\""},
-    {"accreal", "accreal_t<scalar_t>"},
-    {"THHalf", "at::Half"}};
+std::vector<const api::Row *> rowsFor(StringRef name) {
+  return api::table().rowsFor(name, api::Target::Fork);
+}
 
 class Rewriter {
 public:
@@ -74,6 +44,15 @@ private:
     return "";
   }
 
+  /// The fork's age shows in whether it has TORCH_CHECK, which came in May 2019.
+  const api::Row *rowFor(StringRef name) const {
+    for (const api::Row *row : rowsFor(name))
+      if (row->period.contains(framework.has("TORCH_CHECK(") ? 201905 : 201904))
+        return row;
+    return nullptr;
+  }
+  static StringRef codeOf(const api::Row &row) { return row.to(api::Target::Fork)->code; }
+
   void writeSignature() {
     std::vector<std::string> parameters;
     for (const Parameter &parameter : function.parameters) {
@@ -83,7 +62,7 @@ private:
       } else if (!parameter.isState()) {
         if (parameter.type.contains('*') || parameter.type.contains("TH"))
           fail("takes a " + parameter.type);
-        StringRef type = parameter.type == "accreal" ? Words.lookup("accreal") : parameter.type;
+        StringRef type = parameter.type == "accreal" ? codeOf(*rowFor("accreal")) : parameter.type;
         parameters.push_back((type + " " + parameter.name).str());
       }
     }
@@ -132,16 +111,17 @@ private:
       return name;
     if (llvm::is_contained(tensors, name))
       return rewriteTensor(at);
-    if (Words.contains(name))
-      return Words.lookup(name).str();
+    const api::Row *row = rowFor(name);
+    if (row && row->params.empty())
+      return codeOf(*row).str();
 
     std::vector<const Definition *> own = op.reach.named(name);
     bool isCallee = llvm::any_of(own, [](auto *one) { return isOnTensors(*one); });
     std::optional<Call> call = callOf(mentionAt(*code, at));
-    if (call && (isCallee || Calls.contains(name) || pointwise::isApplyName(name))) {
+    if (call && (isCallee || row || pointwise::isApplyName(name))) {
       at = call->close;
-      if (Calls.contains(name))
-        return fillIn(Calls.at(name), *call);
+      if (row)
+        return fillIn(*row, *call);
       return isCallee ? rewriteCall(name, *call) : rewriteApply(name, *call);
     }
     if (!own.empty() && !isCallee)
@@ -202,22 +182,19 @@ private:
     return call.arg(index).str();
   }
 
-  std::string fillIn(const Form &form, const Call &call) {
+  /// The further arguments of a variadic row are like its last.
+  std::string fillIn(const api::Row &row, const Call &call) {
     size_t first = !call.args.empty() && call.arg(0) == "state";
     size_t count = call.args.size() - first;
-    if (count < form.takes.size() || (count > form.takes.size() && form.takes.back() != Tensors) ||
-        (form.takes.back() == Message && call.arg(call.args.size() - 1).contains('%')))
+    if (!row.takes(count) ||
+        (row.params.back().text == "message" && call.arg(call.args.size() - 1).contains('%')))
       return fail("passes a format, or too few arguments, to " + code->slice(call.callee));
     std::vector<std::string> operands;
     for (size_t i = 0; i < count; ++i) {
-      Form::Slot slot = form.takes[std::min(i, form.takes.size() - 1)];
-      operands.push_back(slot == Tensor || slot == Tensors ? tensor(call, first + i)
-                                                           : rewrite(call.args[first + i]));
+      bool isTensor = row.params[std::min(i, row.params.size() - 1)].kind == api::Type::Handle;
+      operands.push_back(isTensor ? tensor(call, first + i) : rewrite(call.args[first + i]));
     }
-    // Until PyTorch 1.2 the check had another name.
-    StringRef pattern = form.code;
-    bool isOld = !framework.has("TORCH_CHECK(") && pattern.consume_front("TORCH_CHECK");
-    return substitute((isOld ? "AT_CHECK" : "") + pattern.str(), operands);
+    return substitute(codeOf(row), operands);
   }
 
   /// Whether the functor is just THC's negation. On a bool that is a logical one.
@@ -267,7 +244,7 @@ private:
 bool isVocabulary(StringRef name) {
   static constexpr StringRef Names[] = {"ReadOnly",   "ReadWrite", "THCState", "THCTensor",
                                         "THCTensor_", "THNN_",     "THC_API",  "THCIndexTensor"};
-  return Calls.contains(name) || Words.contains(name) || pointwise::isApplyName(name) ||
+  return !rowsFor(name).empty() || pointwise::isApplyName(name) ||
          llvm::is_contained(Names, name) ||
          (name.starts_with("THCuda") && name.ends_with("Tensor"));
 }
