@@ -89,9 +89,10 @@
 
     - params: tensor, tensor, tensor
       forms:
-        - {when: $1 == $0, aten: $0.$N_($2.reshape_as($0))}
-        - {aten: "at::$N_out(aten_compat::resize_as($0, $1), $1, $2.reshape_as($1))",
-           headers: ATen/ops/$N.h aten_compat/tensor.h}
+        - {when: $1 == $0, aten: "$0.$N_(aten_compat::paired($2, $0))",
+           headers: aten_compat/paired.h}
+        - {aten: "at::$N_out(aten_compat::resize_as($0, $1), $1, aten_compat::paired($2, $1))",
+           headers: ATen/ops/$N.h aten_compat/paired.h aten_compat/tensor.h}
       rows:
         - {old: cmul=mul, devices: cpu}
         - {old: cmul=mul, devices: cuda, until: 2018-07}
@@ -115,9 +116,10 @@
     - params: tensor, tensor, real, tensor
       caveat: rounding
       forms:
-        - {when: $1 == $0, aten: "$0.$N_($3.reshape_as($0), $2)"}
-        - {aten: "at::$N_out(aten_compat::resize_as($0, $1), $1, $3.reshape_as($1), $2)",
-           headers: ATen/ops/$N.h aten_compat/tensor.h}
+        - {when: $1 == $0, aten: "$0.$N_(aten_compat::paired($3, $0), $2)",
+           headers: aten_compat/paired.h}
+        - {aten: "at::$N_out(aten_compat::resize_as($0, $1), $1, aten_compat::paired($3, $1), $2)",
+           headers: ATen/ops/$N.h aten_compat/paired.h aten_compat/tensor.h}
       rows:
         - {old: cadd=add csub=sub, devices: cpu}
         - {old: cadd=add csub=sub, devices: cuda, until: 2018-07}
@@ -126,15 +128,17 @@
       dtypes: floating_point
       caveat: rounding
       forms:
-        - {when: $1 == $0, aten: "$0.lerp_($2.reshape_as($0), $3)"}
-        - {aten: "at::lerp_out(aten_compat::resize_as($0, $1), $1, $2.reshape_as($1), $3)",
-           headers: ATen/ops/lerp.h aten_compat/tensor.h}
+        - {when: $1 == $0, aten: "$0.lerp_(aten_compat::paired($2, $0), $3)",
+           headers: aten_compat/paired.h}
+        - {aten: "at::lerp_out(aten_compat::resize_as($0, $1), $1, aten_compat::paired($2, $1), $3)",
+           headers: ATen/ops/lerp.h aten_compat/paired.h aten_compat/tensor.h}
     - params: out tensor, tensor, real, tensor, tensor
       caveat: rounding
       forms:
-        - {when: $1 == $0, aten: "$0.$N_($3.reshape_as($0), $4.reshape_as($0), $2)"}
-        - {aten: "at::$N_out(aten_compat::resize_as($0, $1), $1, $3.reshape_as($1), $4.reshape_as($1), $2)",
-           headers: ATen/ops/$N.h aten_compat/tensor.h}
+        - {when: $1 == $0, aten: "$0.$N_(aten_compat::paired($3, $0), aten_compat::paired($4, $0), $2)",
+           headers: aten_compat/paired.h}
+        - {aten: "at::$N_out(aten_compat::resize_as($0, $1), $1, aten_compat::paired($3, $1), aten_compat::paired($4, $1), $2)",
+           headers: ATen/ops/$N.h aten_compat/paired.h aten_compat/tensor.h}
       rows:
         - {old: addcmul}
         - {old: addcdiv, dtypes: floating_point}
@@ -157,5 +161,7 @@
       rows:
         - {old: add mul, params: "tensor, real", aten: $0.$N_($1)}
         - {old: div, params: "tensor, real", aten: $0.div_($1), caveat: rounding}
-        - {old: cadd, params: "tensor, real, tensor", aten: "$0.add_($2.reshape_as($0), $1)", caveat: rounding}
-        - {old: cmul=mul cdiv=div, params: "tensor, tensor", aten: $0.$N_($1.reshape_as($0))}
+        - {old: cadd, params: "tensor, real, tensor", aten: "$0.add_(aten_compat::paired($2, $0), $1)", caveat: rounding,
+           headers: aten_compat/paired.h}
+        - {old: cmul=mul cdiv=div, params: "tensor, tensor", aten: "$0.$N_(aten_compat::paired($1, $0))",
+           headers: aten_compat/paired.h}

@@ -77,26 +77,28 @@ void propose(RuleContext &context) {
 } // namespace
 
 static Rule callRule() {
-  return {.name = "tensor/call",
-          .summary = "Ports the functions of TH's tensors and storages to ATen's.",
-          .why = "A function that re-pointed or resized its first tensor still does, for every "
-                 "holder. Where ATen's nearest call means something else, the small headers "
-                 "of aten_compat have one with TH's meaning. A scalar is converted to the element "
-                 "type first, as it was.",
-          .before = "THCudaTensor_select(state, row, input, 0, i);\n"
-                    "THCudaTensor_cadd(state, sum, sum, 0.5f, row);",
-          .after = "aten_compat::select(row, input, 0, i);\nsum.add_(row.reshape_as(sum), 0.5f);",
-          .limits = "ATen takes a negative dimension or index, which TH refused. A function with "
-                    "no match, such as lshift, which also took floats, is reported.",
-          .handles =
-              [](StringRef name) {
-                auto operation = operationOf(name);
-                return operation ? !isRuntimeOperation(operation->first, operation->second) &&
-                                       !operation->second.starts_with("pointwiseApply") &&
-                                       !isCounting(operation->second)
-                                 : isTensorWord(name) && !kindOf(name);
-              },
-          .propose = propose};
+  return {
+      .name = "tensor/call",
+      .summary = "Ports the functions of TH's tensors and storages to ATen's.",
+      .why = "A function that re-pointed or resized its first tensor still does, for every "
+             "holder. Where ATen's nearest call means something else, the small headers "
+             "of aten_compat have one with TH's meaning. A scalar is converted to the element "
+             "type first, as it was.",
+      .before = "THCudaTensor_select(state, row, input, 0, i);\n"
+                "THCudaTensor_cadd(state, sum, sum, 0.5f, row);",
+      .after =
+          "aten_compat::select(row, input, 0, i);\nsum.add_(aten_compat::paired(row, sum), 0.5f);",
+      .limits = "ATen takes a negative dimension or index, which TH refused. A function with "
+                "no match, such as lshift, which also took floats, is reported.",
+      .handles =
+          [](StringRef name) {
+            auto operation = operationOf(name);
+            return operation ? !isRuntimeOperation(operation->first, operation->second) &&
+                                   !operation->second.starts_with("pointwiseApply") &&
+                                   !isCounting(operation->second)
+                             : isTensorWord(name) && !kindOf(name);
+          },
+      .propose = propose};
 }
 
 static const Registration Rules{callRule};

@@ -35,7 +35,7 @@ std::string textOf(const std::string &body, unsigned era = 2017) {
 TEST(Era, DecidesHowOperandsPairAndShapesEnd) {
   std::string body = "THCudaTensor_cmul(state, a, a, b); THCudaTensor_resize2d(state, c, n, 2);";
   EXPECT_THAT(textOf(body, 2017),
-              HasSubstr("a.mul_(b.reshape_as(a)); aten_compat::resize(c, n, 2);"));
+              HasSubstr("a.mul_(aten_compat::paired(b, a)); aten_compat::resize(c, n, 2);"));
   EXPECT_THAT(textOf(body, 2019), HasSubstr("aten_compat::store(a, a.mul(b)); c.resize_({n, 2});"));
 }
 
@@ -55,7 +55,7 @@ TEST(Era, ThatIsUnknownMarksOnlyTheCallsThatDependOnIt) {
 TEST(Era, Of2014HasNoStateAndWorksInPlace) {
   Ported ported = portFile("static void f(THCudaTensor *a, THCudaTensor *b) {\n"
                            "  THCudaTensor_cadd(a, 2, b);\n}\n");
-  EXPECT_THAT(ported.text("a.cpp"), HasSubstr("a.add_(b.reshape_as(a), 2);"));
+  EXPECT_THAT(ported.text("a.cpp"), HasSubstr("a.add_(aten_compat::paired(b, a), 2);"));
   EXPECT_THAT(ported.findings(), HasSubstr("code of 2014"));
 }
 
@@ -108,7 +108,7 @@ TEST(Storage, IsComparedByItsMemory) {
 TEST(Call, OnAFieldWorksInPlace) {
   EXPECT_THAT(textOf("struct { THCudaTensor *w; } layer = {a}, *p = "
                      "&layer;\nTHCudaTensor_cmul(state, p->w, p->w, b);"),
-              HasSubstr("p->w.mul_(b.reshape_as(p->w));"));
+              HasSubstr("p->w.mul_(aten_compat::paired(b, p->w));"));
 }
 
 TEST(Call, StillRefusesANegativeDimension) {

@@ -153,13 +153,10 @@ private:
     if (ROWS_YEAR < 2018 && sizes == Sizes{0} && chance(60))
       return newTensor(param.kind, nullptr, {});
     const bool isIndices = param.noun == "indices" && !param.isOut;
-    // reshape_as may change the stride of a size of 1, and ATen then refuses the view as an alias.
-    const bool isDense =
-        param.isDense || (hasAliases && std::count(sizes.begin(), sizes.end(), 1) > 0);
     const Layout layout = layoutFor(sizes,
                                     !operands.values.empty() && !param.isOut && !param.isWritten &&
                                         !isIndices && !hasAliases,
-                                    isDense);
+                                    param.isDense);
     int64_t extent = layout.offset + 2;
     for (size_t d = 0; d < sizes.size(); ++d)
       extent += std::max<int64_t>(sizes[d] - 1, 0) * layout.strides[d];
