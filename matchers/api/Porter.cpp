@@ -6,6 +6,7 @@
 #include "matchers/core/Declarations.h"
 #include "matchers/core/Expression.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace thcm::api {

@@ -2,6 +2,7 @@
 #include "matchers/cxx/Repairs.h"
 #include "matchers/tensor/Ast.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace thcm::cxx {

@@ -6,6 +6,7 @@
 #include "tool/support/Limits.h"
 #include "tool/support/Resources.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
 namespace thcm {

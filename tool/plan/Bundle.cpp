@@ -7,6 +7,7 @@
 #include "llvm/Support/Path.h"
 
 #include <filesystem>
+#include <set>
 
 namespace thcm {
 namespace {
