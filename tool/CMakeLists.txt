@@ -1,5 +1,5 @@
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-     bundled/* output/page/* reference/* verify/harness/* verify/extension/harness/*
+     bundled/* check/harness/* output/page/* reference/* verify/harness/* verify/extension/harness/*
      verify/operators/harness/*
      scripts/*.py "${PROJECT_SOURCE_DIR}/runtime/include/*")
 list(FILTER resources EXCLUDE REGEX "__pycache__")
@@ -31,7 +31,8 @@ add_custom_command(
 add_custom_target(thcm_resources DEPENDS Resources.inc ClangHeaders.inc)
 
 file(GLOB sources CONFIGURE_DEPENDS
-     apply/*.cpp census/*.cpp discover/*.cpp frontend/*.cpp output/*.cpp plan/*.cpp support/*.cpp)
+     apply/*.cpp census/*.cpp check/*.cpp discover/*.cpp frontend/*.cpp output/*.cpp plan/*.cpp
+     support/*.cpp)
 thcm_library(thcm_tool SOURCES Port.cpp ${sources} LINK thcm_rules)
 add_dependencies(thcm_tool thcm_resources)
 target_include_directories(thcm_tool PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -5,8 +5,8 @@
 #include "tool/frontend/Fork.h"
 #include "tool/frontend/Python.h"
 #include "tool/plan/Ignored.h"
-#include "tool/plan/Recheck.h"
 #include "tool/plan/Shields.h"
+#include "tool/plan/Verdict.h"
 
 namespace thcm {
 namespace {
@@ -21,21 +21,6 @@ void reportRefused(Port &port) {
     }
   if (!standIns.empty())
     port.tree = port.tree.with(standIns);
-}
-
-/// Whatever else is wrong with such a file follows from this.
-void reportCrashes(const Survey &survey, std::vector<Finding> &findings) {
-  std::map<std::string, ParseError> causes;
-  for (const auto &[job, errors] : survey.errors)
-    if (!errors.empty() && errors[0].isCrash)
-      causes.emplace(job.main, errors[0]);
-  std::erase_if(findings, [&](const Finding &finding) {
-    return finding.rule == ParseErrorRule && causes.contains(finding.file);
-  });
-  for (const auto &[path, cause] : causes)
-    findings.push_back(
-        Finding{ParseErrorRule, path}.manual(cause.message + " on this file; port it by hand" +
-                                             (cause.isTimeout ? ", or raise --timeout" : "")));
 }
 
 Error parseAndPlan(Port &port, Census &census, const Suppressions &suppressions,
@@ -54,7 +39,7 @@ Error parseAndPlan(Port &port, Census &census, const Suppressions &suppressions,
   census.settle(port.tree, seen->facts);
 
   auto parser = [&](const Drafts &drafts) { return parseDrafts(port.tree, drafts, frontend); };
-  // Each round that fails withdraws a finding, so this ends.
+  // Each round that fails withdraws a finding or learns of a header, so this ends.
   Recheck recheck(port.tree, *seen, frontend);
   std::vector<Finding> shields;
   for (bool accepted = false; !accepted;) {
@@ -73,9 +58,11 @@ Error parseAndPlan(Port &port, Census &census, const Suppressions &suppressions,
       return error;
   }
   llvm::append_range(port.findings, shields);
-  llvm::append_range(port.findings, recheck.remainingErrors(port.findings));
+  auto isToBuild = [&](const SourceFile &main) { return mustBuild(census, options.rules, main); };
+  if (Error error = giveVerdict({port.tree, port.plan, recheck, frontend, isToBuild}, port.findings,
+                                port.omitted))
+    return error;
   llvm::append_range(port.findings, ignoredNewFiles(port.tree, port.plan, port.findings));
-  reportCrashes(*seen, port.findings);
   port.facts = std::move(seen->facts);
   return Error::success();
 }

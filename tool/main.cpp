@@ -1,3 +1,4 @@
+#include "tool/check/Check.h"
 #include "tool/cli/ReportSink.h"
 #include "tool/discover/Discover.h"
 #include "tool/output/Explain.h"
@@ -16,17 +17,36 @@
 namespace thcm {
 namespace {
 
-void printReport(const Options &options, const Port &port, llvm::raw_ostream &out) {
+/// Without the summary that ends a text report.
+void printInFormat(const Options &options, const Port &port, llvm::raw_ostream &out) {
   // Beside a patch, the exact findings would only say it all again.
   bool withExact = options.command != Command::Diff || !options.report.empty();
   if (options.format == Format::Json)
     out << llvm::formatv("{0:2}\n", llvm::json::Value(jsonReport(port)));
   else if (options.format == Format::Text)
-    printTextReport(port, options.subject == "." ? "" : options.subject, withExact, out);
+    printFindings(port, options.subject == "." ? "" : options.subject, withExact, out);
   else
     printReview(
         options.format,
         {.port = port, .name = nameOfTree(options.subject), .isEstimate = options.port.quick}, out);
+}
+
+void printReport(const Options &options, const Port &port, llvm::raw_ostream &out) {
+  printInFormat(options, port, out);
+  if (options.format == Format::Text)
+    printSummary(port, out);
+}
+
+Expected<ExitStatus> checkAndReport(const Options &options, ReportSink &report) {
+  auto result = check::checkTree(options.subject, options.port);
+  if (!result)
+    return result.takeError();
+  printInFormat(options, result->port, report.stream());
+  if (options.format == Format::Text)
+    check::printSummary(*result, report.stream());
+  if (options.format != Format::Text || report.isFile())
+    check::printSummary(*result, llvm::errs());
+  return result->port.findings.empty() ? Success : Attention;
 }
 
 /// A report file is written before the port, so that a full disk stops both. It gets its name
@@ -99,8 +119,9 @@ Expected<ExitStatus> run(int argc, const char *const *argv) {
                                  options->command == Command::Diff ? llvm::errs() : llvm::outs());
   if (!report)
     return report.takeError();
-  auto status = options->command == Command::Verify ? verifyInFormat(*options, (*report)->stream())
-                                                    : portAndReport(*options, **report);
+  auto status = options->command == Command::Verify  ? verifyInFormat(*options, (*report)->stream())
+                : options->command == Command::Check ? checkAndReport(*options, **report)
+                                                     : portAndReport(*options, **report);
   if (!status)
     return status;
   if (Error error = (*report)->finish())

@@ -11,6 +11,8 @@ constexpr std::pair<StringRef, StringRef> Files[] = {
 #include "Tables.inc"
 };
 
+constexpr StringRef AnyName = "*", AnyHeader = "<*";
+
 template <typename Set>
 bool intersect(const Set &a, const Set &b) {
   return llvm::any_of(a, [&](const auto &one) { return b.contains(one); });
@@ -66,12 +68,31 @@ std::vector<const Row *> Table::rowsOf(StringRef rule) const {
   return found;
 }
 
-StringRef Table::adviceFor(StringRef name) const {
+std::optional<StringRef> Table::adviceAbout(StringRef name) const {
+  // All of `at` is in `torch` too.
+  const std::string inAten = name.starts_with("torch::") ? "at" + name.drop_front(5).str() : "";
   for (const Row &row : all)
-    if (!row.advice.empty() &&
-        llvm::cantFail(llvm::GlobPattern::create(row.symbol)).match(name.ltrim('_')))
-      return row.advice;
-  return "";
+    if (!row.advice.empty() && row.symbol != AnyName && row.symbol != AnyHeader) {
+      const llvm::GlobPattern pattern = llvm::cantFail(llvm::GlobPattern::create(row.symbol));
+      if (pattern.match(name) || pattern.match(name.ltrim('_')) ||
+          (!inAten.empty() && pattern.match(inAten)))
+        return row.advice;
+    }
+  return std::nullopt;
+}
+
+StringRef Table::adviceFor(StringRef name) const {
+  if (std::optional<StringRef> advice = adviceAbout(name))
+    return *advice;
+  auto general = bySymbol.find(name.starts_with("<") ? AnyHeader : AnyName);
+  return general == bySymbol.end() ? StringRef() : general->second.front()->advice;
+}
+
+std::vector<std::string> Table::headersOf(StringRef name) const {
+  for (const Row *row : rowsFor(name))
+    if (row->to()->code == name)
+      return row->to()->headers;
+  return {};
 }
 
 const Table &table() {

@@ -26,6 +26,10 @@ public:
   std::vector<const Row *> rowsOf(StringRef rule) const;
   /// What to write in the place of a name that no rule ports. It completes "write ...".
   StringRef adviceFor(StringRef name) const;
+  /// The same, unless the tables have only what they say of any name or any header.
+  std::optional<StringRef> adviceAbout(StringRef name) const;
+  /// Those that declare `name`, if it is still there and only needs an include.
+  std::vector<std::string> headersOf(StringRef name) const;
 
 private:
   std::deque<Row> all;

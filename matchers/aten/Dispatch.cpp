@@ -1,3 +1,5 @@
+#include "matchers/api/Porter.h"
+#include "matchers/api/Table.h"
 #include "matchers/core/Match.h"
 #include "matchers/core/Rule.h"
 
@@ -29,6 +31,19 @@ bool endsWithTypeCall(const SourceFile &file, size_t last) {
          file.spelling(last - 2) == "type" && isAccessed(file, last - 2);
 }
 
+/// Its last argument is a lambda, so the arguments stay as they are spelled.
+void portRemovedMacro(RuleContext &context, const Mention &name) {
+  const SourceFile &file = *name.file;
+  for (const api::Row *row : api::table().rowsFor(name.name)) {
+    if (!file.is(name.last + 1, tok::l_paren) || file.spelling(name.first - 1) == "define")
+      continue;
+    Finding finding = name.finding();
+    finding.replace(file.span(name.first, name.last + 1),
+                    StringRef(row->to()->code).split('$').first);
+    context.report(finding.exact("now " + api::headOf(row->to()->code)));
+  }
+}
+
 void propose(RuleContext &context) {
   std::set<Location> subjects;
   for (const Location &place : context.facts().places<DispatchOnType>())
@@ -36,6 +51,7 @@ void propose(RuleContext &context) {
   // Tokens find the usual form also where nothing compiles it.
   for (const Mention &name : context.mentions()) {
     context.dismiss(*name.file, name.range());
+    portRemovedMacro(context, name);
     if (std::optional<Call> call = callOf(name))
       for (Range arg : call->args)
         if (size_t last = name.file->tokenAt(arg.end - 1); endsWithTypeCall(*name.file, last))

@@ -27,6 +27,20 @@ bool refineGenerator(const RuleContext &, const Mention &name, Finding &finding)
   return true;
 }
 
+/// torch::jit still has a RegisterOperators, which takes a list of its own Operators.
+bool refineMoved(const RuleContext &context, const Mention &name, Finding &finding) {
+  const SourceFile &file = *name.file;
+  if (name.name == "RegisterOperators") {
+    if (finding.edits.empty() || file.spelling(name.first - 2) != "jit" ||
+        llvm::any_of(file.tokens, [&](const Token &token) {
+          return file.slice(token) == "Operator" || file.slice(token) == "OperatorGenerator";
+        }))
+      return false;
+    finding.edits.front().range = file.span(qualifierStart(file, name.first), name.last);
+  }
+  return refineRemoved(context, name, finding);
+}
+
 } // namespace
 
 static Rule checkRule() {
@@ -50,6 +64,18 @@ static Rule generatorRule() {
                      refineGenerator);
 }
 
-static const Registration Rules{checkRule, generatorRule};
+static Rule movedRule() {
+  return withRenames(
+      {.name = "aten/moved",
+       .summary = "Ports the names and headers that PyTorch has moved, renamed or removed.",
+       .why = "Each has a counterpart that does the same.",
+       .before = "static auto registry = torch::jit::RegisterOperators(\"lab::scale\", &scale);",
+       .after = "static auto registry = torch::RegisterOperators(\"lab::scale\", &scale);",
+       .limits = "A name is ported only where Clang finds no declaration of it, so `scan --quick` "
+                 "shows just the headers. Code for other versions, under a test of one, stays."},
+      refineMoved);
+}
+
+static const Registration Rules{checkRule, generatorRule, movedRule};
 
 } // namespace thcm::aten

@@ -30,10 +30,7 @@ bool needsFolder(const Tree &tree, const SourceFile &main, StringRef folder) {
 bool needsCccl(const Tree &tree, const SourceFile &main, const Target &target) {
   auto isCccl = [](StringRef flag) { return flag.contains("cccl"); };
   return main.language != Language::Cuda && llvm::none_of(target.hostFlags, isCccl) &&
-         anyInclude(tree, main, [&](const SourceFile &, const Include &include) {
-           return !tree.resolve(include) &&
-                  llvm::is_contained({"thrust", "cub", "cuda"}, include.header.split('/').first);
-         });
+         includesCccl(tree, tree.unitFor(main));
 }
 
 struct Missing {

@@ -3,6 +3,7 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 namespace thcm::build {
 
@@ -12,6 +13,22 @@ bool mayBuild(const SourceFile &python) {
   static constexpr StringRef Signs[] = {"cpp_extension", "CUDAExtension", "nvcc", "-gencode",
                                         "TORCH_CUDA_ARCH_LIST"};
   return llvm::any_of(Signs, [&](StringRef sign) { return StringRef(python.text).contains(sign); });
+}
+
+bool servesBuild(const Tree &tree, const SourceFile &python) {
+  static constexpr StringRef Signs[] = {"-std=", "-arch", "_GLIBCXX_USE_CXX11_ABI"};
+  if (llvm::none_of(Signs, [&](StringRef sign) { return StringRef(python.text).contains(sign); }))
+    return false;
+  StringRef name = path::stem(python.path);
+  const llvm::Regex import(
+      "^[ \t]*(from|import) (.*[ .,])?" +
+          llvm::Regex::escape(name == "__init__" ? path::filename(path::parent_path(python.path))
+                                                 : name) +
+          "([^A-Za-z0-9_]|$)",
+      llvm::Regex::Newline);
+  return llvm::any_of(tree.files(), [&](const SourceFile &file) {
+    return file.language == Language::Python && mayBuild(file) && import.match(file.text);
+  });
 }
 
 std::vector<Script> scriptsOf(const Tree &tree, const Facts &facts) {
@@ -76,6 +93,15 @@ std::string resolvePath(StringRef folder, StringRef relative) {
 StringRef macroDefinedBy(StringRef flag) {
   return flag.consume_front("-D") ? flag.take_until([](char c) { return c == '=' || c == '('; })
                                   : "";
+}
+
+bool includesCccl(const Tree &tree, const Unit &unit) {
+  return llvm::any_of(unit.files, [&](const SourceFile *file) {
+    return llvm::any_of(file->includes, [&](const Include &include) {
+      return !tree.resolve(include) &&
+             llvm::is_contained({"thrust", "cub", "cuda"}, include.header.split('/').first);
+    });
+  });
 }
 
 std::vector<const SourceFile *> namedSources(const Tree &tree, const Target &target) {

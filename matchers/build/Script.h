@@ -86,6 +86,8 @@ struct Target {
   /// Paths here are relative to the tree's root.
   std::vector<std::string> sources;
   bool hasUnknownSources = false, usesCuda = false;
+  /// Whether it has include folders or flags that only running the script would tell.
+  bool hasUnknownFolders = true;
   /// The -I, -D and -U flags of the host compiler and of nvcc.
   std::vector<std::string> hostFlags, deviceFlags;
   std::vector<std::string> libraries;
@@ -93,6 +95,8 @@ struct Target {
   /// The include folders that only work from the script's own folder, as they are spelled.
   std::vector<std::string> relativeIncludes;
   Slot includeSlot;
+  /// For nvcc's flags.
+  Slot deviceFlagSlot;
   /// For `verify`: a JIT call as JSON, if all that it needs is known. The root is "/tree" in it.
   std::string jitArguments;
 
@@ -101,7 +105,8 @@ struct Target {
 
   void fields(auto &visit) {
     visit(kind, name, range, sources, hasUnknownSources, usesCuda, hostFlags, deviceFlags,
-          libraries, librarySlot, relativeIncludes, includeSlot, jitArguments);
+          libraries, librarySlot, relativeIncludes, includeSlot, jitArguments, hasUnknownFolders,
+          deviceFlagSlot);
   }
 };
 
@@ -133,6 +138,8 @@ struct Script {
 
 /// Whether a Python file is worth reading as a build script.
 bool mayBuild(const SourceFile &python);
+/// Whether it holds compiler flags, and such a script imports it.
+bool servesBuild(const Tree &tree, const SourceFile &python);
 
 Script readCMake(const Tree &tree, const SourceFile &file);
 Script readShell(const Tree &tree, const SourceFile &file);
@@ -149,6 +156,9 @@ std::string resolvePath(StringRef folder, StringRef relative);
 
 /// "N" for -DN=2, and nothing for another kind of flag.
 StringRef macroDefinedBy(StringRef flag);
+
+/// Whether the unit includes Thrust, CUB or libcu++ from the toolkit.
+bool includesCccl(const Tree &tree, const Unit &unit);
 
 /// The files that a target is known to give to a compiler.
 std::vector<const SourceFile *> namedSources(const Tree &tree, const Target &target);

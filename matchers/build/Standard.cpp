@@ -68,8 +68,10 @@ Files unitsNeeding(const RuleContext &context, bool (*test)(const Need &)) {
   return mains;
 }
 
-/// Lifts the pins below `standard` that reach one of `units`, which `who` needs it in.
-void liftPins(RuleContext &context, const Files &units, unsigned standard, StringRef who) {
+/// Lifts the pins below `standard` that reach one of `units`, which `who` needs it in. Those near
+/// the units that need a later one are left for these.
+void liftPins(RuleContext &context, const Files &units, unsigned standard, StringRef who,
+              const Files &needLater = {}) {
   if (units.empty())
     return;
   const Tree &tree = context.tree();
@@ -92,6 +94,10 @@ void liftPins(RuleContext &context, const Files &units, unsigned standard, Strin
           context.isEdited(finding.where()))
         continue;
       Reach reach = reachOf(tree, scripts, script, word);
+      if (!needLater.empty() &&
+          (reach.hasDefault || llvm::none_of(reach.sources, needsIt) ||
+           llvm::any_of(reach.sources, [&](auto *source) { return needLater.contains(source); })))
+        continue;
       if (!reach.hasDefault && llvm::none_of(reach.sources, needsIt)) {
         StringRef folder = folderOf(tree, script);
         if (llvm::any_of(units, [&](auto *unit) { return isUnder(unit->path, folder); }))
@@ -128,6 +134,11 @@ void proposeForTorch(RuleContext &context) {
   for (const Unit &unit : tree.units())
     if (unit.usesTorch)
       units.insert(unit.main);
+  Files onThrust;
+  for (const Unit &unit : tree.units())
+    if (!units.contains(unit.main) && context.covers(*unit.main) && includesCccl(tree, unit))
+      onThrust.insert(unit.main);
+  liftPins(context, onThrust, RuntimeStandard, "today's Thrust", units);
   liftPins(context, units, TorchStandard, "today's PyTorch");
 }
 

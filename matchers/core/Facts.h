@@ -89,6 +89,16 @@ struct Broken {
   void fields(auto &visit) { visit(end, error); }
 };
 
+/// At the last word of a name that Clang found no declaration of.
+struct Undeclared {
+  static constexpr StringRef Kind = "undeclared";
+  /// With the namespace or the class that was searched: "cudaDeviceProp::clockRate".
+  std::string name;
+  /// For a member, what stands before its `.` or `->`.
+  std::optional<Range> object;
+  void fields(auto &visit) { visit(name, object); }
+};
+
 /// Whether the tree's own build compiles the byte at `offset`.
 bool isBuilt(const Facts &facts, const SourceFile &file, unsigned offset);
 

@@ -7,6 +7,7 @@ namespace thcm {
 
 constexpr StringRef UnportedRule = "census/unported";
 constexpr StringRef ParseErrorRule = "parse/error";
+constexpr StringRef CheckBuildRule = "check/build", CheckImportRule = "check/import";
 
 inline Rule unportedRule() {
   return {.name = UnportedRule,
@@ -20,15 +21,32 @@ inline Rule unportedRule() {
 
 inline Rule parseErrorRule() {
   return {.name = ParseErrorRule,
-          .summary = "Reports a file that Clang cannot read, or that still has an error after the "
-                     "port.",
+          .summary = "Reports a file that does not compile after the port.",
           .why = "A file whose first error is a syntax error is left as it is. After any other "
                  "error, the code that Clang did understand is ported.",
-          .limits = "Only files that reach legacy code are parsed. Name a missing header's folder "
-                    "with -I, and a missing macro with -D.",
+          .limits = "Where Clang rejects a source of an extension, GCC or nvcc decides. Name a "
+                    "missing header's folder with -I, and a missing macro with -D.",
           .scope = Scope::Everywhere,
           .selection = Selection::Always,
           .isGrave = true};
+}
+
+inline Rule checkBuildRule() {
+  return {.name = CheckBuildRule,
+          .summary = "Reports a build that fails under `thc-migrate check`.",
+          .why = "Only the tree's own build shows what its scripts and the linker do.",
+          .limits = "Each build gives its first error.",
+          .scope = Scope::Everywhere};
+}
+
+inline Rule checkImportRule() {
+  return {.name = CheckImportRule,
+          .summary = "Reports a library that does not load, or a module that does not import, "
+                     "under `thc-migrate check`.",
+          .why = "A shared library links with undefined symbols, which only its use would show.",
+          .limits = "A module that needs a GPU, or a package that is not installed, is named as "
+                    "not checked.",
+          .scope = Scope::Everywhere};
 }
 
 } // namespace thcm

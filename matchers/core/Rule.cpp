@@ -6,7 +6,8 @@ namespace thcm {
 namespace {
 
 std::vector<Rule (*)()> &registered() {
-  static std::vector<Rule (*)()> makers = {unportedRule, parseErrorRule};
+  static std::vector<Rule (*)()> makers = {unportedRule, parseErrorRule, checkBuildRule,
+                                           checkImportRule};
   return makers;
 }
 

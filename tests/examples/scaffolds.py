@@ -115,13 +115,25 @@ SCAFFOLDS = {
     "aten/dispatch": aten("at::Tensor input", top="template <typename T> void run();\n"),
     "aten/factory": aten("at::Tensor x, long channels"),
     "aten/generator": {"ops.cpp": ATEN + "@\n"},
+    "aten/moved": {
+        "ops.cpp": "#include <torch/script.h>\nat::Tensor scale(at::Tensor x);\n@\n",
+    },
     "blas/cpu": th("long m, long n, float *a, float *x, float *y"),
     "blas/cuda": thc(GEMM),
+    "build/cmake-minimum": {"CMakeLists.txt": "@\n", "ops.cpp": TH + USES_TH},
+    "build/cuda-extension": setup(
+        "from torch.utils.cpp_extension import CppExtension\n@", ATEN + "#include <cuda.h>\n"
+    ),
+    "build/cxx-abi": setup("CUDAExtension('ops', sources, @)"),
     "build/cxx-standard": setup("CUDAExtension('ops', sources, @)"),
     "build/gpu-architectures": setup(
         "CUDAExtension('ops', sources, extra_compile_args={'nvcc': [@]})"
     ),
     "build/include-folders": {**setup("@", ATEN + '#include "ops.h"\n'), "include/ops.h": ""},
+    "build/kernel-stubs": {
+        **setup("sources.append('ops.cu')\n@"),
+        "ops.cu": "template <int> __global__ void k();\n" + body("", "k<1><<<1, 1>>>();"),
+    },
     "build/link-library": setup(
         "@",
         ATEN + THC + body("THCState *state, float *x", "THCudaBlas_Sdot(state, 1, x, 1, x, 1);"),
@@ -141,6 +153,9 @@ SCAFFOLDS = {
         POINTWISE,
     ),
     "build/version-gate": setup("@\nCUDAExtension('ops', sources)"),
+    "cuda/atomic-add": {"ops.cu": ATEN + "__device__ double addByCas(double *, double);\n@\n"},
+    "cuda/renamed": aten("", name="ops.cu"),
+    "cuda/texture": {"ops.cu": ATEN + "@\n__device__ float read(int i) {\n@1\n}\n"},
     "cwrap/operator": (framework(), ["--op=equal", f"-I{REFERENCE}/fork/include"]),
     "cxx/compound-literal": c_body("long n", top="long sum(const long *values);\n"),
     "cxx/conversion": c_body("int n"),
@@ -217,6 +232,7 @@ SCAFFOLDS = {
     "include/header": {
         "ops.cu": "@\n__global__ void add(double *x) { gpuAtomicAdd(x, 1.0); }\n",
     },
+    "include/missing": {"ops.cpp": "@\n" + body("", "@1")},
     "memory/malloc": thc("char *mask, size_t bytes"),
     "memory/thrust": thc("", top="#include <THC/THCThrustAllocator.cuh>\n", name="ops.cu"),
     "modernize/name": (aten(""), ["--modernize"]),

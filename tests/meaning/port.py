@@ -1,4 +1,4 @@
-"""Ports a tree of fixtures/meaning, builds it on PyTorch and runs it."""
+"""Ports a tree of the fixtures, builds it on PyTorch and runs it."""
 
 import fcntl
 import hashlib
@@ -35,6 +35,7 @@ ENVIRONMENT = {
     "CCACHE_NOHASHDIR": "1",
     "CCACHE_SLOPPINESS": "pch_defines,time_macros,include_file_mtime,include_file_ctime",
     "CCACHE_PCH_EXTSUM": "1",
+    "PYTORCH_NVCC": f"ccache {CUDA}/bin/nvcc" if shutil.which("ccache") else f"{CUDA}/bin/nvcc",
     "CFLAGS": "-O0 -g0",
     "CXXFLAGS": "-O0 -g0",
     "TORCH_CUDA_ARCH_LIST": "9.0",
@@ -70,11 +71,13 @@ def need_gpu():
 class Tree:
     """A copy of a case. `extra` has text to add to the ends of its files."""
 
+    FIXTURES = "fixtures/meaning"
+
     def __init__(self, test, name, extra=None):
         folder = tempfile.TemporaryDirectory()
         test.addCleanup(folder.cleanup)
         self.root = Path(folder.name).resolve() / "tree"
-        self.legacy = HERE.parents[1] / "fixtures/meaning" / name
+        self.legacy = HERE.parents[1] / self.FIXTURES / name
         shutil.copytree(self.legacy, self.root)
         for path, text in (extra or {}).items():
             with (self.root / path).open("a") as file:

@@ -2,6 +2,10 @@
 #include "matchers/api/Table.h"
 #include "matchers/core/Rule.h"
 #include "tests/rows/Programs.h"
+#include "tests/support/InMemory.h"
+#include "tool/support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 #include <gmock/gmock.h>
 
@@ -99,6 +103,29 @@ TEST(EveryRow, IsRunOrSaysWhyNot) {
   for (const api::Row &row : api::table().rows())
     EXPECT_TRUE(row.replacements.empty() || run.contains(&row) || !row.unrun.empty())
         << row.place << ": give " << row.symbol << " 'params' or an 'example', or else 'unrun'";
+}
+
+TEST(EveryRemoval, HasAPortOrAdvice) {
+  const std::string list =
+      llvm::cantFail(readFile(THCM_SOURCE_DIR "/tests/rows/recorded/removals.tsv"));
+  ASSERT_FALSE(list.empty());
+  for (StringRef line : llvm::split(StringRef(list).rtrim(), '\n')) {
+    const StringRef name = line.split('\t').first;
+    EXPECT_TRUE(!api::table().rowsFor(name).empty() || api::table().adviceAbout(name))
+        << line.str();
+  }
+}
+
+TEST(EveryNameThatLacksAnInclude, CompilesWithIt) {
+  std::string code =
+      "#include <cuda_runtime.h>\nnamespace at::cuda {}\n#include <c10/macros/Macros.h>\n";
+  size_t count = 0;
+  for (const api::Row *row : api::table().rowsOf("include/missing"))
+    if (StringRef(row->symbol).contains("::"))
+      code += "namespace n" + std::to_string(++count) + " { using " + row->symbol + "; }\n";
+  const Ported ported = portOf({{"all.cu", code}});
+  EXPECT_EQ(ported.port.count(Status::Manual), 0) << ported.findings();
+  EXPECT_THAT(ported.text("all.cu"), testing::HasSubstr("#include <thrust/sort.h>"));
 }
 
 } // namespace

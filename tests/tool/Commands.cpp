@@ -97,7 +97,7 @@ TEST(Apply, PortsTheFilesBesideABrokenOneAndKeepsModesAndLinks) {
   Outcome apply = runTool(pointwise({"apply", "."}), tree.path());
   EXPECT_EQ(apply.status, 1);
   EXPECT_THAT(apply.out,
-              HasSubstr("bad.cu:6:9: manual: Clang cannot compile this file: expected expression"));
+              HasSubstr("bad.cu:6:9: manual: this file does not compile: expected expression"));
   EXPECT_THAT(tree.read()["good.cu"], HasSubstr("tensoriter::apply"));
   EXPECT_THAT(tree.read()["bad.cu"], StartsWith(Layer));
   EXPECT_EQ(fs::status(tree.path("good.cu")).permissions(), fs::perms::owner_all);

@@ -17,6 +17,7 @@ EXAMPLES:
   thc-migrate scan .                   see what there is to port
   thc-migrate diff . | less            review the port
   thc-migrate apply .                  make it
+  thc-migrate check .                  run the tree's builds on a copy, and load the results
   thc-migrate verify . --base HEAD     run the old and the new code, and compare them
   thc-migrate apply . --commit         make it as a short series of git commits
   thc-migrate apply old --out new      make it in a copy
@@ -28,9 +29,11 @@ EXIT STATUS: 0 done; 1 something is left, or differs; 2 an error; 3 verify is in
 cl::SubCommand scanCommand("scan", "Print the report, and write nothing");
 cl::SubCommand diffCommand("diff", "Print the port as a patch for 'git apply'");
 cl::SubCommand applyCommand("apply", "Port the tree, and print the report");
+cl::SubCommand checkCommand("check", "Build a copy of the tree, and load what it makes");
 cl::SubCommand verifyCommand("verify", "Build the legacy tree and its port, and compare them");
 cl::SubCommand explainCommand("explain", "List the rules, or show one");
-cl::SubCommandGroup treeCommands{&scanCommand, &diffCommand, &applyCommand, &verifyCommand};
+cl::SubCommandGroup treeCommands{&scanCommand, &diffCommand, &applyCommand, &checkCommand,
+                                 &verifyCommand};
 
 cl::OptionCategory category("Options");
 const cl::cat Ours(category);
@@ -108,6 +111,7 @@ std::optional<Command> chosenCommand() {
   for (auto [parsed, command] : {std::pair{&scanCommand, Command::Scan},
                                  {&diffCommand, Command::Diff},
                                  {&applyCommand, Command::Apply},
+                                 {&checkCommand, Command::Check},
                                  {&verifyCommand, Command::Verify},
                                  {&explainCommand, Command::Explain}})
     if (*parsed)
@@ -161,7 +165,7 @@ Expected<Options> parseOptions(int argc, const char *const *argv) {
   }
   std::optional<Command> command = chosenCommand();
   if (!command)
-    return fail("name a command: scan, diff, apply, verify or explain; see --help");
+    return fail("name a command: scan, diff, apply, check, verify or explain; see --help");
   if (*command != Command::Explain && tree.empty())
     return fail("name the tree's folder, as in 'thc-migrate scan .'");
   if (commit && !out.empty())

@@ -6,7 +6,7 @@
 
 namespace thcm {
 
-enum class Command { Scan, Diff, Apply, Verify, Explain };
+enum class Command { Scan, Diff, Apply, Check, Verify, Explain };
 enum class Device { Cuda, Cpu };
 
 struct VerifyOptions {

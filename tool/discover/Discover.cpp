@@ -29,7 +29,7 @@ public:
     auto built = ignoredButBuilt();
     if (Error error = built ? read(*built) : built.takeError())
       return error;
-    for (Paths more; !(more = asideButIncluded()).empty();)
+    for (Paths more; !(more = unreadButIncluded()).empty();)
       if (Error error = read(more))
         return error;
     llvm::sort(listing.omitted, [](auto &a, auto &b) { return a.path < b.path; });
@@ -116,6 +116,20 @@ private:
             (!kept.resolve(include) && !isLibrarys))
           found.insert(target->path);
       }
+    return found;
+  }
+
+  Paths unreadButIncluded() {
+    Paths found = asideButIncluded();
+    // <vector> is the library's, even if a file here has that name.
+    llvm::StringSet<> names;
+    for (const auto &file : files)
+      for (const Include &include : file->includes)
+        if (!include.angled || llvm::sys::path::has_extension(include.header))
+          names.insert(llvm::sys::path::filename(include.header));
+    std::erase_if(listing.others, [&](const std::string &path) {
+      return names.contains(llvm::sys::path::filename(path)) && found.insert(path).second;
+    });
     return found;
   }
 

@@ -58,8 +58,11 @@ private:
                   "'; run 'thc-migrate apply' on that folder, which first undoes it");
     fs::file_type type = entry.type();
     std::string path = joinPath(folder, name);
-    if (type == fs::file_type::regular_file && !languageOf(path))
+    if (type == fs::file_type::regular_file && !languageOf(path)) {
+      if (!aside)
+        listing.others.push_back(path);
       return Error::success();
+    }
     if (excludes.match(path))
       aside = Omission::Excluded;
     else if (ignored.contains(path))

@@ -32,6 +32,8 @@ struct Omission {
     Skipped,
     /// A source that may hold legacy code, so that it needs a `manual` finding.
     Refused,
+    /// A source that was read, but is not known to compile. The summary names it.
+    Unchecked,
   };
 
   std::string path;
@@ -41,6 +43,8 @@ struct Omission {
 
 struct Listing {
   std::vector<std::string> files;
+  /// Files with an unknown ending, which a source may include all the same.
+  std::vector<std::string> others;
   Tree::Links links;
   /// These include the ignored and the excluded files, which the build may still turn out to use.
   std::vector<Omission> omitted;

@@ -55,7 +55,7 @@ ReadFile sourceOf(const std::string &path, std::string bytes) {
   if (bytes.find('\0') != std::string::npos)
     return refuse(path,
                   "this file holds zero bytes, so it is binary or UTF-16; save it as UTF-8 text");
-  Language language = *languageOf(path);
+  Language language = languageOf(path).value_or(Language::Header);
   if ((language == Language::CMake || language == Language::Shell) &&
       StringRef(bytes).rtrim().contains('\r') && !StringRef(bytes).rtrim().contains('\n'))
     return refuse(path, "this file's lines end in CR alone, which CMake, make and the shell read "

@@ -57,6 +57,9 @@ Expected<Torch> findTorch(StringRef folder) {
               {joinPath(root, "include"), joinPath(root, "include/torch/csrc/api/include")}};
   if (!pythonHeaders.empty())
     torch.includeDirs.push_back(pythonHeaders.str());
+  if (auto builder = llvm::expectedToOptional(readFile(joinPath(root, "utils/cpp_extension.py"))))
+    if (StringRef(*builder).contains("-std=c++20"))
+      torch.standard = "c++20";
   return torch;
 }
 

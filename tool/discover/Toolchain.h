@@ -16,6 +16,8 @@ struct Torch {
   std::string root;
   /// PyTorch's headers, and Python's if there is a Python.
   std::vector<std::string> includeDirs;
+  /// What its cpp_extension gives -std.
+  std::string standard = "c++17";
 };
 
 /// The PyTorch at `folder`, or the active Python's if that is empty. It is not imported.

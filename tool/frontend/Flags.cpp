@@ -54,6 +54,7 @@ std::string findDatabase(const Tree &tree, StringRef buildDir) {
 
 // The first target that names a file wins over those that only may build it.
 void Flags::readBuildFiles(const Tree &tree, const Facts &facts) {
+  built = builtSources(tree, facts);
   std::vector<build::Script> scripts = build::scriptsOf(tree, facts);
   auto add = [&](const std::string &path, ArrayRef<std::string> flags) {
     auto [entry, isNew] = fromBuildFiles.try_emplace(path);
@@ -129,6 +130,14 @@ std::vector<std::string> Flags::of(const SourceFile &main) const {
   const auto &build = fromDatabase.contains(path) ? fromDatabase : fromBuildFiles;
   llvm::append_range(flags, build.lookup(path));
   return flags;
+}
+
+Built Flags::builtOf(const SourceFile &main) const {
+  StringRef path = pathBefore(main.path);
+  Built how = built.lookup(built.contains(main.path) ? StringRef(main.path) : path);
+  if (fromDatabase.contains(path))
+    how.certainty = std::max(how.certainty, Built::ByCommands);
+  return how;
 }
 
 std::set<std::string> Flags::macrosOf(const SourceFile &main) const {

@@ -3,6 +3,7 @@
 
 #include "matchers/core/Facts.h"
 #include "matchers/core/Tree.h"
+#include "tool/frontend/Built.h"
 #include "tool/support/Error.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -33,6 +34,7 @@ public:
   bool isNamed(const SourceFile &source) const {
     return named.contains(source.path) || fromDatabase.contains(source.path);
   }
+  Built builtOf(const SourceFile &main) const;
 
 private:
   void readBuildFiles(const Tree &tree, const Facts &facts);
@@ -40,6 +42,7 @@ private:
 
   std::vector<std::string> given;
   llvm::StringSet<> named;
+  llvm::StringMap<Built> built;
   llvm::StringMap<std::vector<std::string>> fromDatabase, fromBuildFiles, otherMacros;
 };
 

@@ -58,6 +58,16 @@ void addForcedMacros(Words &command, const Conditions &forced) {
   }
 }
 
+/// PyTorch's build gives a source Python's headers, and its own copy of pybind11.
+bool includesPython(const Tree &tree, const Unit &unit) {
+  return unit.language() != Language::C && llvm::any_of(unit.files, [&](const SourceFile *file) {
+           return llvm::any_of(file->includes, [&](const Include &include) {
+             return !tree.resolve(include) &&
+                    (include.header == "Python.h" || include.header.starts_with("pybind11/"));
+           });
+         });
+}
+
 bool assumesNvcc(const Conditions &forced) {
   return llvm::any_of(forced, [](const auto &condition) {
     StringRef name = condition.first;
@@ -85,7 +95,16 @@ Words Frontend::baseCommand(const Unit &unit) const {
                         unit.usesTorch ? "-std=gnu++20" : "-std=gnu++17");
   if (language == Language::Cuda)
     llvm::append_values(words, "--cuda-host-only", "-nocudalib", "--cuda-path=" + cuda,
-                        "-D__CUDA_NO_HALF_OPERATORS__", "-D__CUDACC_EXTENDED_LAMBDA__");
+                        "-D__CUDACC_EXTENDED_LAMBDA__");
+  llvm::append_range(words, libraryFlags(unit));
+  return words;
+}
+
+Words Frontend::libraryFlags(const Unit &unit) const {
+  const Language language = unit.language();
+  Words words;
+  if (language == Language::Cuda)
+    words.emplace_back("-D__CUDA_NO_HALF_OPERATORS__");
   llvm::append_values(words, "-isystem" + cuda + "/include/cccl", "-isystem" + cuda + "/include");
   if (!unit.usesTorch)
     return words;
@@ -150,6 +169,8 @@ Error Frontend::prepare(ArrayRef<Unit> units) {
   auto built = cachedPreambles(missing, *torch, options.jobs);
   if (!built)
     return built.takeError();
+  for (const std::string &preamble : llvm::make_second_range(*built))
+    includesInPreambles[preamble] = includesIn(preamble);
   preambles.merge(*built);
   return Error::success();
 }
@@ -164,23 +185,55 @@ Expected<const HeaderNames *> Frontend::headerNames(const Unit &unit) {
   return &names->second;
 }
 
+Unit Frontend::unitOf(const Tree &tree, const Job &job) const {
+  Unit unit = tree.unitFor(tree.file(job.main));
+  unit.usesTorch |= unitFlags.builtOf(*unit.main).isByTorch && includesPython(tree, unit);
+  unit.usesTorch &= !job.forkRoot && (!tree.holdsThc() || !isConfigured(*unit.main));
+  unit.isUnderNvcc = unit.language() == Language::Cxx && assumesNvcc(job.forced);
+  return unit;
+}
+
+Expected<std::vector<Compilation>> Frontend::compile(const Tree &tree,
+                                                     ArrayRef<std::string> mains) {
+  std::vector<Unit> units;
+  for (const std::string &main : mains)
+    units.push_back(unitOf(tree, {.main = main}));
+  if (Error error = prepare(units))
+    return error;
+  auto results =
+      runIsolated("Compiling", units.size(), options.jobs, options.seconds, [&](size_t i) {
+        Words flags = libraryFlags(units[i]);
+        if (!unitFlags.builtOf(*units[i].main).isByTorch)
+          std::erase_if(flags, [](StringRef flag) { return flag.starts_with("-D__CUDA_NO_"); });
+        llvm::append_range(flags, unitFlags.of(*units[i].main));
+        return encode(thcm::compile({tree, units[i], std::move(flags), cuda,
+                                     units[i].usesTorch ? &*torch : nullptr, options.seconds}));
+      });
+  if (!results)
+    return results.takeError();
+  std::vector<Compilation> all;
+  for (const TaskResult &result : *results)
+    all.push_back(result.failure.empty() ? decode<Compilation>(result.bytes) : Compilation());
+  return all;
+}
+
 Expected<std::vector<Parsed>> Frontend::parse(StringRef activity, const Tree &tree,
                                               ArrayRef<Job> jobs, ArrayRef<Observer> observers) {
   std::vector<Unit> units;
-  for (const Job &job : jobs) {
-    Unit &unit = units.emplace_back(tree.unitFor(tree.file(job.main)));
-    unit.usesTorch &= !job.forkRoot && (!tree.holdsThc() || !isConfigured(*unit.main));
-    unit.isUnderNvcc = unit.language() == Language::Cxx && assumesNvcc(job.forced);
-  }
+  for (const Job &job : jobs)
+    units.push_back(unitOf(tree, job));
   if (Error error = prepare(units))
     return error;
   auto results = runIsolated(activity, jobs.size(), options.jobs, options.seconds, [&](size_t i) {
+    const IncludeGraph *preamble =
+        units[i].usesTorch ? &includesInPreambles.at(preambles.at(baseCommand(units[i]))) : nullptr;
     return encode(thcm::parse({.tree = tree,
                                .main = *units[i].main,
                                .command = command(tree, units[i], jobs[i]),
                                .files = treeOverlay(tree, units[i], jobs[i].forced),
                                .observers = observers,
-                               .isRealConfiguration = jobs[i].isReal}));
+                               .isRealConfiguration = jobs[i].isReal,
+                               .preamble = preamble}));
   });
   if (!results)
     return results.takeError();

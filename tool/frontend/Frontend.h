@@ -5,6 +5,7 @@
 #include "tool/frontend/Flags.h"
 #include "tool/frontend/HeaderNames.h"
 #include "tool/frontend/Parse.h"
+#include "tool/frontend/RealCompiler.h"
 #include "tool/support/Limits.h"
 
 namespace thcm {
@@ -38,6 +39,8 @@ public:
   /// One result for each job. CUDA and PyTorch are looked for only when a job needs them.
   Expected<std::vector<Parsed>> parse(StringRef activity, const Tree &tree, ArrayRef<Job> jobs,
                                       ArrayRef<Observer> observers = {});
+  /// What GCC or nvcc says of each of these sources.
+  Expected<std::vector<Compilation>> compile(const Tree &tree, ArrayRef<std::string> mains);
   /// Those of the headers that are precompiled for `unit`, which uses PyTorch.
   Expected<const HeaderNames *> headerNames(const Unit &unit);
   const Flags &flags() const { return unitFlags; }
@@ -46,7 +49,10 @@ public:
   bool isConfigured(const SourceFile &main) const;
 
 private:
+  Unit unitOf(const Tree &tree, const Job &job) const;
   Error prepare(ArrayRef<Unit> units);
+  /// The folders and macros that CUDA and PyTorch need, with any compiler.
+  std::vector<std::string> libraryFlags(const Unit &unit) const;
   std::vector<std::string> baseCommand(const Unit &unit) const;
   std::vector<std::string> command(const Tree &tree, const Unit &unit, const Job &job) const;
 
@@ -57,6 +63,7 @@ private:
   /// PyTorch's headers, precompiled for each base command.
   std::map<std::vector<std::string>, std::string> preambles;
   llvm::StringMap<HeaderNames> namesInPreambles;
+  llvm::StringMap<IncludeGraph> includesInPreambles;
 };
 
 } // namespace thcm

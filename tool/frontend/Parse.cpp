@@ -1,12 +1,16 @@
 #include "tool/frontend/Parse.h"
 
+#include "matchers/api/Table.h"
 #include "matchers/core/ParsedUnit.h"
 #include "matchers/device/Copies.h"
 #include "matchers/pointwise/ApplyFacts.h"
 #include "tool/frontend/Overlay.h"
+#include "tool/frontend/Undeclared.h"
+#include "tool/frontend/Unincluded.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -72,9 +76,17 @@ public:
     if (compiler && info.getLocation().isValid())
       errorLocs.push_back({sources().getExpansionLoc(info.getLocation()), errors.size() - 1});
     extendTrail(info.getLocation());
+    if (info.getID() == diag::err_pp_file_not_found)
+      errors.back().missingHeader = info.getArgStdStr(0);
+    if (auto undeclared = compiler ? undeclaredIn(*this, info) : std::nullopt)
+      noteUndeclared(undeclared->first, undeclared->second);
   }
 
-  void begin(CompilerInstance &instance) { compiler = &instance; }
+  void begin(CompilerInstance &instance) {
+    compiler = &instance;
+    if (request.preamble && request.isRealConfiguration)
+      unincluded.emplace(*this, *request.preamble).watch(instance.getPreprocessor());
+  }
   void entered(FileID id) {
     if (fileFor(id))
       inclusions[id];
@@ -99,13 +111,16 @@ public:
     ast().setTraversalScope(ownDecls);
     for (Observer observer : request.observers)
       observer(*this, facts);
+    // A header that was not found may be the one that includes the rest.
+    if (unincluded && llvm::all_of(errors, [](auto &error) { return error.missingHeader.empty(); }))
+      llvm::append_range(lacks, unincluded->lacks());
   }
 
   Parsed result() {
     for (ParseError &error : errors)
       if (error.trail.empty())
         error.trail.push_back({request.main.path, 0});
-    return {facts.pack(), std::move(errors)};
+    return {facts.pack(), std::move(errors), std::move(lacks)};
   }
 
 private:
@@ -122,6 +137,14 @@ private:
         known->second = tree().find(inside);
     }
     return known->second;
+  }
+
+  void noteUndeclared(const Location &place, const Undeclared &fact) {
+    errors.back().undeclared = fact.name;
+    errors.back().isSyntax = false;
+    facts.add(place, fact);
+    for (const std::string &header : api::table().headersOf(fact.name))
+      lacks.push_back({place, fact.name, header});
   }
 
   void extendTrail(SourceLocation loc) {
@@ -195,6 +218,8 @@ private:
   /// In the unit's order, once the parse has ended.
   std::vector<ErrorLoc> errorLocs;
   bool followsError = false;
+  std::optional<UnincludedFinder> unincluded;
+  std::vector<include::Lack> lacks;
   Facts facts;
 };
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "matchers/core/Rule.h"
+#include "matchers/include/Lack.h"
+#include "tool/frontend/IncludeGraph.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -22,16 +24,19 @@ struct ParseError {
   bool isCrash = false;
   /// Whether that limit was the time.
   bool isTimeout = false;
+  /// If that is the error: a name, as in `Undeclared`, or a header that was not found.
+  std::string undeclared, missingHeader;
 
-  void fields(auto &visit) { visit(message, trail, isSyntax); }
+  void fields(auto &visit) { visit(message, trail, isSyntax, undeclared, missingHeader); }
 };
 
 struct Parsed {
   /// From `Facts::pack`.
   std::string facts;
   std::vector<ParseError> errors;
+  std::vector<include::Lack> lacks;
 
-  void fields(auto &visit) { visit(facts, errors); }
+  void fields(auto &visit) { visit(facts, errors, lacks); }
 };
 
 using FileSystem = llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>;
@@ -45,6 +50,8 @@ struct ParseRequest {
   ArrayRef<Observer> observers;
   /// Whether errors are the code's own, and so leave `Broken` facts.
   bool isRealConfiguration;
+  /// That of the precompiled headers, if there are any.
+  const IncludeGraph *preamble = nullptr;
 };
 
 Parsed parse(const ParseRequest &request);

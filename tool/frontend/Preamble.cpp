@@ -22,8 +22,13 @@ namespace {
 namespace fs = llvm::sys::fs;
 
 constexpr unsigned BuildSeconds = 1800;
-/// Of the file beside a preamble that lists the names in it.
-constexpr const char *NamesEnding = ".names";
+/// Of the files beside a preamble that list the names in it, and its includes.
+constexpr const char *NamesEnding = ".names", *IncludesEnding = ".includes";
+
+struct Notes {
+  HeaderNames names;
+  IncludeGraph includes;
+};
 
 /// In CUDA, Clang lists every function for a last check of host and device calls. With that list in
 /// the preamble, each unit would load all of PyTorch.
@@ -40,8 +45,8 @@ private:
 
 class PrecompileAction final : public clang::GeneratePCHAction {
 public:
-  PrecompileAction(StringRef output, const Torch &torch, HeaderNames &names)
-      : output(output), torch(torch), names(names) {}
+  PrecompileAction(StringRef output, const Torch &torch, Notes &notes)
+      : output(output), torch(torch), notes(notes) {}
 
   bool BeginInvocation(clang::CompilerInstance &compiler) override {
     compiler.getFrontendOpts().OutputFile = output;
@@ -53,7 +58,8 @@ public:
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         StringRef file) override {
-    recordNames(compiler.getPreprocessor(), torch.root, names);
+    recordNames(compiler.getPreprocessor(), torch.root, notes.names);
+    notes.includes.record(compiler.getPreprocessor());
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<ForgetDeferredChecks>());
     consumers.push_back(GeneratePCHAction::CreateASTConsumer(compiler, file));
@@ -65,7 +71,7 @@ public:
 private:
   std::string output;
   const Torch &torch;
-  HeaderNames &names;
+  Notes &notes;
 };
 
 /// Returns the first error.
@@ -73,10 +79,11 @@ std::string precompile(std::vector<std::string> command, const std::string &outp
                        const Torch &torch) {
   command.push_back(joinPath(ReferenceRoot, "aten/preamble/preamble.h"));
   clang::TextDiagnosticBuffer diagnostics;
-  HeaderNames names;
-  runClang(command, referenceOverlay(), std::make_unique<PrecompileAction>(output, torch, names),
+  Notes notes;
+  runClang(command, referenceOverlay(), std::make_unique<PrecompileAction>(output, torch, notes),
            diagnostics);
-  if (Error error = writeFile(output + NamesEnding, encodeNames(names)))
+  if (Error error = llvm::joinErrors(writeFile(output + NamesEnding, encodeNames(notes.names)),
+                                     writeFile(output + IncludesEnding, notes.includes.encode())))
     return toString(std::move(error));
   return diagnostics.err_begin() == diagnostics.err_end() ? "" : diagnostics.err_begin()->second;
 }
@@ -85,7 +92,7 @@ std::string precompile(std::vector<std::string> command, const std::string &outp
 /// what it depends on instead: a reinstalled PyTorch or CUDA rewrites the header folders on the
 /// command.
 std::string cacheKey(ArrayRef<std::string> command, const Torch &torch) {
-  std::string key = clang::getClangFullVersion() + NamesEnding + llvm::join(command, "\n");
+  std::string key = clang::getClangFullVersion() + IncludesEnding + llvm::join(command, "\n");
   for (const Resource &resource : resourcesUnder("tool/reference/aten/preamble"))
     key += resource.text;
   key += llvm::expectedToOptional(readFile(torch.root + "/version.py")).value_or("");
@@ -98,7 +105,7 @@ std::string cacheKey(ArrayRef<std::string> command, const Torch &torch) {
 /// Clang trusts a preamble, so a damaged one would crash every parse or, worse, not crash it.
 std::string checksum(const std::string &path) {
   std::string sum;
-  for (const std::string &file : {path, path + NamesEnding}) {
+  for (const std::string &file : {path, path + NamesEnding, path + IncludesEnding}) {
     auto bytes = llvm::MemoryBuffer::getFile(file, false, /*RequiresNullTerminator=*/false);
     if (!bytes)
       return "";
@@ -167,6 +174,11 @@ cachedPreambles(const std::set<std::vector<std::string>> &commands, const Torch 
 
 HeaderNames namesIn(const std::string &preamble) {
   return decodeNames(llvm::expectedToOptional(readFile(preamble + NamesEnding)).value_or(""));
+}
+
+IncludeGraph includesIn(const std::string &preamble) {
+  return IncludeGraph::decode(
+      llvm::expectedToOptional(readFile(preamble + IncludesEnding)).value_or(""));
 }
 
 } // namespace thcm

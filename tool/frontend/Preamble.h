@@ -3,6 +3,7 @@
 
 #include "tool/discover/Toolchain.h"
 #include "tool/frontend/HeaderNames.h"
+#include "tool/frontend/IncludeGraph.h"
 
 #include <map>
 #include <set>
@@ -16,5 +17,6 @@ cachedPreambles(const std::set<std::vector<std::string>> &commands, const Torch 
 
 /// What was noted while one of those was precompiled.
 HeaderNames namesIn(const std::string &preamble);
+IncludeGraph includesIn(const std::string &preamble);
 
 } // namespace thcm

@@ -50,7 +50,7 @@ std::vector<Query> queriesFor(const Tree &tree, const std::set<std::string> &bou
     StringRef text = file.text;
     Query query{&file};
     for (auto [question, isWanted] :
-         {std::pair("build", build::mayBuild(file)),
+         {std::pair("build", build::mayBuild(file) || build::servesBuild(tree, file)),
           {"calls", mayCall(file, bound)},
           {"ffi", hasFfi && ffi::mayUseFfi(file)},
           {"setup", hasFfi && text.contains("setup(")},

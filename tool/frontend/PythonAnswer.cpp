@@ -76,6 +76,8 @@ static bool fromJSON(const json::Value &value, Target &target, json::Path path) 
          object.map("librarySlot", target.librarySlot) &&
          object.map("relativeIncludes", target.relativeIncludes) &&
          object.map("includeSlot", target.includeSlot) &&
+         object.map("hasUnknownFolders", target.hasUnknownFolders) &&
+         object.map("deviceFlagSlot", target.deviceFlagSlot) &&
          object.map("jitArguments", target.jitArguments);
 }
 

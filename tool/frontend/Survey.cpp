@@ -55,7 +55,9 @@ private:
   }
 
   bool matters(const Unit &unit) const {
-    return hasSightings(unit) || llvm::any_of(rules, [&](const Rule *rule) {
+    const bool isInModule = frontend.flags().builtOf(*unit.main).certainty == Built::InModule;
+    return (mustBuild(census, rules, *unit.main) && (isInModule || unit.usesTorch)) ||
+           hasSightings(unit) || llvm::any_of(rules, [&](const Rule *rule) {
              return rule->observe && !rule->handles && census.covers(*rule, *unit.main) &&
                     (unit.usesTorch || unit.language() != Language::Cxx);
            });
@@ -75,6 +77,7 @@ private:
       for (auto [job, one] : llvm::zip(jobs, *parsed)) {
         result.facts.merge(one.facts);
         result.errors[job] = one.errors;
+        result.lacks[job] = one.lacks;
       }
       pending.clear();
       for (auto [job, one] : llvm::zip(jobs, *parsed))
@@ -131,6 +134,12 @@ private:
 };
 
 } // namespace
+
+// A port that leaves TH's headers in, as that of --rules pointwise does, makes no such promise.
+bool mustBuild(const Census &census, const RuleSet &rules, const SourceFile &main) {
+  const Rule *rule = rules.making(Change::Headers);
+  return rule && census.covers(*rule, main);
+}
 
 Expected<Survey> survey(const Tree &tree, const Census &census, const RuleSet &rules,
                         Frontend &frontend) {

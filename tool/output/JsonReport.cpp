@@ -9,7 +9,7 @@ json::Value jsonText(StringRef bytes) {
 }
 
 json::Object jsonReport(const Port &port) {
-  json::Array findings, changed, added, moved, deleted, skipped;
+  json::Array findings, changed, added, moved, deleted, skipped, unchecked;
   for (const Finding &finding : port.findings) {
     Position position = port.tree.file(finding.file).position(finding.range.begin);
     findings.push_back(json::Object{{"rule", finding.rule},
@@ -26,7 +26,9 @@ json::Object jsonReport(const Port &port) {
       (change.isDeleted ? deleted : change.before ? changed : added).push_back(jsonText(path));
   for (const Omission &omission : port.omitted)
     if (omission.kind != Omission::Refused)
-      skipped.push_back(json::Object{{"file", jsonText(omission.path)}, {"why", omission.why}});
+      (omission.kind == Omission::Unchecked ? unchecked : skipped)
+          .push_back(
+              json::Object{{"file", jsonText(omission.path)}, {"why", jsonText(omission.why)}});
   json::Object summary;
   for (Status status : {Status::Exact, Status::Review, Status::Manual, Status::Hazard})
     summary[toString(status)] = port.count(status);
@@ -38,6 +40,7 @@ json::Object jsonReport(const Port &port) {
                       {"moved_files", std::move(moved)},
                       {"deleted_files", std::move(deleted)},
                       {"skipped_files", std::move(skipped)},
+                      {"unchecked_files", std::move(unchecked)},
                       {"suppressed", port.suppressed}};
 }
 

@@ -9,7 +9,7 @@ void tellOmissions(const Port &port) {
   for (const Omission &omission : port.omitted)
     if (omission.kind == Omission::Skipped)
       tell("note", "skipped '" + omission.path + "': " + omission.why);
-    else if (omission.kind != Omission::Refused && languageOf(omission.path) <= Language::Header)
+    else if (omission.kind < Omission::Skipped && languageOf(omission.path) <= Language::Header)
       (omission.kind == Omission::Ignored ? ignored : excluded).emplace_back(omission.path);
 
   for (const auto &[paths, why] : {std::pair{&ignored, "git ignores and the build does not name"},

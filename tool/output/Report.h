@@ -8,9 +8,10 @@ namespace thcm {
 
 enum class Format { Text, Json, Sarif, Html };
 
-/// The findings as a compiler's diagnostics, and then the summary. Paths start with `prefix`.
-void printTextReport(const Port &port, StringRef prefix, bool withExact, llvm::raw_ostream &out);
-/// The counts, and the files that change.
+/// The findings as a compiler's diagnostics. Paths start with `prefix`.
+void printFindings(const Port &port, StringRef prefix, bool withExact, llvm::raw_ostream &out);
+void printUnchecked(ArrayRef<Omission> omitted, llvm::raw_ostream &out);
+/// What was not checked, the counts, and the files that change.
 void printSummary(const Port &port, llvm::raw_ostream &out);
 
 /// docs/reports.md describes the fields.

@@ -89,7 +89,18 @@ void printFiles(const Plan &plan, llvm::raw_ostream &out) {
 
 } // namespace
 
-void printTextReport(const Port &port, StringRef prefix, bool withExact, llvm::raw_ostream &out) {
+void printUnchecked(ArrayRef<Omission> omitted, llvm::raw_ostream &out) {
+  llvm::MapVector<StringRef, std::vector<StringRef>> byCause;
+  for (const Omission &omission : omitted)
+    if (omission.kind == Omission::Unchecked)
+      byCause[omission.why].emplace_back(omission.path);
+  for (const auto &[why, paths] : byCause)
+    out << "Not checked: " << printable(paths.front())
+        << (paths.size() > 1 ? " and " + std::to_string(paths.size() - 1) + " more" : "") << " ("
+        << printable(why) << ").\n";
+}
+
+void printFindings(const Port &port, StringRef prefix, bool withExact, llvm::raw_ostream &out) {
   // What needs a person comes last, where a terminal leaves it in view.
   for (Status status : {Status::Exact, Status::Hazard, Status::Review, Status::Manual}) {
     using Key = std::tuple<StringRef, StringRef, StringRef>;
@@ -103,10 +114,10 @@ void printTextReport(const Port &port, StringRef prefix, bool withExact, llvm::r
         printRepeats(out, port.tree, group.drop_front());
     }
   }
-  printSummary(port, out);
 }
 
 void printSummary(const Port &port, llvm::raw_ostream &out) {
+  printUnchecked(port.omitted, out);
   if (port.findings.empty()) {
     out << "Nothing to port.\n";
     return;

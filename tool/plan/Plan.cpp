@@ -98,7 +98,9 @@ Tree applied(const Tree &tree, const Plan &plan) {
     StringRef now = pathAfter(plan, path);
     if (change.isDeleted || now != path)
       removed.push_back(path);
-    if (std::optional<Language> language = languageOf(now); language && !change.isDeleted)
+    std::optional<Language> language =
+        change.before && now == path ? change.before->language : languageOf(now);
+    if (language && !change.isDeleted)
       changed.push_back(std::make_shared<SourceFile>(now.str(), change.after, *language));
   }
   return tree.with(changed, removed);

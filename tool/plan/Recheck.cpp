@@ -1,13 +1,7 @@
 #include "tool/plan/Recheck.h"
 
-#include "matchers/core/PipelineRules.h"
-
 namespace thcm {
 namespace {
-
-/// In a unit whose edits cannot be withdrawn, each error is a place to mend. Later ones tend to
-/// follow from these.
-constexpr size_t MaxErrorsToMend = 10;
 
 llvm::hash_code contentsOf(const Tree &tree, const Job &job) {
   llvm::hash_code hash = llvm::hash_value(job.main);
@@ -16,20 +10,16 @@ llvm::hash_code contentsOf(const Tree &tree, const Job &job) {
   return hash;
 }
 
-/// `origins` has the old path of each file that moves.
-void mapBack(ParseError &error, const Plan &plan, const llvm::StringMap<std::string> &origins,
-             const Job &job) {
-  std::vector<Location> trail;
-  for (Location &place : error.trail) {
-    if (auto origin = origins.find(place.file); origin != origins.end())
-      place.file = origin->second;
-    auto change = plan.find(place.file);
-    if (change == plan.end())
-      trail.push_back(place);
-    else if (change->second.before)
-      trail.push_back({place.file, change->second.originalOffset(place.offset)});
-  }
-  error.trail = trail.empty() ? std::vector<Location>{{job.main, 0}} : trail;
+/// There is none for a place in a new file.
+std::optional<Location> placeBefore(const Plan &plan, const Location &place) {
+  auto change = plan.find(place.file);
+  if (change == plan.end())
+    change = llvm::find_if(plan, [&](auto &entry) { return entry.second.movedTo == place.file; });
+  if (change == plan.end())
+    return place;
+  if (!change->second.before)
+    return std::nullopt;
+  return Location{change->first, change->second.originalOffset(place.offset)};
 }
 
 /// Whether `place` is on the lines from the finding's first edit there to its last.
@@ -46,10 +36,18 @@ bool isOnEditedLines(const Tree &tree, const Finding &finding, const Location &p
 
 } // namespace
 
-Recheck::Recheck(const Tree &tree, const Survey &survey, Frontend &frontend)
+void mapBack(ParseError &error, const Plan &plan, const Job &job) {
+  std::vector<Location> trail;
+  for (const Location &place : error.trail)
+    if (std::optional<Location> before = placeBefore(plan, place))
+      trail.push_back(*before);
+  error.trail = trail.empty() ? std::vector<Location>{{job.main, 0}} : trail;
+}
+
+Recheck::Recheck(const Tree &tree, Survey &survey, Frontend &frontend)
     : tree(tree), survey(survey), frontend(frontend) {
   for (const auto &[job, errors] : survey.errors) {
-    latest[job] = {contentsOf(tree, job), errors};
+    latest[job] = {contentsOf(tree, job), errors, survey.lacks[job]};
     if (job.isReal && !errors.empty() && errors[0].isSyntax)
       vetoed.files[errors[0].trail[0].file] =
           "this file does not parse (" + errors[0].message + "); mend that and run again";
@@ -96,16 +94,12 @@ Expected<bool> Recheck::accepts(const Plan &plan, ArrayRef<Finding> findings) {
   if (tree.holdsThc())
     addEditedUnits(plan);
   Tree ported = applied(tree, plan);
-  llvm::StringMap<std::string> origins;
-  for (const auto &[path, change] : plan)
-    if (!change.movedTo.empty())
-      origins[change.movedTo] = path;
   std::vector<Job> stale, moved;
   for (auto &[job, outcome] : latest) {
     Job after = job;
     after.main = pathAfter(plan, job.main);
     if (!ported.find(after.main))
-      outcome.errors.clear();
+      outcome = {};
     else if (auto now = contentsOf(ported, after); std::exchange(outcome.contents, now) != now) {
       stale.push_back(job);
       moved.push_back(std::move(after));
@@ -116,9 +110,15 @@ Expected<bool> Recheck::accepts(const Plan &plan, ArrayRef<Finding> findings) {
     return parsed.takeError();
   for (auto [job, one] : llvm::zip(stale, *parsed)) {
     for (ParseError &error : one.errors)
-      mapBack(error, plan, origins, job);
+      mapBack(error, plan, job);
     latest[job].errors = std::move(one.errors);
+    latest[job].lacks.clear();
+    for (const include::Lack &lack : one.lacks)
+      if (std::optional<Location> use = placeBefore(plan, lack.use))
+        latest[job].lacks.push_back({*use, lack.name, lack.header});
   }
+  if (learnLacks())
+    return false;
 
   treeWide.clear();
   for (const Finding &finding : findings)
@@ -185,33 +185,23 @@ bool Recheck::blame(const Job &job, const ParseError &error, ArrayRef<Finding> f
          });
 }
 
-std::vector<Finding> Recheck::remainingErrors(ArrayRef<Finding> ports) const {
-  llvm::DenseSet<const SourceFile *> legacy;
-  for (const Finding &finding : ports)
-    if (finding.status != Status::Hazard)
-      legacy.insert(tree.find(finding.file));
-  auto hasLegacyCode = [&](const Job &job) {
-    return llvm::any_of(tree.unitFor(tree.file(job.main)).files,
-                        [&](const SourceFile *file) { return legacy.contains(file); });
-  };
-  std::map<Location, std::pair<std::string, bool>> firstErrors;
+bool Recheck::learnLacks() {
+  bool isNew = false;
   for (const auto &[job, outcome] : latest)
-    if (job.isReal && !outcome.errors.empty() && survey.errors.contains(job) && hasLegacyCode(job))
-      for (const ParseError &error :
-           ArrayRef(outcome.errors).take_front(isMovedWhole(job) ? MaxErrorsToMend : 1))
-        firstErrors.try_emplace(error.trail[0], error.message, isMovedWhole(job));
-  std::vector<Finding> findings;
-  for (const auto &[place, error] : firstErrors) {
-    const auto &[message, isPorted] = error;
-    Finding finding{ParseErrorRule, place.file, {place.offset, place.offset}};
-    findings.push_back(finding.manual(
-        (isPorted ? "Clang cannot compile the port of this file: "
-                  : "Clang cannot compile this file: ") +
-        message +
-        (tree.holdsThc() ? "; give a configured build with -p, or the -I or -D that it needs"
-                         : "; mend it, or give the -I or -D that it needs")));
-  }
-  return findings;
+    for (const include::Lack &lack : outcome.lacks)
+      if (job.isReal && lacking.emplace(lack.use.file, lack.header).second) {
+        survey.facts.add(lack.use, lack);
+        isNew = true;
+      }
+  return isNew;
+}
+
+std::map<Job, std::vector<ParseError>> Recheck::errorsLeft() const {
+  std::map<Job, std::vector<ParseError>> left;
+  for (const auto &[job, outcome] : latest)
+    if (job.isReal && !outcome.errors.empty() && survey.errors.contains(job))
+      left[job] = outcome.errors;
+  return left;
 }
 
 } // namespace thcm

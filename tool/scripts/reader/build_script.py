@@ -12,13 +12,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from evaluate import Call, Evaluator
+from slots import Slot, nvcc_slot, slot
 from source import Source, last_name
 from values import is_known, origins_of
 from word_lists import Reader, roles_in_templates
 from world import ROOT, World
-
-#: The insertions that add to a list argument. "@" stands for the new elements.
-Slot = list[dict[str, Any]]
 
 
 @dataclass
@@ -64,46 +62,6 @@ def in_tree(world: World, path: str) -> str:
     if full not in world.files and posixpath.join(ROOT, path) in world.files:
         return posixpath.normpath(path).removeprefix(ROOT + "/")
     return full[len(ROOT) + 1 :] if (full + "/").startswith(ROOT + "/") else full
-
-
-def slot(source: Source, call: ast.Call, name: str, condition: str = "") -> Slot:
-    def insert(offset: int, text: str, follows: int = 0) -> dict[str, Any]:
-        return {"offset": offset, "text": text, "follows": follows}
-
-    addition = f"[@] if {condition} else []" if condition else "[@]"
-    for keyword in call.keywords:
-        if keyword.arg != name:
-            continue
-        value = keyword.value
-        begin, end = source.span(value)
-        if isinstance(value, ast.List) and not condition:
-            if not value.elts:
-                return [insert(begin + 1, "@")]
-            last = source.span(value.elts[-1])[1]
-            if b")" not in source.data[last:end]:
-                return [insert(last, ", @")]
-        addition = f"({addition})" if condition else addition
-        if isinstance(value, ast.List):
-            return [insert(end, " + " + addition, begin)]
-        return (
-            [insert(begin, "list("), insert(end, f" or []) + {addition}", begin)]
-            if isinstance(
-                value, (ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.BinOp, ast.Tuple)
-            )
-            else []
-        )
-
-    arguments: list[ast.expr | ast.keyword] = [*call.args, *call.keywords]
-    if not arguments:
-        return []
-    final = max(arguments, key=source.span)
-    indent, end = source.indent(final), source.span(final)[1]
-    # A node's span leaves out the parentheses around it.
-    rest = source.data[end : source.span(call)[1] - 1].split(b"#")[0]
-    end += rest.rfind(b")") + 1
-    text = (", " if indent is None else ",\n" + indent) + f"{name}={addition}"
-    # Where a call gains both, its libraries come before its folders.
-    return [insert(end, text, 0 if "include" in name else source.span(call)[0])]
 
 
 def cuda_condition(source: Source, call: ast.Call) -> str | None:
@@ -205,6 +163,11 @@ def target(
             if not posixpath.isabs(path) and world.absolute(path) in world.folders - folders
         ],
         "includeSlot": slot_for(builder.includes, ""),
+        "hasUnknownFolders": not is_known([arguments.get(builder.includes), host, device])
+        or any(flag.startswith("-I/") for flag in preprocessor(host + device)),
+        "deviceFlagSlot": slot_for("extra_cuda_cflags", "")
+        if builder.kind == "jit"
+        else nvcc_slot(source, site, arguments.get("extra_compile_args")),
         "jitArguments": jit_arguments(call, builder) if builder.kind == "jit" else "",
     }
 

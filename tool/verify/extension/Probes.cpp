@@ -1,6 +1,7 @@
 #include "tool/verify/extension/Probes.h"
 
 #include "tool/output/Report.h"
+#include "tool/plan/Includes.h"
 #include "tool/verify/extension/Statements.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -40,7 +41,7 @@ public:
   }
 
   void shareEdits(const SourceFile &file, const Finding &finding) {
-    llvm::append_range(insertions[&file], finding.edits);
+    shared.push_back(finding);
     made.sharedEdits.push_back(
         jsonText(llvm::formatv("{0}:{1} needs the edit of {2} to run at all, so both sides have it",
                                file.path, file.position(finding.range.begin).line, finding.rule)
@@ -48,6 +49,14 @@ public:
   }
 
   Probes finish() {
+    std::vector<Edit> sharedEdits = includeEdits(tree, shared);
+    for (const Finding &finding : shared)
+      llvm::append_range(sharedEdits, finding.edits);
+    for (const Edit &edit : sharedEdits)
+      if (const SourceFile *file = tree.find(edit.file))
+        insertions[file].push_back(edit);
+      else
+        made.plan.emplace(edit.file, changeOf(nullptr, {edit}));
     for (auto &[file, edits] : insertions)
       made.plan.emplace(file->path, changeOf(file, std::move(edits)));
     made.count = numbers.size();
@@ -89,6 +98,7 @@ private:
   }
 
   const Tree &tree;
+  std::vector<Finding> shared;
   std::map<const SourceFile *, Statements> statements;
   llvm::DenseMap<const Statement *, size_t> numbers;
   std::map<const SourceFile *, std::vector<Edit>> insertions;

@@ -8,6 +8,10 @@
 #define AT_WARN TORCH_WARN
 #define AT_INDEX_ERROR(...) TORCH_CHECK_INDEX(false, __VA_ARGS__)
 
+#define AT_DISPATCH_ALL_TYPES_AND_HALF(...) AT_DISPATCH_ALL_TYPES_AND(at::kHalf, __VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES_AND_HALF_AND_COMPLEX(...)                                            \
+  AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND(at::kHalf, __VA_ARGS__)
+
 #define CHECK_EQ TORCH_CHECK_EQ
 #define CHECK_NE TORCH_CHECK_NE
 #define CHECK_LE TORCH_CHECK_LE

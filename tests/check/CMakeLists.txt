@@ -1,0 +1,1 @@
+thcm_test(check_tests SOURCES Check.cpp Verdict.cpp)

@@ -1,0 +1,65 @@
+// `thc-migrate check`, on modules in plain C so that they build at once.
+#include "tests/support/Cli.h"
+#include "tests/support/Scratch.h"
+#include "tool/support/Files.h"
+
+#include <gmock/gmock.h>
+
+namespace thcm::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// Its make.sh compiles an object, tries to download, and installs setup.py's module.
+Files sample() { return readTree(THCM_SOURCE_DIR "/fixtures/check/legacy"); }
+
+Outcome check(const Files &files, const Words &environment = {}) {
+  const Scratch tree;
+  tree.write(files, "a tree");
+  Outcome outcome = runTool({"check", "."}, tree.path("a tree"), environment);
+  EXPECT_EQ(tree.read("a tree"), files) << "it wrote to the tree";
+  return outcome;
+}
+
+TEST(Check, BuildsLoadsAndImports) {
+  const Outcome outcome = check(sample());
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_EQ(outcome.out,
+            "Not checked: ops/plots.py (it needs the Python module no_such_plotter).\n"
+            "Builds that pass: 2. Libraries that load: 1. Modules that import: 1. Failures: 0.\n");
+  EXPECT_THAT(outcome.err, HasSubstr("[1/1] building make.sh\n"));
+}
+
+TEST(Check, GivesEachFailureItsPlaceAndCause) {
+  std::string found;
+  for (auto [file, text] : std::initializer_list<std::pair<const char *, const char *>>{
+           {"src/twice.c", "#include <no_such_library.h>\n"},
+           {"src/module.c", "int absent(void);\nint use(void) { return absent(); }\n"},
+           {"ops/layer.py", "from torch._six import container_abcs\n"},
+           {"setup.py", "raise RuntimeError('needs an older compiler')\n"}}) {
+    Files files = sample();
+    files[file] += text;
+    const Outcome outcome = check(files);
+    EXPECT_EQ(outcome.status, 1) << outcome;
+    // In the form of the rules' findings.txt.
+    auto [place, rest] = llvm::StringRef(outcome.out).split('\n').first.split(":1: manual: ");
+    auto [message, rule] = rest.rsplit(" [");
+    found += (place + ": manual " + rule.drop_back() + ": " + message + "\n").str();
+  }
+  EXPECT_EQ(found, llvm::cantFail(readFile(THCM_SOURCE_DIR "/fixtures/check/findings.txt")));
+}
+
+TEST(Check, HonoursMaxJobs) {
+  Files files = sample();
+  files["make.sh"] += "test \"$MAX_JOBS\" = 1\n";
+  EXPECT_EQ(check(files, {"MAX_JOBS=1"}).status, 0);
+}
+
+TEST(Check, SaysWhenThereIsNothingToBuild) {
+  const Outcome outcome = check({{"notes.py", "x = 1\n"}});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("no build of native code was found"));
+}
+
+} // namespace
+} // namespace thcm::test

@@ -1,0 +1,152 @@
+"""One step of `thc-migrate check`, in the copy of a tree. The first argument names it.
+
+It exits with 0, with UNCHECKED after a line that says what this machine lacks, or as the tree's
+code does.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import importlib
+import json
+import os
+import re
+import runpy
+import signal
+import subprocess
+import sys
+from importlib.machinery import ExtensionFileLoader
+from importlib.util import module_from_spec, spec_from_loader
+from pathlib import Path
+from typing import Any, NoReturn
+from unittest import mock
+
+UNCHECKED = 73
+IMPORT_SECONDS = 300
+TREE = Path(os.environ["THCM_CHECK_TREE"])
+NEEDS_GPU = re.compile(r"NVIDIA driver|No CUDA GPUs|libcuda\.so|libnvidia-ml")
+
+
+def give_up(why: str) -> NoReturn:
+    print(why)
+    sys.exit(UNCHECKED)
+
+
+def assume_gpu() -> None:
+    """Most builds leave out their CUDA sources when they see no GPU, though nvcc needs none."""
+    import torch.utils.cpp_extension
+
+    if torch.version.cuda and not torch.cuda.is_available():
+        os.environ.setdefault("TORCH_CUDA_ARCH_LIST", "9.0")
+        mock.patch.object(torch.cuda, "is_available", lambda: True).start()
+
+
+def python(*words: str) -> None:
+    """Stands in for `python`. A setup script builds in place, whatever it was asked to install."""
+    if words[:2] == ("-m", "pip"):
+        print("thc-migrate check leaves out pip")
+        return
+    if not words or not words[0].endswith(".py"):
+        os.execv(sys.executable, [sys.executable, *words])
+    import setuptools  # type: ignore[import-untyped]
+
+    assume_gpu()
+    # setuptools' own `setup` ends in this one.
+    core = sys.modules["distutils.core"]
+    real = core.setup
+
+    def setup(**attributes: Any) -> Any:
+        return real(**{**attributes, "script_args": ["build_ext", "--inplace", "--force"]})
+
+    mock.patch.object(core, "setup", setup).start()
+    mock.patch.object(setuptools, "_install_setup_requires", create=True).start()
+    mock.patch.object(setuptools.Distribution, "fetch_build_eggs", create=True).start()
+    sys.argv = list(words)
+    sys.path[0] = os.path.dirname(os.path.abspath(words[0]))
+    runpy.run_path(words[0], run_name="__main__")
+
+
+def cmake(folder: str) -> None:
+    import torch.utils
+
+    options = [f"-DCMAKE_PREFIX_PATH={torch.utils.cmake_prefix_path}"]
+    options += [f"-D{name}_EXECUTABLE={sys.executable}" for name in ("PYTHON", "Python", "Python3")]
+    if not torch.cuda.is_available():
+        os.environ.setdefault("TORCH_CUDA_ARCH_LIST", "9.0")
+    for words in (["-S.", "-B", folder, *options], ["--build", folder]):
+        if subprocess.run(["cmake", *words]).returncode:
+            sys.exit(1)
+
+
+def jit(call: str) -> None:
+    """The call is made here, since the file that holds it may need a whole program around it."""
+    assume_gpu()
+
+    def placed(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(placed, value))
+        if isinstance(value, str):
+            return re.sub(r"^(-[IL])?/tree\b", lambda match: (match[1] or "") + str(TREE), value)
+        return value
+
+    arguments = {name: placed(value) for name, value in json.loads(call).items()}
+    getattr(sys.modules["torch.utils.cpp_extension"], arguments.pop("function"))(**arguments)
+
+
+def load(library: str) -> None:
+    importlib.import_module("torch")
+    try:
+        handle = ctypes.CDLL(library, os.RTLD_NOW)
+    except OSError as error:
+        if NEEDS_GPU.search(str(error)):
+            raise
+        sys.exit(str(error).removeprefix(library + ": "))
+    name = Path(library).name.split(".")[0]
+    # A module in a package may import its neighbours, so it is left to those that import it.
+    if hasattr(handle, f"PyInit_{name}") and not Path(library).with_name("__init__.py").exists():
+        loader = ExtensionFileLoader(name, library)
+        spec = spec_from_loader(name, loader)
+        assert spec
+        loader.exec_module(module_from_spec(spec))
+
+
+def import_file(file: str, *folders: str) -> None:
+    """`folders` are those that the builds would have installed from."""
+    path = Path(file)
+    root = path.parent
+    while (root / "__init__.py").exists() and root != TREE.parent:
+        root = root.parent
+    # With no __init__.py above it, only a relative import shows that a file is in a package.
+    depth = max(map(len, re.findall(rb"(?m)^\s*from\s+(\.+)", path.read_bytes())), default=0)
+    if depth < len(path.parents) and path.parents[depth] in root.parents:
+        root = path.parents[depth]
+    above = [str(folder) for folder in root.parents if folder.is_relative_to(TREE)]
+    sys.path[:1] = [str(root), *folders, *above]
+    sys.argv = [file]
+    importlib.import_module("torch")
+    if b"cpp_extension" in path.read_bytes():
+        assume_gpu()
+    else:
+        signal.signal(signal.SIGALRM, lambda *_: sys.exit())
+        signal.alarm(IMPORT_SECONDS)
+    name = ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+    try:
+        importlib.import_module(name)
+    except SystemExit:
+        give_up("it is a program, which runs when it is imported")
+    except ModuleNotFoundError as error:
+        top = (error.name or "").split(".")[0]
+        is_ours = any(TREE.rglob(f"{top}.*")) or any(one.is_dir() for one in TREE.rglob(top))
+        if is_ours or top in sys.modules or top in os.environ["THCM_CHECK_MODULES"].split():
+            raise
+        give_up(f"it needs the Python module {top}")
+
+
+STEPS = {step.__name__: step for step in (python, cmake, jit, load, import_file)}
+
+try:
+    STEPS[sys.argv[1]](*sys.argv[2:])
+except (OSError, RuntimeError, ImportError) as failure:
+    if NEEDS_GPU.search(str(failure)):
+        give_up("it needs a GPU")
+    raise

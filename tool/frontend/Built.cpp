@@ -1,0 +1,66 @@
+#include "tool/frontend/Built.h"
+
+#include "matchers/build/Script.h"
+#include "matchers/ffi/Module.h"
+#include "matchers/python/Facts.h"
+
+#include "llvm/Support/Path.h"
+
+namespace thcm {
+namespace {
+
+using build::Target;
+
+/// Most scripts that mention PyTorch only install or train something.
+bool compiles(const SourceFile &script, const Target &target) {
+  return target.kind != Target::Kind::Commands || !target.sources.empty() ||
+         llvm::any_of(std::array{"nvcc", "gcc", "g++", "$(cc)", "$(cxx)"}, [&](StringRef compiler) {
+           return StringRef(script.text).contains_insensitive(compiler);
+         });
+}
+
+bool isSpelledInScript(const Tree &tree, const SourceFile &source) {
+  StringRef name = llvm::sys::path::filename(source.path);
+  return llvm::any_of(tree.files(), [&](const SourceFile &file) {
+    return !file.isCode() && StringRef(file.text).contains(name);
+  });
+}
+
+} // namespace
+
+llvm::StringMap<Built> builtSources(const Tree &tree, const Facts &facts) {
+  llvm::StringMap<Built> built;
+  auto note = [&](const SourceFile &source, Built how) {
+    Built &known = built.try_emplace(source.path, how).first->second;
+    if (how.certainty > known.certainty)
+      known = how;
+  };
+  bool mayBuildAny = !facts.places<python::Unreadable>().empty();
+  for (const ffi::Module &module : ffi::modulesOf(tree, facts)) {
+    mayBuildAny |= !module.obstacle.empty();
+    for (const SourceFile *source :
+         llvm::concat<const SourceFile *const>(module.sources, module.kernels))
+      note(*source, {Built::InModule, /*isByTorch=*/true});
+  }
+  for (const build::Script &script : build::scriptsOf(tree, facts))
+    for (const Target &target : script.targets) {
+      if (!compiles(tree.file(script.path), target))
+        continue;
+      // Unlike a setup script, the file with a JIT call may be anywhere.
+      mayBuildAny |= target.kind == Target::Kind::Jit && target.hasUnknownSources;
+      const bool isByTorch = target.isBuiltByTorch();
+      for (const SourceFile *source : build::possibleSources(tree, script, target))
+        note(*source, {Built::Perhaps, isByTorch});
+      for (const SourceFile *source : build::namedSources(tree, target))
+        note(*source, {isByTorch ? Built::InModule : Built::ByCommands, isByTorch,
+                       isByTorch && !target.hasUnknownFolders});
+    }
+  mayBuildAny |= built.empty();
+  for (const Unit &unit : tree.units())
+    if (!built.contains(unit.main->path))
+      note(*unit.main,
+           {mayBuildAny || isSpelledInScript(tree, *unit.main) ? Built::Perhaps : Built::No});
+  return built;
+}
+
+} // namespace thcm
