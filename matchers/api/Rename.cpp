@@ -2,7 +2,6 @@
 
 #include "matchers/api/Porter.h"
 #include "matchers/api/Table.h"
-#include "matchers/core/Legacy.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -64,7 +63,7 @@ void propose(RuleContext &context, Refiner refine) {
   api::Porter porter(context);
   for (const Mention &name : context.mentions()) {
     const std::optional<api::Use> use = useOf(context, name);
-    if (!use || (!isLegacyName(name.name) && isForOtherVersions(context, name))) {
+    if (!use) {
       context.dismiss(*name.file, name.range());
       continue;
     }
@@ -86,9 +85,9 @@ void propose(RuleContext &context, Refiner refine) {
 
 } // namespace
 
-bool refineRemoved(const RuleContext &, const Mention &, Finding &finding) {
+bool refineRemoved(const RuleContext &context, const Mention &name, Finding &finding) {
   finding.isNeededToRun = true;
-  return true;
+  return !isForOtherVersions(context, name);
 }
 
 Rule withRenames(Rule rule, Refiner refine) {

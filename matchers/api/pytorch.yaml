@@ -104,7 +104,8 @@
               caveat: other
               note: PyTorch's global settings for cuDNN now apply, in the place of the last arguments
               aten: aten_compat::convolution_$N
-              old: cudnn_convolution_backward_input=backward_input
+              old: cudnn_convolution_backward=backward cudnn_convolution_transpose_backward=transpose_backward
+                cudnn_convolution_backward_input=backward_input
                 cudnn_convolution_backward_weight=backward_weight
                 cudnn_convolution_transpose_backward_input=transpose_backward_input
                 cudnn_convolution_transpose_backward_weight=transpose_backward_weight

@@ -6,6 +6,10 @@ namespace {
 
 constexpr StringRef OldAbi = "_GLIBCXX_USE_CXX11_ABI=0";
 
+bool servesTorch(const Tree &tree, const SourceFile &script) {
+  return StringRef(script.text).contains_insensitive("torch") || servesBuild(tree, script);
+}
+
 void propose(RuleContext &context) {
   auto setsOld = [](const SourceFile &file) { return StringRef(file.text).contains(OldAbi); };
   if (llvm::none_of(context.tree().files(), setsOld))
@@ -17,7 +21,8 @@ void propose(RuleContext &context) {
         // A script that has both flags chooses between them.
         if (!StringRef(word.text).ends_with(OldAbi) || word.range.empty() ||
             !context.covers(file) || StringRef(file.text).contains("_GLIBCXX_USE_CXX11_ABI=1") ||
-            StringRef(file.text).contains_insensitive("tensorflow"))
+            StringRef(file.text).contains_insensitive("tensorflow") ||
+            !servesTorch(context.tree(), file))
           continue;
         Finding finding{.file = script.path, .range = word.range, .isNeededToRun = true};
         finding.replace({word.range.end - 1, word.range.end}, "1");
@@ -37,7 +42,8 @@ static Rule abiRule() {
                  "and its import fails on an undefined symbol.",
           .before = "extra_compile_args=['-D_GLIBCXX_USE_CXX11_ABI=0']",
           .after = "extra_compile_args=['-D_GLIBCXX_USE_CXX11_ABI=1']",
-          .limits = "A build file that mentions TensorFlow, or has the flag both ways, keeps it.",
+          .limits = "A build file keeps the flag if it has it both ways, mentions TensorFlow, or "
+                    "has nothing to do with PyTorch.",
           .propose = propose};
 }
 

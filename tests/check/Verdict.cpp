@@ -39,6 +39,13 @@ TEST(Verdict, IsTheRealCompilers) {
   EXPECT_THAT(portOf(extension(Aten + OnlyForGcc)).findings(), IsEmpty());
 }
 
+TEST(Verdict, IsNvccsForCuda) {
+  Files files = extension(Aten);
+  files["setup.py"] += "CppExtension('device', ['k.cu'])\n";
+  files["k.cu"] = OnlyForGcc;
+  EXPECT_THAT(portOf(files).findings(), IsEmpty());
+}
+
 TEST(Verdict, PassesOverWhatOnlyClangRejectsToTheRealError) {
   EXPECT_THAT(
       portOf(extension(Aten + OnlyForGcc + "int g() { return h(); }\n")).findings(),

@@ -115,6 +115,7 @@ SCAFFOLDS = {
     "aten/dispatch": aten("at::Tensor input", top="template <typename T> void run();\n"),
     "aten/factory": aten("at::Tensor x, long channels"),
     "aten/generator": {"ops.cpp": ATEN + "@\n"},
+    "aten/index-list": aten("at::Tensor map, at::Tensor order, at::Tensor values"),
     "aten/moved": {
         "ops.cpp": "#include <torch/script.h>\nat::Tensor scale(at::Tensor x);\n@\n",
     },

@@ -139,7 +139,8 @@ Words Frontend::command(const Tree &tree, const Unit &unit, const Job &job) cons
   // Last, so that a math.h of the tree's does not hide the library's.
   for (const std::string &folder : unit.angleDirs)
     words.push_back("-idirafter" + joinPath(tree.root(), folder));
-  words.push_back("-idirafter" + joinPath(ReferenceRoot, "gcc"));
+  for (StringRef folder : {"gcc", "moved"})
+    words.push_back("-idirafter" + joinPath(ReferenceRoot, folder));
   if (!job.forkRoot)
     addReference(words, tree, unit);
   words.push_back(joinPath(tree.root(), includedPath(*unit.main)));

@@ -1,5 +1,6 @@
 #include "tool/frontend/Overlay.h"
 
+#include "matchers/api/Table.h"
 #include "tool/support/ClangHeaders.h"
 #include "tool/support/Files.h"
 
@@ -39,6 +40,10 @@ void joinLaunchBrackets(std::string &text, const SourceFile &file) {
 std::string configure(const SourceFile &file, const Conditions &forced) {
   std::string text = file.text;
   joinLaunchBrackets(text, file);
+  // Clang's own sign of CUDA is as long as nvcc's. To define that one would mislead the libraries.
+  for (const Token &token : file.tokens)
+    if (token.directive != None && file.slice(token) == "__NVCC__")
+      overwrite(text, token, "__CUDA__");
   for (const Branch &branch : file.branches) {
     auto test = file.test(branch);
     auto outcome = test ? forced.find(test->first) : forced.end();
@@ -52,6 +57,16 @@ std::string configure(const SourceFile &file, const Conditions &forced) {
     if (directive.name.starts_with("cmakedefine"))
       overwrite(text, file.span(directive), "");
   return text;
+}
+
+/// A header that has moved leads to its new place, so that the code after it is understood. One
+/// that the tree asks about first must stay missing.
+void addMovedHeaders(InMemoryFileSystem &memory, const SourceFile &file) {
+  for (const Include &include : file.includes)
+    for (const api::Row *row : api::table().rowsFor(("<" + include.header + ">").str()))
+      if (!StringRef(file.text).contains("__has_include"))
+        memory.addFile(joinPath(joinPath(ReferenceRoot, "moved"), include.header), 0,
+                       MemoryBuffer::getMemBufferCopy("#include " + row->to()->code + "\n"));
 }
 
 FileSystem overDisk(const llvm::IntrusiveRefCntPtr<InMemoryFileSystem> &memory) {
@@ -81,6 +96,8 @@ FileSystem treeOverlay(const Tree &tree, const Unit &unit, const Conditions &for
                       unit.files.contains(&file)
                           ? MemoryBuffer::getMemBufferCopy(configure(file, forced))
                           : MemoryBuffer::getMemBuffer(file.text));
+  for (const SourceFile *file : unit.files)
+    addMovedHeaders(*memory, *file);
   for (const auto &[link, target] : tree.links())
     memory->addHardLink(joinPath(tree.root(), link), joinPath(tree.root(), target));
   return overDisk(memory);

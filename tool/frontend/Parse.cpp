@@ -1,6 +1,7 @@
 #include "tool/frontend/Parse.h"
 
 #include "matchers/api/Table.h"
+#include "matchers/aten/NoOverload.h"
 #include "matchers/core/ParsedUnit.h"
 #include "matchers/device/Copies.h"
 #include "matchers/pointwise/ApplyFacts.h"
@@ -12,6 +13,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
@@ -78,6 +80,11 @@ public:
     extendTrail(info.getLocation());
     if (info.getID() == diag::err_pp_file_not_found)
       errors.back().missingHeader = info.getArgStdStr(0);
+    if (compiler && llvm::is_contained({diag::err_ovl_no_viable_function_in_call,
+                                        diag::err_ovl_no_viable_member_function_in_call},
+                                       info.getID()))
+      if (std::optional<Location> name = spelled(info.getLocation()))
+        facts.add(*name, NoOverload{});
     if (auto undeclared = compiler ? undeclaredIn(*this, info) : std::nullopt)
       noteUndeclared(undeclared->first, undeclared->second);
   }

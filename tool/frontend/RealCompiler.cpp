@@ -15,8 +15,9 @@ Words commandFor(const CompileRequest &request, StringRef copy) {
   const std::string standard = "-std=" + (request.torch ? request.torch->standard : "c++17");
   Words words = {"env", "LC_ALL=C"};
   if (language == Language::Cuda)
-    llvm::append_values(words, joinPath(request.cuda, "bin/nvcc"), "-xcu", "-c", "-o/dev/null",
-                        "-arch=sm_80", "--expt-relaxed-constexpr", "--extended-lambda", standard);
+    llvm::append_values(words, joinPath(request.cuda, "bin/nvcc"), "-x=cu", "-c",
+                        "-o=" + joinPath(copy, "unit.o"), "-arch=sm_80", "--expt-relaxed-constexpr",
+                        "--extended-lambda", standard);
   else if (language == Language::Cxx)
     llvm::append_values(words, "g++", "-xc++", "-fsyntax-only", "-fopenmp", standard);
   else

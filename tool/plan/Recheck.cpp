@@ -174,11 +174,17 @@ bool Recheck::blame(const Job &job, const ParseError &error, ArrayRef<Finding> f
   if (!job.isReal)
     return false;
   Unit unit = tree.unitFor(tree.file(job.main));
-  return withdraw([&](const Finding &finding) { return finding.file == error.trail[0].file; }) ||
-         withdraw([&](const Finding &finding) {
+  // What mends one error may uncover another, and the code would not compile without it either.
+  auto withdrawAfar = [&](auto isSuspect) {
+    return withdraw(
+        [&](const Finding &finding) { return !finding.isNeededToRun && isSuspect(finding); });
+  };
+  return withdrawAfar(
+             [&](const Finding &finding) { return finding.file == error.trail[0].file; }) ||
+         withdrawAfar([&](const Finding &finding) {
            return unit.files.contains(tree.find(finding.file));
          }) ||
-         withdraw([&](const Finding &finding) {
+         withdrawAfar([&](const Finding &finding) {
            return wasClean && llvm::any_of(finding.edits, [&](const Edit &edit) {
                     return unit.files.contains(tree.find(edit.file));
                   });

@@ -4,6 +4,8 @@
 #include "matchers/core/Legacy.h"
 #include "matchers/core/PipelineRules.h"
 
+#include "llvm/Support/Path.h"
+
 namespace thcm {
 namespace {
 
@@ -68,17 +70,24 @@ private:
     const Built built = request.frontend.flags().builtOf(*unit.main);
     const ParseError &first = errors.front();
     const bool mustBuild = request.mustBuild(*unit.main) && built.certainty != Built::No;
-    if (!has(touched) && !first.isCrash) {
-      if (!mustBuild)
-        return;
-      const bool isOurs = unit.usesTorch || built.certainty == Built::InModule;
-      if (!isOurs || (!first.missingHeader.empty() && !built.hasKnownFolders &&
-                      isFromElsewhere(first.missingHeader)))
-        return omitted.push_back({job.main, Omission::Unchecked, first.message});
-    }
+    const bool isOurs = has(touched) || unit.usesTorch || built.certainty == Built::InModule;
+    if (!first.isCrash && !has(touched) && !mustBuild)
+      return;
+    if (!first.isCrash && mustBuild && (!isOurs || mayComeLater(first.missingHeader, built)))
+      return omitted.push_back({job.main, Omission::Unchecked, first.message});
     failures.push_back(
         {job, errors,
          mustBuild && !has(waiting) && first.missingHeader.empty() && !first.isTimeout});
+  }
+
+  /// Whether the build may have a header that is not found: in a folder that only running it would
+  /// tell, or from a script that writes it.
+  bool mayComeLater(StringRef header, const Built &built) const {
+    auto names = [name = llvm::sys::path::filename(header)](const SourceFile &file) {
+      return !file.isCode() && StringRef(file.text).contains(name);
+    };
+    return !header.empty() && isFromElsewhere(header) &&
+           (!built.hasKnownFolders || llvm::any_of(tree.files(), names));
   }
 
   /// Units that have the same errors, from a header that they share, get one answer.

@@ -6,6 +6,8 @@
 #include <ATen/ops/convolution.h>
 #include <ATen/ops/convolution_backward.h>
 
+#include <array>
+#include <tuple>
 #include <vector>
 
 namespace aten_compat {
@@ -57,6 +59,28 @@ convolution_transpose_backward_weight(at::IntArrayRef weight_size, const at::Ten
                                       int64_t groups, bool, bool, bool = true) {
   return detail::convolution_gradient<1>(input, grad, grad.new_empty({1}).expand(weight_size),
                                          padding, stride, dilation, groups);
+}
+
+/// The gradients of the input and of the weight, as far as `wanted`.
+inline std::tuple<at::Tensor, at::Tensor>
+convolution_backward(const at::Tensor &input, const at::Tensor &grad, const at::Tensor &weight,
+                     at::IntArrayRef padding, at::IntArrayRef stride, at::IntArrayRef dilation,
+                     int64_t groups, bool, bool, bool, std::array<bool, 2> wanted) {
+  const std::vector<int64_t> output_padding(padding.size(), 0);
+  const auto all =
+      at::convolution_backward(grad, input, weight, {}, stride, padding, dilation, false,
+                               output_padding, groups, {wanted[0], wanted[1], false});
+  return {std::get<0>(all), std::get<1>(all)};
+}
+
+inline std::tuple<at::Tensor, at::Tensor> convolution_transpose_backward(
+    const at::Tensor &input, const at::Tensor &grad, const at::Tensor &weight,
+    at::IntArrayRef padding, at::IntArrayRef output_padding, at::IntArrayRef stride,
+    at::IntArrayRef dilation, int64_t groups, bool, bool, bool, std::array<bool, 2> wanted) {
+  const auto all =
+      at::convolution_backward(grad, input, weight, {}, stride, padding, dilation, true,
+                               output_padding, groups, {wanted[0], wanted[1], false});
+  return {std::get<0>(all), std::get<1>(all)};
 }
 
 } // namespace aten_compat

@@ -8,6 +8,16 @@
 #define AT_WARN TORCH_WARN
 #define AT_INDEX_ERROR(...) TORCH_CHECK_INDEX(false, __VA_ARGS__)
 
+// Clang would skip the whole declaration after one of these.
+#define CAFFE2_API TORCH_API
+#define AT_CUDA_API TORCH_CUDA_CPP_API
+#define TORCH_CUDA_API TORCH_CUDA_CPP_API
+#define C10_NORETURN [[noreturn]]
+#define C10_HOST_CONSTEXPR constexpr
+#define C10_HOST_CONSTEXPR_VAR constexpr
+#define C10_CPP14_HOST_CONSTEXPR constexpr
+#define AT_CPP14_CONSTEXPR constexpr
+
 #define AT_DISPATCH_ALL_TYPES_AND_HALF(...) AT_DISPATCH_ALL_TYPES_AND(at::kHalf, __VA_ARGS__)
 #define AT_DISPATCH_ALL_TYPES_AND_HALF_AND_COMPLEX(...)                                            \
   AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND(at::kHalf, __VA_ARGS__)
