@@ -25,3 +25,19 @@ endforeach()
 file(CONFIGURE OUTPUT api/Tables.inc CONTENT "@rows@" @ONLY)
 set_source_files_properties(api/Table.cpp PROPERTIES
                             INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/api")
+
+# So does the docstring of each rule that is written in Python.
+file(GLOB scripted CONFIGURE_DEPENDS python/rules/*.py)
+set(rows "")
+foreach(path IN LISTS scripted)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+  cmake_path(GET path STEM name)
+  string(REPLACE "_" "-" name "${name}")
+  file(READ "${path}" text OFFSET 4)
+  string(FIND "${text}" "\"\"\"" end)
+  string(SUBSTRING "${text}" 0 ${end} text)
+  string(APPEND rows "{\"python/${name}\", R\"doc(${text})doc\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT python/Docstrings.inc CONTENT "@rows@" @ONLY)
+set_source_files_properties(python/Scripted.cpp PROPERTIES
+                            INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/python")

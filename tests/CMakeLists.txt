@@ -12,6 +12,20 @@ function(thcm_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
 
+# One test for each method of a file's class. They run on the Python that has PyTorch.
+function(thcm_unittest suite file)
+  set(cases "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${cases}")
+  file(STRINGS "${cases}" methods REGEX "^    def test_")
+  list(TRANSFORM methods REPLACE "^    def test_([a-z0-9_]+).*" "\\1")
+  foreach(name IN LISTS methods)
+    add_test(NAME ${suite}.${name} COMMAND python -B "${cases}" ${suite}.test_${name})
+    set_tests_properties(${suite}.${name} PROPERTIES
+      ENVIRONMENT "THCM_PROGRAM=$<TARGET_FILE:thc-migrate>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/meaning"
+      SKIP_REGULAR_EXPRESSION "OK \\(skipped")
+  endforeach()
+endfunction()
+
 # The runtime's tests are added by the runtime, so that they build with no Clang.
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 list(FILTER suites EXCLUDE REGEX "/runtime/CMakeLists.txt$")

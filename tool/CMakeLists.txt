@@ -1,7 +1,9 @@
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
      bundled/* check/harness/* output/page/* reference/* verify/harness/* verify/extension/harness/*
      verify/operators/harness/*
-     scripts/*.py "${PROJECT_SOURCE_DIR}/runtime/include/*")
+     scripts/*.py "${PROJECT_SOURCE_DIR}/matchers/python/*.py"
+     "${PROJECT_SOURCE_DIR}/matchers/python/*.in" "${PROJECT_SOURCE_DIR}/matchers/python/*.yaml"
+     "${PROJECT_SOURCE_DIR}/runtime/include/*")
 list(FILTER resources EXCLUDE REGEX "__pycache__")
 list(JOIN resources "\n" resource_lines)
 file(CONFIGURE OUTPUT resources.txt CONTENT "${resource_lines}\n")

@@ -25,7 +25,7 @@ void reportRefused(Port &port) {
 
 Error parseAndPlan(Port &port, Census &census, const Suppressions &suppressions,
                    const PortOptions &options) {
-  auto python = readPython(port.tree);
+  auto python = readPython(port.tree, options.rules.getArrayRef());
   if (!python)
     return python.takeError();
   auto flags = Flags::load(port.tree, options.frontend.flags, *python);

@@ -11,7 +11,14 @@ std::vector<Rule (*)()> &registered() {
   return makers;
 }
 
+std::vector<ArrayRef<Rule> (*)()> &registeredLists() {
+  static std::vector<ArrayRef<Rule> (*)()> makers;
+  return makers;
+}
+
 } // namespace
+
+Registration::Registration(ArrayRef<Rule> (*maker)()) { registeredLists().push_back(maker); }
 
 Registration::Registration(std::initializer_list<Rule (*)()> makers) {
   llvm::append_range(registered(), makers);
@@ -22,6 +29,8 @@ ArrayRef<Rule> allRules() {
     std::vector<Rule> all;
     for (auto make : registered())
       all.push_back(make());
+    for (auto make : registeredLists())
+      llvm::append_range(all, make());
     llvm::sort(all, [](const Rule &a, const Rule &b) { return a.name < b.name; });
     return all;
   }();

@@ -64,6 +64,8 @@ enum class Phase {
   Module,
   /// Ports the Python that uses the module.
   Python,
+  /// Gives that Python the imports that it now needs.
+  PythonImports,
   /// Gives the build what the ported code needs.
   Build,
   /// Looks for risks in the code that stays.
@@ -100,6 +102,7 @@ struct Rule {
 /// A file adds its rules to the tool by defining one of these.
 struct Registration {
   Registration(std::initializer_list<Rule (*)()> makers);
+  explicit Registration(ArrayRef<Rule> (*maker)());
 };
 
 /// In the order of their names.

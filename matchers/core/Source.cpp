@@ -26,6 +26,7 @@ std::optional<Language> languageOf(StringRef path) {
       .Cases({".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".inc", ".tpp", ".ipp", ".tcc"},
              Language::Header)
       .Case(".py", Language::Python)
+      .Cases({".pyx", ".pxd", ".pxi"}, Language::Cython)
       .Case(".cmake", Language::CMake)
       .Cases({".sh", ".bash", ".mk"}, Language::Shell)
       .Case(".yaml", Language::Yaml)

@@ -43,7 +43,7 @@ struct Position {
   unsigned line, column;
 };
 
-enum class Language { Cuda, Cxx, C, Header, Python, CMake, Shell, Yaml, Cwrap };
+enum class Language { Cuda, Cxx, C, Header, Python, Cython, CMake, Shell, Yaml, Cwrap };
 
 /// The language of the file at `path`, if it is one that a port may touch. Makefiles are `Shell`.
 std::optional<Language> languageOf(StringRef path);

@@ -2,12 +2,9 @@
 // A build script's own fact is build::Script.
 #pragma once
 
-#include "matchers/core/Source.h"
+#include "matchers/core/Finding.h"
 
 namespace thcm::python {
-
-/// Whether a file is worth reading for its autograd Functions.
-bool mayDefineFunction(const SourceFile &python);
 
 struct TextEdit {
   Range range;
@@ -16,19 +13,23 @@ struct TextEdit {
   void fields(auto &visit) { visit(range, text); }
 };
 
-/// An autograd Function whose `forward` is an instance method.
-struct FunctionPort {
-  static constexpr llvm::StringRef Kind = "python-function-port";
+struct ProposedEdit : Edit {
+  void fields(auto &visit) { visit(file, range, text, around, pieces); }
+};
 
-  std::string name;
+/// A finding of one of the rules in matchers/python/rules.
+struct Proposal {
+  static constexpr llvm::StringRef Kind = "python-proposal";
+
+  std::string rule;
   Range range;
-  std::vector<TextEdit> edits;
-  /// What may differ after the edits.
-  std::vector<std::string> notes;
-  /// Why there are no edits.
-  std::string obstacle;
+  Status status;
+  std::string message;
+  std::vector<ProposedEdit> edits;
+  /// Lines, such as an import, that the file gets once if any finding that needs them is ported.
+  std::vector<ProposedEdit> needs;
 
-  void fields(auto &visit) { visit(name, range, edits, notes, obstacle); }
+  void fields(auto &visit) { visit(rule, range, status, message, edits, needs); }
 };
 
 /// A call that is given the `.data` of the calling function's own tensors.

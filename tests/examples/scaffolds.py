@@ -14,6 +14,18 @@ from setuptools import setup
 from torch.utils.cpp_extension import CUDAExtension, include_paths
 sources = ['ops.cpp']
 """
+#: The start of a file that is evidently old, and uses an extension.
+PYTHON = """import importlib
+import _ext
+import numpy as np
+import torch
+import torch.nn.functional as F
+from dataclasses import dataclass
+from torch.autograd import Function, Variable
+from torch.utils.ffi import _wrap_function
+"""
+PYTHON_RULES = """align-corners async-keyword data-index data-resize dataclass-default import
+index-device integer-division jit-import mask python2 renamed static-function thnn volatile"""
 #: It makes a tree one that is ported, and needs no header of PyTorch's but the tensor's.
 USES_TH = "long size_of(THFloatTensor *t) { return THFloatTensor_nElement(t); }\n"
 
@@ -254,9 +266,8 @@ SCAFFOLDS = {
             "layer.py": "from torch.autograd import Variable\nfrom _ext import pool as lib\n@\n",
         }
     ),
-    "python/static-function": pool(
-        **{"layer.py": "from torch.autograd import Function\n@\ny = Halve()(x)\n"}
-    ),
+    **{f"python/{name}": {"layer.py": PYTHON + "@\n"} for name in PYTHON_RULES.split()},
+    "python/cython-type": {"layer.py": PYTHON, "nms.pyx": "cimport numpy as np\n@\n"},
     "state/resource": thc(""),
     "state/stream": thc(
         "float *x, int grid, int block", top="__global__ void kernel(float *) {}\n", name="ops.cu"

@@ -31,7 +31,8 @@ Part partOf(const Port &port, StringRef path) {
     return llvm::any_of(llvm::split(path, '/'), isBundledFolder) ? Part::Headers : Part::Cxx;
   bool builds = llvm::any_of(port.findings, [&](const Finding &finding) {
     return touches(finding, path) && port.tree.find(path) &&
-           findRule(finding.rule)->phase != Phase::Python;
+           !llvm::is_contained({Phase::Python, Phase::PythonImports},
+                               findRule(finding.rule)->phase);
   });
   return language != Language::Python || builds || path.ends_with("setup.py") ? Part::Build
                                                                               : Part::Python;

@@ -34,15 +34,16 @@ Expected<std::string> findPython() {
 }
 
 Expected<Torch> findTorch(StringRef folder) {
-  // The first line keeps a torch/ in the current folder from being taken for the package.
+  // Neither the current folder nor PYTHONPATH, which may name the tree, has its code run.
   constexpr StringRef Ask = "import sys; del sys.path[0]\n"
                             "import importlib.util, os, sysconfig\n"
-                            "spec = importlib.util.find_spec('torch')\n"
                             "print(sysconfig.get_path('include'))\n"
+                            "sys.path[:0] = filter(None, os.getenv('PYTHONPATH', '').split(':'))\n"
+                            "spec = importlib.util.find_spec('torch')\n"
                             "print(os.path.dirname(spec and spec.origin or ''))";
   std::string answer;
   if (auto python = llvm::expectedToOptional(findPython()))
-    answer = llvm::expectedToOptional(outputOf({*python, "-c", Ask})).value_or("");
+    answer = llvm::expectedToOptional(outputOf({*python, "-E", "-c", Ask})).value_or("");
   auto [pythonHeaders, installed] = StringRef(answer).rtrim('\n').split('\n');
   if (folder.empty() && installed.empty())
     return fail("this tree needs PyTorch's headers, and the active Python has no PyTorch; "

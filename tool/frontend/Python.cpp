@@ -1,5 +1,7 @@
 #include "tool/frontend/Python.h"
 
+#include "matchers/core/Yaml.h"
+#include "matchers/python/Scripted.h"
 #include "tool/discover/Toolchain.h"
 #include "tool/frontend/PythonAnswer.h"
 #include "tool/support/Files.h"
@@ -7,7 +9,9 @@
 #include "tool/support/Resources.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
 
 namespace thcm {
 namespace {
@@ -40,54 +44,95 @@ struct Query {
   std::vector<StringRef> questions;
 };
 
-std::vector<Query> queriesFor(const Tree &tree, const std::set<std::string> &bound) {
+struct Request {
+  std::vector<Query> queries;
+  std::set<std::string> bound;
+  std::vector<StringRef> rules;
+};
+
+Request requestFor(const Tree &tree, ArrayRef<const Rule *> rules) {
+  Request request{.bound = boundNames(tree)};
+  if (python::usesPyTorch(tree))
+    for (const Rule &rule : python::scriptedRules())
+      if (llvm::any_of(rules, [&](const Rule *chosen) { return chosen->name == rule.name; }))
+        request.rules.push_back(rule.name);
   auto python = llvm::make_filter_range(
       tree.files(), [](const SourceFile &file) { return file.language == Language::Python; });
   bool hasFfi = !tree.holdsThc() && llvm::any_of(python, ffi::mayUseFfi);
-  bool hasFunctions = !tree.holdsThc() && llvm::any_of(python, python::mayDefineFunction);
-  std::vector<Query> queries;
   for (const SourceFile &file : python) {
     StringRef text = file.text;
     Query query{&file};
     for (auto [question, isWanted] :
          {std::pair("build", build::mayBuild(file) || build::servesBuild(tree, file)),
-          {"calls", mayCall(file, bound)},
+          {"calls", mayCall(file, request.bound)},
           {"ffi", hasFfi && ffi::mayUseFfi(file)},
           {"setup", hasFfi && text.contains("setup(")},
           {"data", hasFfi && text.contains(".data")},
-          {"functions", hasFunctions && python::mayDefineFunction(file)}})
+          {"proposals", !request.rules.empty() && json::isUTF8(file.path)}})
       if (isWanted)
         query.questions.emplace_back(question);
-    // Any file may use a Function.
-    if (hasFunctions || !query.questions.empty())
-      queries.push_back(std::move(query));
+    if (!query.questions.empty())
+      request.queries.push_back(std::move(query));
   }
-  return queries;
+  return request;
+}
+
+/// The rows of matchers/python/names.yaml. A row's `old` is always a list.
+json::Array namesIn(StringRef table) {
+  SourceFile file("names.yaml", table.str(), Language::Yaml);
+  std::vector<Fault> faults;
+  json::Array rows;
+  for (const Yaml &entry : readEntries(file, faults)) {
+    json::Object row;
+    for (const Yaml &field : entry.children)
+      row[field.key] = field.key == "old" ? json::Value(json::Array(field.words())) : field.text;
+    rows.push_back(std::move(row));
+  }
+  if (!faults.empty())
+    llvm::reportFatalInternalError("a row of names.yaml: " + StringRef(faults.front().cause));
+  return rows;
+}
+
+/// Whether the tree is a folder inside a repository, whose other code may use it.
+bool isPartOfMore(const Tree &tree) {
+  for (StringRef folder = tree.root(); !folder.empty();
+       folder = llvm::sys::path::parent_path(folder))
+    if (llvm::sys::fs::exists(folder + "/.git"))
+      return folder != tree.root();
+  return false;
 }
 
 /// Puts the reader and its input in `folder`.
-Error writeRequest(StringRef folder, const Tree &tree, ArrayRef<Query> queries,
-                   const std::set<std::string> &bound) {
-  json::Array listing, wanted;
+Error writeRequest(StringRef folder, const Tree &tree, const Request &request) {
+  json::Array listing, wanted, names;
   for (const SourceFile &file : tree.files())
     listing.push_back(utf8(file.path));
   for (const auto &[link, target] : tree.links())
     listing.push_back(utf8(link));
-  for (auto [index, query] : llvm::enumerate(queries)) {
+  for (auto [index, query] : llvm::enumerate(request.queries)) {
     wanted.push_back(json::Object{{"path", utf8(query.file->path)},
                                   {"questions", json::Array(query.questions)}});
     if (Error error = writeFile(joinPath(folder, std::to_string(index)), query.file->text))
       return error;
   }
-  for (const Resource &script : resourcesUnder("tool/scripts/reader"))
-    if (Error error = writeFile(joinPath(folder, script.path), script.text))
+  for (auto [path, text] : resourcesUnder("matchers/python")) {
+    path.consume_front("reader/");
+    if (path == "names.yaml")
+      names = namesIn(text);
+    else if (Error error = writeFile(joinPath(folder, path), text))
       return error;
-  json::Value request = json::Object{
-      {"tree", std::move(listing)}, {"bound", json::Array(bound)}, {"read", std::move(wanted)}};
-  return writeFile(joinPath(folder, "request.json"), llvm::formatv("{0}", request).str());
+  }
+  json::Value whole = json::Object{{"tree", std::move(listing)},
+                                   {"root", utf8(llvm::sys::path::filename(tree.root()).str())},
+                                   {"isPartOfMore", isPartOfMore(tree)},
+                                   {"bound", json::Array(request.bound)},
+                                   {"rules", json::Array(request.rules)},
+                                   {"names", std::move(names)},
+                                   {"read", std::move(wanted)}};
+  return writeFile(joinPath(folder, "request.json"), llvm::formatv("{0}", whole).str());
 }
 
-Expected<std::vector<PythonAnswer>> ask(StringRef folder) {
+Expected<std::vector<PythonAnswer>> runReader(StringRef folder) {
   auto python = findPython();
   if (!python)
     return python.takeError();
@@ -98,25 +143,45 @@ Expected<std::vector<PythonAnswer>> ask(StringRef folder) {
   return parsePythonAnswers(*output);
 }
 
-} // namespace
-
-Expected<Facts> readPython(const Tree &tree) {
-  Facts facts;
-  std::set<std::string> bound = boundNames(tree);
-  std::vector<Query> queries = queriesFor(tree, bound);
-  if (queries.empty())
-    return facts;
-
+/// If the reader fails, that is each file's answer.
+Expected<std::vector<PythonAnswer>> ask(const Tree &tree, const Request &request) {
+  std::vector<PythonAnswer> answers;
+  if (request.queries.empty())
+    return answers;
   auto folder = TemporaryFolder::create();
   if (!folder)
     return folder.takeError();
-  if (Error error = writeRequest(folder->path(), tree, queries, bound))
+  if (Error error = writeRequest(folder->path(), tree, request))
     return error;
+  if (Error error = runReader(folder->path()).moveInto(answers))
+    answers.assign(request.queries.size(), {.error = {1, llvm::toString(std::move(error))}});
+  return answers;
+}
 
-  std::vector<PythonAnswer> answers;
-  if (Error error = ask(folder->path()).moveInto(answers))
-    answers.assign(queries.size(), {.error = {1, llvm::toString(std::move(error))}});
-  for (auto [query, answer] : llvm::zip(queries, answers)) {
+} // namespace
+
+Expected<std::map<std::string, std::string>> syntaxErrorsIn(const Tree &tree,
+                                                            ArrayRef<const SourceFile *> files) {
+  Request request;
+  for (const SourceFile *file : files)
+    request.queries.push_back({file});
+  auto answers = ask(tree, request);
+  if (!answers)
+    return answers.takeError();
+  std::map<std::string, std::string> errors;
+  for (auto [file, answer] : llvm::zip(files, *answers))
+    if (!answer.error.why.empty())
+      errors[file->path] = answer.error.why;
+  return errors;
+}
+
+Expected<Facts> readPython(const Tree &tree, ArrayRef<const Rule *> rules) {
+  Request request = requestFor(tree, rules);
+  auto answers = ask(tree, request);
+  if (!answers)
+    return answers.takeError();
+  Facts facts;
+  for (auto [query, answer] : llvm::zip(request.queries, *answers)) {
     Location start{query.file->path, 0};
     if (!answer.error.why.empty())
       facts.add(start, answer.error);
@@ -125,7 +190,7 @@ Expected<Facts> readPython(const Tree &tree) {
         facts.add(start, std::move(fact));
     };
     addAll(answer.calls);
-    addAll(answer.functions);
+    addAll(answer.proposals);
     addAll(answer.data);
     if (answer.ffi)
       facts.add(start, std::move(*answer.ffi));

@@ -15,8 +15,6 @@ static bool fromJSON(const json::Value &value, Range &range, json::Path path) {
   return true;
 }
 
-namespace build {
-
 /// Reads an enumerator, given the names of them all in order.
 template <typename Enum>
 static bool readName(const json::Value &value, Enum &out, ArrayRef<StringRef> names) {
@@ -24,6 +22,18 @@ static bool readName(const json::Value &value, Enum &out, ArrayRef<StringRef> na
   out = static_cast<Enum>(found - names.begin());
   return found != names.end();
 }
+
+static bool fromJSON(const json::Value &value, Status &status, json::Path) {
+  return readName(value, status, {"exact", "review", "manual", "hazard"});
+}
+
+static bool fromJSON(const json::Value &value, Piece &piece, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.mapOptional("text", piece.text) &&
+         object.mapOptional("source", piece.source);
+}
+
+namespace build {
 
 static bool fromJSON(const json::Value &value, Role &role, json::Path) {
   return readName(
@@ -104,11 +114,18 @@ static bool fromJSON(const json::Value &value, TextEdit &edit, json::Path path) 
   return object && object.map("range", edit.range) && object.map("text", edit.text);
 }
 
-static bool fromJSON(const json::Value &value, FunctionPort &port, json::Path path) {
+static bool fromJSON(const json::Value &value, ProposedEdit &edit, json::Path path) {
   json::ObjectMapper object(value, path);
-  return object && object.map("name", port.name) && object.map("range", port.range) &&
-         object.mapOptional("edits", port.edits) && object.mapOptional("notes", port.notes) &&
-         object.mapOptional("obstacle", port.obstacle);
+  return object && object.map("file", edit.file) && object.map("range", edit.range) &&
+         object.map("text", edit.text) && object.map("around", edit.around) &&
+         object.mapOptional("pieces", edit.pieces);
+}
+
+static bool fromJSON(const json::Value &value, Proposal &proposal, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("rule", proposal.rule) && object.map("range", proposal.range) &&
+         object.map("status", proposal.status) && object.map("message", proposal.message) &&
+         object.map("edits", proposal.edits) && object.map("needs", proposal.needs);
 }
 
 static bool fromJSON(const json::Value &value, DataArguments &call, json::Path path) {
@@ -178,7 +195,7 @@ static bool fromJSON(const json::Value &value, PythonAnswer &answer, json::Path 
   json::ObjectMapper object(value, path);
   return object && object.map("build", answer.build) && object.map("ffi", answer.ffi) &&
          object.map("setup", answer.setup) && object.mapOptional("calls", answer.calls) &&
-         object.mapOptional("functions", answer.functions) &&
+         object.mapOptional("proposals", answer.proposals) &&
          object.mapOptional("data", answer.data) && object.mapOptional("error", answer.error.why) &&
          object.mapOptional("line", answer.error.line);
 }

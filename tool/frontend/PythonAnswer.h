@@ -1,4 +1,4 @@
-// What tool/scripts/reader says about each file.
+// What matchers/python/reader says about each file.
 #pragma once
 
 #include "matchers/build/Script.h"
@@ -12,7 +12,7 @@ struct PythonAnswer {
   std::optional<ffi::Script> ffi;
   std::optional<ffi::Setup> setup;
   std::vector<python::ExtensionCall> calls;
-  std::vector<python::FunctionPort> functions;
+  std::vector<python::Proposal> proposals;
   std::vector<python::DataArguments> data;
   python::Unreadable error{.line = 1};
 };

@@ -1,5 +1,8 @@
 #include "tool/plan/Recheck.h"
 
+#include "matchers/python/Facts.h"
+#include "tool/frontend/Python.h"
+
 namespace thcm {
 namespace {
 
@@ -90,10 +93,29 @@ Expected<ArrayRef<ParseError>> Recheck::errorsBefore(const Job &job) {
   return unsurveyed[job];
 }
 
+Expected<bool> Recheck::acceptsPython(const Plan &plan, const Tree &ported) {
+  std::vector<const SourceFile *> edited;
+  for (const auto &[path, change] : plan)
+    if (const SourceFile *file = ported.find(path);
+        file && file->language == Language::Python && change.before &&
+        !survey.facts.has<python::Unreadable>({path, 0}) &&
+        parsedPython.insert(path + '\0' + change.after).second)
+      edited.push_back(file);
+  auto errors = syntaxErrorsIn(ported, edited);
+  if (!errors)
+    return errors.takeError();
+  for (const auto &[path, error] : *errors)
+    vetoed.files.try_emplace(path, "the port of this file was withdrawn, as it did not parse (" +
+                                       error + "); port this by hand");
+  return errors->empty();
+}
+
 Expected<bool> Recheck::accepts(const Plan &plan, ArrayRef<Finding> findings) {
   if (tree.holdsThc())
     addEditedUnits(plan);
   Tree ported = applied(tree, plan);
+  if (Expected<bool> parses = acceptsPython(plan, ported); !parses || !*parses)
+    return parses;
   std::vector<Job> stale, moved;
   for (auto &[job, outcome] : latest) {
     Job after = job;

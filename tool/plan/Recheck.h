@@ -5,6 +5,8 @@
 #include "tool/plan/Plan.h"
 #include "tool/plan/Propose.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace thcm {
 
 /// Takes an error of the ported tree to the places that it has in the original.
@@ -35,6 +37,8 @@ private:
     std::vector<include::Lack> lacks;
   };
 
+  /// Whether each edited Python file still parses. One that does not is vetoed.
+  Expected<bool> acceptsPython(const Plan &plan, const Tree &ported);
   /// Returns whether any is new.
   bool learnLacks();
   bool blame(const Job &job, const ParseError &error, ArrayRef<Finding> findings, bool wasClean);
@@ -50,6 +54,8 @@ private:
   std::map<Job, Outcome> latest;
   /// The files that are known to lack a header, each with that header.
   std::set<std::pair<std::string, std::string>> lacking;
+  /// The edited Python that has been parsed.
+  llvm::StringSet<> parsedPython;
   /// The errors that the added units had before the port.
   std::map<Job, std::vector<ParseError>> unsurveyed;
 };

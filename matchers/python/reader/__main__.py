@@ -1,0 +1,73 @@
+"""Reads Python files of a user's tree, without running them, and prints what they hold as JSON.
+
+The one argument is a folder. Its request.json lists the tree's paths, the names that its C++ binds,
+the table of names and the files at hand, whose bytes are beside it under the names 0, 1, 2 and so
+on. Each of those comes with the questions to answer about it.
+"""
+
+from __future__ import annotations
+
+import importlib
+import json
+import sys
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from build_script import describe
+from extension_calls import data_arguments, extension_calls
+from ffi_script import ffi_script
+from ffi_setup import ffi_setup
+from finding import Finding
+from project import Module, Project
+from source import UNREADABLE
+
+RULES = {
+    "python/" + path.stem.replace("_", "-"): importlib.import_module(f"rules.{path.stem}")
+    for path in sorted(Path(__file__).with_name("rules").glob("*.py"))
+}
+
+
+def proposals(module: Module) -> list[dict[str, Any]]:
+    found = []
+    for name in module.project.request["rules"]:
+        try:
+            findings = list(RULES[name].propose(module))
+        except Exception as error:
+            # One rule's failure on one file is named, and costs nothing else.
+            why = f"this rule could not check this file ({type(error).__name__}: {error})"
+            findings = [Finding(module, (0, 0)).hazard(why)]
+        found += [finding.answer(name) for finding in findings]
+    return found
+
+
+def main(folder: Path) -> None:
+    warnings.simplefilter("ignore")
+    request = json.loads((folder / "request.json").read_bytes())
+    files = request["read"]
+    contents = {file["path"]: (folder / str(i)).read_bytes() for i, file in enumerate(files)}
+    project, bound = Project(request, contents), set(request["bound"])
+    readers: dict[str, Callable[[Module], Any]] = {
+        "build": lambda module: describe(module.source, request["tree"]),
+        "calls": lambda module: extension_calls(module.source, bound),
+        "ffi": lambda module: ffi_script(module.source, request["tree"]),
+        "setup": lambda module: ffi_setup(module.source),
+        "data": data_arguments,
+        "proposals": proposals,
+    }
+
+    def answer(file: dict[str, Any]) -> dict[str, Any]:
+        try:
+            if not (module := project.module(file["path"])):
+                raise project.errors[file["path"]]
+            return {name: readers[name](module) for name in file["questions"]}
+        except SyntaxError as error:
+            return {"error": error.msg, "line": error.lineno or 1}
+        except UNREADABLE as error:
+            return {"error": str(error) or "it is nested too deeply", "line": 1}
+
+    json.dump(list(map(answer, files)), sys.stdout)
+
+
+main(Path(sys.argv[1]))

@@ -1,0 +1,54 @@
+"""The Python files that must load for a tree's extensions to be built and used."""
+
+from __future__ import annotations
+
+import ast
+from functools import cache
+
+from project import Module, Project
+from source import last_name
+from syntax import keyword_of
+
+
+@cache
+def built_names(project: Project) -> set[str]:
+    """The parts of the dotted names of the modules that the tree builds."""
+    found = {"_ext"}
+    for module in project.modules:
+        for call in module.source.all(ast.Call):
+            name = last_name(call.func)
+            if name.lower().endswith("extension") or name in ("load", "load_inline"):
+                named = keyword_of(call, "name")
+                for given in [named.value] if named else call.args[:1]:
+                    if isinstance(given, ast.Constant):
+                        found.update(str(given.value).split("."))
+    return found
+
+
+def imported_names(module: Module) -> set[str]:
+    names = [alias.name for alias in module.source.all(ast.alias)]
+    names += [statement.module or "" for statement in module.source.all(ast.ImportFrom)]
+    return {part for name in names for part in name.split(".")}
+
+
+@cache
+def around_extensions(project: Project) -> set[Module]:
+    """The build scripts, all that leads to an extension by imports, and what those import."""
+    builds = {
+        file["path"] for file in project.request["read"] if {"build", "ffi"} & {*file["questions"]}
+    }
+    reached = [
+        m
+        for m in project.modules
+        if m.source.path in builds or imported_names(m) & built_names(project)
+    ]
+    importers: dict[Module, list[Module]] = {}
+    for module in project.modules:
+        for imported in module.imports:
+            importers.setdefault(imported, []).append(module)
+    for neighbours in (lambda module: importers.get(module, []), lambda module: module.imports):
+        seen = set(reached)
+        for module in reached:
+            reached += [other for other in neighbours(module) if other not in seen]
+            seen.update(neighbours(module))
+    return set(reached)

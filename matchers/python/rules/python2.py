@@ -1,0 +1,176 @@
+"""
+summary: Ports Python 2 in the build scripts, and in whatever loads with the extension.
+why: >-
+  Such a file does not run on a Python that PyTorch supports. Its syntax and its removed names are
+  ported. Its division of integers, and its lists that are now iterators, are ported for review.
+before: |
+  for i in xrange(len(rois) / 2):
+      print "pair", i
+after: |
+  for i in range(len(rois) // 2):
+      print("pair", i)
+limits: >-
+  Other files in Python 2 are reported once. A division changes only if both sides are evidently
+  integers. Tuple parameters, and indentation that mixes tabs with spaces, are not read.
+"""
+
+from __future__ import annotations
+
+import ast
+import os.path
+from collections.abc import Iterator
+from functools import cache
+
+from edits import Piece
+from finding import Finding, once_per_file
+from project import Module, Project
+from reach import around_extensions
+from renames import Renamer
+from source import last_name
+from syntax import call_of, is_guarded, method_calls
+from tensors import is_integer
+
+ITERATORS = {f"builtins.{name}" for name in ("filter", "map", "range", "zip")}
+
+
+@cache
+def removed_names(module: Module) -> list[Finding]:
+    return list(Renamer(module, of_python_2=True).findings())
+
+
+def has_old_syntax(module: Module) -> bool:
+    return bool(module.source.old_syntax and module.source.old_syntax.repairs)
+
+
+@cache
+def left_out(project: Project) -> list[Module]:
+    return [m for m in project.modules if has_old_syntax(m) and m not in around_extensions(project)]
+
+
+def syntax(module: Module) -> Iterator[Finding]:
+    source = module.source
+    repairs = sorted(source.old_syntax.repairs) if source.old_syntax else []
+    for first in repairs[:1]:
+        finding = Finding(module, (source.offset_of(first.begin), source.offset_of(first.end)))
+        for begin, end, text in repairs:
+            at = source.offset_of(begin)
+            if begin == end:
+                finding.beside((source.line_start(begin[0]), at), 1, text)
+            else:
+                finding.splice(at, source.offset_of(end), text)
+        yield finding.exact("this file's syntax is now Python 3's")
+
+
+def dictionary_methods(module: Module) -> Iterator[Finding]:
+    source = module.source
+    for receiver, call in method_calls(source, "iteritems", "iterkeys", "itervalues", "has_key"):
+        name = last_name(call.func)
+        is_own = any(b"def " + name.encode() in data for data in module.project.contents.values())
+        if is_own or len(call.args) != (name == "has_key") or is_guarded(source, call):
+            continue
+        finding, end = Finding(module, call), source.span(call.func)[1]
+        if name == "has_key":
+            is_bare = isinstance(
+                source.parents[call], (ast.If, ast.BoolOp, ast.UnaryOp, ast.Assert)
+            )
+            pieces: list[Piece] = [source.span(call.args[0]), " in ", source.span(receiver)]
+            finding.collage(source.span(call), [*pieces] if is_bare else ["(", *pieces, ")"])
+        else:
+            finding.splice(end - len(name), end, name.removeprefix("iter"))
+        yield finding.review(f"a dictionary has no {name} now")
+
+
+def sibling_imports(module: Module) -> Iterator[Finding]:
+    """Python 2 looked beside a package's module first."""
+    source, project = module.source, module.project
+    folder = os.path.dirname(source.path)
+    is_loaded_as_part = source.path.endswith("/__init__.py") or any(
+        module in other.imports and os.path.dirname(other.source.path) != folder
+        for other in project.modules
+    )
+    is_in_package = os.path.join(folder, "__init__.py") in project.contents
+    if not (folder and is_in_package and is_loaded_as_part) or b"sys.path" in source.data:
+        return
+    for statement in source.import_statements:
+        is_from = isinstance(statement, ast.ImportFrom)
+        name = getattr(statement, "module", None) or statement.names[0].name
+        is_simple = (
+            not getattr(statement, "level", 0)
+            if is_from
+            else len(statement.names) == 1 and "." not in name
+        )
+        sibling = project.at(os.path.join(folder, name.partition(".")[0]))
+        if not is_simple or sibling in (None, module) or is_guarded(source, statement):
+            continue
+        finding, begin = Finding(module, statement), source.span(statement)[0]
+        if is_from:
+            finding.insert(source.data.index(name.encode(), begin + len("from")), ".")
+        else:
+            finding.insert(begin, "from . ")
+        yield finding.review(f"{name} is the module beside this one, which Python 2 found first")
+
+
+def is_used_as_list(module: Module, node: ast.expr) -> bool:
+    outer = module.source.parents[node]
+    if isinstance(outer, ast.Assign) and isinstance(outer.targets[0], ast.Name):
+        uses = module.scopes.uses_of(outer.targets[0])
+        return isinstance(node, ast.Call) and any(is_used_as_list(module, use) for use in uses)
+    if isinstance(outer, ast.Call):
+        return last_name(outer.func) in ("array", "len", "shuffle")
+    is_method = last_name(outer) in ("append", "extend", "index", "pop", "remove", "sort")
+    return is_method or isinstance(outer, (ast.Subscript, ast.BinOp))
+
+
+def lists(module: Module) -> Iterator[Finding]:
+    source = module.source
+    calls = [call for _, call in method_calls(source, "items", "keys", "values") if not call.args]
+    for node in (node for name in sorted(ITERATORS) for node in source.mentions.get(name[9:], [])):
+        if module.dotted(node) in ITERATORS and (call := call_of(source, node)):
+            calls.append(call)
+    for call in calls:
+        if is_used_as_list(module, call):
+            finding = Finding(module, call)
+            finding.wrap(call, "list(", ")")
+            yield finding.review(f"{last_name(call.func)} gave a list in Python 2")
+
+
+def divisions(module: Module) -> Iterator[Finding]:
+    source, doubts = module.source, []
+    for node in source.all(ast.BinOp):
+        if not isinstance(node.op, ast.Div):
+            continue
+        sides = [is_integer(module, side) for side in (node.left, node.right)]
+        if all(sides):
+            finding = Finding(module, node)
+            finding.insert(source.data.index(b"/", source.span(node.left)[1]), "/")
+            yield finding.review("the quotient of two integers stays whole, as in Python 2")
+        elif any(sides) and "float" not in map(last_name, ast.walk(node)):
+            doubts.append(node)
+    yield from once_per_file(module, doubts, "in Python 2, / on two integers was what // is now")
+
+
+def propose(module: Module) -> Iterator[Finding]:
+    if module not in around_extensions(module.project):
+        if (others := left_out(module.project))[:1] == [module]:
+            names = ", ".join(other.source.path for other in others[:6]) + " and more" * (
+                len(others) > 6
+            )
+            why = f"Python 2 is left as it is where no extension needs it: in {names}"
+            yield Finding(module, (0, 0)).hazard(why)
+        return
+    yield from syntax(module)
+    yield from removed_names(module)
+    future = {module.dotted(alias) for alias in module.source.all(ast.alias)}
+    if is_python_2(module.project) and "__future__.absolute_import" not in future:
+        yield from sibling_imports(module)
+    if is_python_2(module.project):
+        yield from dictionary_methods(module)
+    if has_old_syntax(module) or removed_names(module):
+        yield from lists(module)
+        if "__future__.division" not in future:
+            yield from divisions(module)
+
+
+@cache
+def is_python_2(project: Project) -> bool:
+    return any(has_old_syntax(m) or removed_names(m) for m in around_extensions(project))

@@ -1,0 +1,3 @@
+thcm_unittest(Python cases.py)
+thcm_unittest(PythonOracle oracle.py)
+thcm_unittest(PythonRules rules.py)
