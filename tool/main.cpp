@@ -38,7 +38,7 @@ void printReport(const Options &options, const Port &port, llvm::raw_ostream &ou
 }
 
 Expected<ExitStatus> checkAndReport(const Options &options, ReportSink &report) {
-  auto result = check::checkTree(options.subject, options.port);
+  auto result = check::checkTree(options.subject, options.port, options.apply.out);
   if (!result)
     return result.takeError();
   printInFormat(options, result->port, report.stream());

@@ -4,6 +4,7 @@
 #include "matchers/python/Facts.h"
 
 #include "llvm/ADT/AddressRanges.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 
 namespace thcm::python {
@@ -39,9 +40,7 @@ void propose(RuleContext &context, StringRef rule) {
     return replaced[file].contains({range.begin, std::max(range.end, range.begin + 1)});
   };
   for (const Location &where : context.facts().places<Proposal>()) {
-    std::vector<Proposal> proposals = context.facts().at<Proposal>(where);
-    llvm::stable_sort(proposals, [](auto &a, auto &b) { return a.range.begin < b.range.begin; });
-    for (const Proposal &proposal : proposals) {
+    for (const Proposal &proposal : context.facts().at<Proposal>(where)) {
       if (proposal.rule != rule)
         continue;
       Finding finding{.file = where.file,
@@ -82,10 +81,9 @@ void addNeeds(RuleContext &context) {
 } // namespace
 
 bool usesPyTorch(const Tree &tree) {
+  static const llvm::Regex Import("(import ([A-Za-z0-9_. ]*, *)*|from) *torch");
   return !tree.holdsThc() && llvm::any_of(tree.files(), [](const SourceFile &file) {
-    StringRef text = file.text;
-    return file.language == Language::Python &&
-           (text.contains("import torch") || text.contains("from torch"));
+    return file.language == Language::Python && Import.match(file.text);
   });
 }
 

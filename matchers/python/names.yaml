@@ -21,7 +21,8 @@
     - Tensor.irfft(input, signal_ndim, normalized=False, onesided=True, signal_sizes=None)
   new: >-
     torch.fft.irfftn(torch.view_as_complex(input.contiguous()),
-    s=signal_sizes if onesided else input.shape[-signal_ndim - 1:-1],
+    s=(signal_sizes or (*input.shape[-signal_ndim - 1:-2], 2 * input.shape[-2] - 1))
+    if onesided else input.shape[-signal_ndim - 1:-1],
     dim=(-3, -2, -1)[-signal_ndim:], norm='ortho' if normalized else None)
 
 # PyTorch's linear algebra.

@@ -49,6 +49,18 @@ TEST(Check, GivesEachFailureItsPlaceAndCause) {
   EXPECT_EQ(found, llvm::cantFail(readFile(THCM_SOURCE_DIR "/fixtures/check/findings.txt")));
 }
 
+TEST(Check, KeepsTheBuiltCopyAndItsLogs) {
+  const Scratch scratch;
+  Files files = sample();
+  files["make.sh"] += "rm stale.o\nmkdir src\necho all done\n";
+  scratch.write(files, "old");
+  const Outcome outcome = runTool({"check", "old", "--out", "built"}, scratch.path(""));
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  const Files built = scratch.read("built");
+  EXPECT_THAT(built, testing::Contains(testing::Key(testing::EndsWith(".so"))));
+  EXPECT_THAT(built.at("thc-migrate-logs/building make.sh.0.log"), HasSubstr("all done"));
+}
+
 TEST(Check, HonoursMaxJobs) {
   Files files = sample();
   files["make.sh"] += "test \"$MAX_JOBS\" = 1\n";

@@ -25,7 +25,8 @@ from torch.autograd import Function, Variable
 from torch.utils.ffi import _wrap_function
 """
 PYTHON_RULES = """align-corners async-keyword data-index data-resize dataclass-default import
-index-device integer-division jit-import mask python2 renamed static-function thnn volatile"""
+index-device integer-division jit-import mask python2 reduced-number renamed static-function thnn
+variable-test volatile"""
 #: It makes a tree one that is ported, and needs no header of PyTorch's but the tensor's.
 USES_TH = "long size_of(THFloatTensor *t) { return THFloatTensor_nElement(t); }\n"
 

@@ -128,10 +128,13 @@ class PythonRules(unittest.TestCase):
         )
 
     def test_an_argument_is_evaluated_once(self):
-        text, result = one_file("y = torch.gesv(b, make())\n")
-        self.assertEqual(
-            (text, result.verdicts), ("y = torch.gesv(b, make())\n", ["manual python/renamed"])
+        self.becomes(
+            "y = torch.gesv(b, make())\n",
+            "y = (torch.linalg.solve((_a := make()), b), torch.linalg.lu_factor(_a).LU)\n",
         )
+        code = "y = [z for z in torch.gesv(b, make())]\n"
+        text, result = one_file(code)
+        self.assertEqual((text, result.verdicts), (code, ["manual python/renamed"]))
 
     def test_python_2_syntax(self):
         for old, new in {
@@ -145,7 +148,7 @@ class PythonRules(unittest.TestCase):
             "a = 0755 <> 10L, `b`, ur'c', 0.5, 00": "a = 0o755 != 10, repr(b), r'c', 0.5, 00",
             "a = lambda b: xrange(len(b) / 2)": "a = lambda b: range(len(b) // 2)",
             "a = map(unicode, b)[0]": "a = list(map(str, b))[0]",
-            "import cPickle as pickle, os": "import os\nimport pickle",
+            "import cPickle as pickle, os": "import os, pickle",
         }.items():
             head = "import _ext\n" + HEAD
             self.becomes(f"{old}\nprint 1\n", f"{new}\nprint(1)\n", head)

@@ -123,7 +123,7 @@ private:
 
 } // namespace
 
-Expected<Result> checkTree(StringRef folder, const PortOptions &options) {
+Expected<Result> checkTree(StringRef folder, const PortOptions &options, StringRef out) {
   auto tree = loadTree(folder, options);
   if (!tree)
     return tree.takeError();
@@ -136,7 +136,7 @@ Expected<Result> checkTree(StringRef folder, const PortOptions &options) {
                 "'; name the folder that holds its setup.py, CMakeLists.txt or Makefile");
   if (Error error = findTorch("").takeError())
     return error;
-  auto workshop = Workshop::open(*tree, builds.modules);
+  auto workshop = Workshop::open(*tree, builds.modules, out);
   if (!workshop)
     return workshop.takeError();
   Result result{.port = {.tree = std::move(*tree)}};

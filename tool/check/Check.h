@@ -11,7 +11,8 @@ struct Result {
   size_t builds = 0, libraries = 0, imports = 0;
 };
 
-Expected<Result> checkTree(StringRef folder, const PortOptions &options);
+/// The copy stays at `out`, if that is given.
+Expected<Result> checkTree(StringRef folder, const PortOptions &options, StringRef out);
 
 /// What passed, and what was not checked.
 void printSummary(const Result &result, llvm::raw_ostream &out);

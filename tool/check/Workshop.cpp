@@ -22,6 +22,8 @@ namespace fs = std::filesystem;
 /// As in harness/steps.py.
 constexpr int UncheckedStatus = 73;
 
+constexpr StringRef LogFolder = "thc-migrate-logs";
+
 /// What a build script may call to download or install something.
 constexpr StringRef LeftOut[] = {"apt",   "apt-get", "conda", "curl", "easy_install", "gdown",
                                  "mamba", "pip",     "pip3",  "sudo", "uv",           "wget"};
@@ -43,6 +45,10 @@ Error writePrograms(StringRef folder) {
   for (StringRef name : {"python", "python2", "python3"})
     if (Error error = writeProgram(folder, name, "exec " + Harness + " python \"$@\""))
       return error;
+  // A script stops at its first failure here, so it must not fail at what it expected to pass over.
+  for (auto [name, flag] : {std::pair{"rm", "-f"}, {"mkdir", "-p"}})
+    if (Error error = writeProgram(folder, name, llvm::Twine("exec /bin/") + name + " " + flag + " \"$@\""))
+      return error;
   for (StringRef name : LeftOut)
     if (Error error = writeProgram(folder, name, "echo thc-migrate check leaves out " + name))
       return error;
@@ -51,7 +57,7 @@ Error writePrograms(StringRef folder) {
 
 } // namespace
 
-Expected<Workshop> Workshop::open(const Tree &tree, const std::set<std::string> &modules) {
+Expected<Workshop> Workshop::open(const Tree &tree, const std::set<std::string> &modules, StringRef out) {
   auto python = findPython();
   if (!python)
     return python.takeError();
@@ -60,8 +66,13 @@ Expected<Workshop> Workshop::open(const Tree &tree, const std::set<std::string> 
     return made.takeError();
   Workshop workshop(std::move(*made));
   const std::string home = workshop.folder.path(), programs = joinPath(home, "bin");
-  if (Error error = writePortedCopy({}, tree.root(), workshop.root()))
+  const std::string copy = out.empty() ? joinPath(home, "tree") : out.str();
+  if (Error error = writePortedCopy({}, tree.root(), copy))
     return error;
+  llvm::SmallString<128> real;
+  if (std::error_code error = llvm::sys::fs::real_path(copy, real))
+    return llvm::errorCodeToError(error);
+  workshop.copy = real.str();
   // `libraries` takes those that are newer than these programs.
   if (Error error = writePrograms(programs))
     return error;
@@ -78,8 +89,10 @@ Expected<Workshop> Workshop::open(const Tree &tree, const std::set<std::string> 
   return workshop;
 }
 
-Outcome Workshop::runOne(const Step &step, size_t index, unsigned jobs) const {
-  const std::string log = joinPath(folder.path(), std::to_string(index) + ".log");
+Outcome Workshop::runOne(const Step &step, unsigned jobs) const {
+  const std::string log = joinPath(root(), LogFolder) + "/" + step.title + "." +
+                          std::to_string(step.origin.offset) + ".log";
+  std::ignore = llvm::sys::fs::create_directories(llvm::sys::path::parent_path(log));
   const std::string count = std::to_string(jobs);
   std::vector<std::string> words = {
       "env", "-C", joinPath(root(), llvm::sys::path::parent_path(step.origin.file)),
@@ -108,7 +121,7 @@ std::vector<Outcome> Workshop::run(ArrayRef<Step> steps, unsigned jobs) const {
         llvm::errs() << '[' << ++started << '/' << steps.size() << "] "
                      << printable(steps[index].title) << '\n';
       }
-      outcomes[index] = runOne(steps[index], index, jobs / atOnce);
+      outcomes[index] = runOne(steps[index], jobs / atOnce);
     });
   pool.wait();
   return outcomes;

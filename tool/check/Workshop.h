@@ -14,10 +14,11 @@ struct Outcome {
 
 class Workshop {
 public:
-  static Expected<Workshop> open(const Tree &tree, const std::set<std::string> &modules);
+  /// The copy is made at `out`, or else in a temporary folder.
+  static Expected<Workshop> open(const Tree &tree, const std::set<std::string> &modules, StringRef out);
 
   /// The copy's root.
-  std::string root() const { return joinPath(folder.path(), "tree"); }
+  const std::string &root() const { return copy; }
   /// Shares `jobs` among the steps, and tells of each on stderr.
   std::vector<Outcome> run(ArrayRef<Step> steps, unsigned jobs) const;
   /// The absolute paths of the shared libraries that the steps have made in the copy.
@@ -25,9 +26,10 @@ public:
 
 private:
   explicit Workshop(TemporaryFolder folder) : folder(std::move(folder)) {}
-  Outcome runOne(const Step &step, size_t index, unsigned jobs) const;
+  Outcome runOne(const Step &step, unsigned jobs) const;
 
   TemporaryFolder folder;
+  std::string copy;
   std::vector<std::string> environment;
 };
 

@@ -82,8 +82,8 @@ cl::opt<unsigned> timeout("timeout", cl::value_desc("SECONDS"), cl::init(limits:
 
 cl::opt<bool> quick("quick", cl::desc("Read tokens only; needs no CUDA or PyTorch"), Ours,
                     cl::sub(scanCommand));
-Text out("out", cl::value_desc("DIR"), cl::desc("Port into a full copy at DIR"), Ours,
-         cl::sub(applyCommand));
+Text out("out", cl::value_desc("DIR"), cl::desc("Work in a full copy at DIR, and keep it"), Ours,
+         cl::sub(applyCommand), cl::sub(checkCommand));
 cl::opt<bool> allowDirty("allow-dirty", cl::desc("Also port files that have uncommitted changes"),
                          Ours, cl::sub(applyCommand));
 cl::opt<bool> commit("commit", cl::desc("Make the port a short series of git commits"), Ours,

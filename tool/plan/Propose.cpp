@@ -171,13 +171,15 @@ private:
     for (const Edit &edit : finding.edits) {
       if (auto veto = vetoes.files.find(edit.file); veto != vetoes.files.end())
         return veto->second;
+      auto collides = [&](Range range) {
+        return overlapsEdit(edit.file, range) || overlaps(own[edit.file], range);
+      };
       // A collage may hold other edits, but may not cut one.
-      auto cuts = [&](unsigned offset) { return overlapsEdit(edit.file, {offset, offset}); };
-      if ((edit.pieces.empty() ? overlapsEdit(edit.file, edit.range)
-                               : cuts(edit.range.begin) || cuts(edit.range.end)) ||
-          overlaps(own[edit.file], edit.range))
+      auto cuts = [&](unsigned offset) { return collides({offset, offset}); };
+      if (edit.pieces.empty() ? collides(edit.range) : cuts(edit.range.begin) || cuts(edit.range.end))
         return "its edit collides with another; run again to port it";
-      own[edit.file].emplace(edit.range.begin, edit.range.end);
+      if (edit.pieces.empty())
+        own[edit.file].emplace(edit.range.begin, edit.range.end);
     }
     return std::nullopt;
   }

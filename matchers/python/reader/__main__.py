@@ -33,7 +33,7 @@ def proposals(module: Module) -> list[dict[str, Any]]:
     found = []
     for name in module.project.request["rules"]:
         try:
-            findings = list(RULES[name].propose(module))
+            findings = sorted(RULES[name].propose(module), key=lambda one: one.range)
         except Exception as error:
             # One rule's failure on one file is named, and costs nothing else.
             why = f"this rule could not check this file ({type(error).__name__}: {error})"

@@ -6,13 +6,15 @@ import ast
 import copy
 import re
 import sys
+from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
 from edits import PRIMARIES, Obstacle, Piece
 from finding import Finding
 from project import Project
-from syntax import bind, may_reorder
+from scopes import COMPREHENSIONS
+from syntax import bind, is_constant, may_reorder
 
 
 class Row(NamedTuple):
@@ -52,11 +54,20 @@ def table_of(project: Project) -> dict[str, Row]:
 class Filler(ast.NodeTransformer):
     """Puts literal arguments into a template, and works out what then is constant."""
 
-    def __init__(self, literals: dict[str, ast.expr]) -> None:
-        self.literals = literals
+    def __init__(self, arguments: dict[str, ast.expr]) -> None:
+        self.arguments = arguments
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
-        return copy.deepcopy(self.literals.get(node.id, node))
+        value = self.arguments.get(node.id)
+        return copy.deepcopy(value) if value and is_literal(value) else node
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
+        """`parameter or otherwise`."""
+        given = self.arguments[ast.unparse(node.values[0])]
+        self.generic_visit(node)
+        if isinstance(given, (ast.Tuple, ast.List, ast.Subscript)):
+            return node.values[0]
+        return node.values[1] if is_constant(given, None) else node
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
         self.generic_visit(node)
@@ -104,8 +115,8 @@ def write(finding: Finding, row: Row, old: ast.expr) -> str:
     if source.is_in_f_string(old):
         raise Obstacle("it stands in an f-string")
     arguments = arguments_of(row, old) if row.signature and isinstance(old, ast.Call) else {}
-    literals = {name: value for name, value in arguments.items() if is_literal(value)}
-    new = Filler(literals).visit(ast.parse(row.new, mode="eval").body)
+    new = Filler(arguments).visit(ast.parse(row.new, mode="eval").body)
+    counts = Counter(map(ast.unparse, (node for node in ast.walk(new) if isinstance(node, ast.Name))))
     outer = {child: node for node in ast.walk(new) for child in ast.iter_child_nodes(node)}
     holes: list[list[Piece]] = []
     values: list[ast.expr] = []
@@ -116,8 +127,12 @@ def write(finding: Finding, row: Row, old: ast.expr) -> str:
             if value := arguments.get(name):
                 is_bare = isinstance(value, PRIMARIES) or is_argument(node, outer.get(node))
                 span = source.span(value)
-                values.append(value)
-                holes.append([span] if is_bare else ["(", span, ")"])
+                hole: list[Piece] = [span] if is_bare else ["(", span, ")"]
+                if counts[name] > 1 and ast.Call in map(type, ast.walk(value)):
+                    kept = variable_for(finding, name, old)
+                    hole = [kept] if value in values else [f"({kept} := ", span, ")"]
+                values.extend([value] * (value not in values))
+                holes.append(hole)
             else:
                 holes.append([finding.spell(name, old)])
             return ast.Name(f"\0{len(holes) - 1}\0")
@@ -131,8 +146,6 @@ def write(finding: Finding, row: Row, old: ast.expr) -> str:
     is_primary = isinstance(new, (*PRIMARIES, ast.Constant, ast.Tuple))
     if not is_primary and not is_argument(old, source.parents[old]):
         text = f"({text})"
-    if any(values.count(one) > 1 and ast.Call in map(type, ast.walk(one)) for one in values):
-        raise Obstacle("an argument would be evaluated twice")
     pieces: list[Piece] = []
     for index, part in enumerate(text.split("\0")):
         pieces += holes[int(part)] if index % 2 else [part]
@@ -140,6 +153,19 @@ def write(finding: Finding, row: Row, old: ast.expr) -> str:
     if values != sorted(values, key=source.span) and not may_reorder(values):
         return "its arguments are now evaluated in another order"
     return ""
+
+
+def variable_for(finding: Finding, parameter: str, at: ast.expr) -> str:
+    """A new name that holds an argument, so that it is evaluated once."""
+    outers = list(finding.source.ancestors(at))
+    if any(isinstance(outer, COMPREHENSIONS) for outer in outers):
+        raise Obstacle("an argument would be evaluated twice")
+    name = "_" + parameter.lower()
+    while name in finding.source.mentions:
+        name += "_"
+    # A call inside another's arguments must not overwrite what that one holds.
+    depth = sum(isinstance(outer, ast.Call) for outer in outers)
+    return f"{name}{depth or ''}"
 
 
 def is_argument(node: ast.AST, outer: ast.AST | None) -> bool:

@@ -19,7 +19,7 @@ from finding import Finding, once_per_file
 from project import Module
 from source import last_name
 from syntax import is_constant, is_guarded
-from tensors import tensor_of
+from tensors import REDUCTIONS, tensor_of
 
 LOSS = re.compile(r"(?i)loss|cost|^err|penalty|entropy|criterion")
 
@@ -35,6 +35,16 @@ def without_data(node: ast.expr) -> ast.expr | None:
         node = step.value
 
 
+def is_reduced(module: Module, node: ast.expr) -> bool:
+    """Whatever `x` is, `x.sum().data` cannot be indexed."""
+    return all(
+        isinstance(one, ast.Call)
+        and last_name(one.func) in REDUCTIONS
+        and not (one.args or one.keywords)
+        for one in module.scopes.values_of(node)
+    )
+
+
 def propose(module: Module) -> Iterator[Finding]:
     source, doubts = module.source, []
     for node in source.all(ast.Subscript) if "data" in source.mentions else []:
@@ -46,7 +56,7 @@ def propose(module: Module) -> Iterator[Finding]:
         if isinstance(source.parents[node], (ast.Attribute, ast.Subscript)):
             continue
         tensor, finding = tensor_of(module, subject), Finding(module, node)
-        is_evident = tensor and tensor.has_no_dimensions
+        is_evident = (tensor and tensor.has_no_dimensions) or is_reduced(module, subject)
         if not is_evident and not may_predate_1_3(module.project):
             continue
         named = getattr(subject, "func", subject)
