@@ -6,8 +6,11 @@ tests/python/recorded/removals.txt, and expect a row of matchers/python/names.ya
 
 from __future__ import annotations
 
+import inspect
+import pkgutil
 import subprocess
 import sys
+import warnings
 
 OWNERS = [
     *("numpy", "torch", "torch.Tensor", "torch._six", "torch.autograd", "torch.cuda", "torch.jit"),
@@ -26,13 +29,10 @@ for owner in sys.argv[1:]:
         continue
     for name in dir(found):
         value = inspect.getattr_static(found, name, None)
-        # Some names stay only to raise.
-        is_stub = getattr(value, "__module__", "") == "torch._linalg_utils" or (
-            inspect.isfunction(value) and "torch._linalg_utils" in value.__code__.co_names)
         home = getattr(value, "__module__", None) or owner
         is_foreign = "." in owner and owner != "torch._six" and not (
             home.startswith(owner) or owner == "torch.Tensor")
-        if not (name.startswith("_") or inspect.ismodule(value) or is_stub or is_foreign):
+        if not (name.startswith("_") or inspect.ismodule(value) or is_foreign):
             print(owner + "." + name)
 """
 
@@ -42,10 +42,25 @@ def names_in(python: str) -> set[str]:
     return {line for line in printed.splitlines() if line.startswith(tuple(OWNERS))}
 
 
+def is_there(dotted: str) -> bool:
+    owner, _, name = dotted.rpartition(".")
+    try:
+        found = pkgutil.resolve_name(owner)
+    except (ImportError, AttributeError):
+        return False
+    value = getattr(found, name, NotImplemented)
+    # Some names stay only to raise, and torch.fft has become a module.
+    is_stub = getattr(value, "__module__", "") == "torch._linalg_utils" or (
+        inspect.isfunction(value) and "torch._linalg_utils" in value.__code__.co_names
+    )
+    return value is not NotImplemented and not is_stub and not inspect.ismodule(value)
+
+
 def main() -> None:
-    old = set().union(*map(names_in, sys.argv[1:]))
-    for name in sorted(old - names_in(sys.executable)):
-        print(name.replace("torch.Tensor.", "Tensor."))
+    warnings.simplefilter("ignore")
+    for name in sorted(set().union(*map(names_in, sys.argv[1:]))):
+        if not is_there(name):
+            print(name.replace("torch.Tensor.", "Tensor."))
 
 
 if __name__ == "__main__":

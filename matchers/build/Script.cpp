@@ -31,6 +31,13 @@ bool servesBuild(const Tree &tree, const SourceFile &python) {
   });
 }
 
+bool isSpelledInScript(const Tree &tree, const SourceFile &source) {
+  StringRef name = llvm::sys::path::filename(source.path);
+  return llvm::any_of(tree.files(), [&](const SourceFile &file) {
+    return !file.isCode() && StringRef(file.text).contains(name);
+  });
+}
+
 std::vector<Script> scriptsOf(const Tree &tree, const Facts &facts) {
   std::vector<Script> scripts;
   for (const SourceFile &file : tree.files()) {

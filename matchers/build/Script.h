@@ -143,6 +143,8 @@ bool servesBuild(const Tree &tree, const SourceFile &python);
 
 Script readCMake(const Tree &tree, const SourceFile &file);
 Script readShell(const Tree &tree, const SourceFile &file);
+/// Whether any file that is not C++ has its name.
+bool isSpelledInScript(const Tree &tree, const SourceFile &source);
 /// Every build file of the tree. The Python ones are those in `facts`.
 std::vector<Script> scriptsOf(const Tree &tree, const Facts &facts);
 /// The same, without the words that the phases before `Phase::Build` replace.

@@ -1,3 +1,4 @@
+#include "matchers/build/Script.h"
 #include "matchers/cxx/Files.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -24,8 +25,11 @@ void propose(RuleContext &context) {
     Finding finding{.file = source.path, .group = TreeWide};
     std::string target = source.path + "pp";
     if (tree.find(target)) {
-      context.report(
-          finding.manual("this file is C++ now, but " + target + " is taken; rename it"));
+      // One that no script names was left behind by a port by hand.
+      const std::string why = "this file is C++ now, but " + target + " is taken; rename it";
+      context.report(build::isSpelledInScript(tree, source)
+                         ? finding.manual(why)
+                         : finding.hazard(why + ", or delete it"));
       continue;
     }
     finding.moves.push_back({source.path, target});

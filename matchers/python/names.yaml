@@ -83,12 +83,21 @@
 - old: [torch.utils.model_zoo._download_url_to_file, torch.hub._download_url_to_file]
   new: torch.hub.download_url_to_file
 - in: torch.utils.data.dataloader
-  old: [DataLoaderIter, _DataLoaderIter, _use_shared_memory, numpy_type_map, pin_memory_batch]
-  advice: iter(loader), with a collate_fn that is built on torch.utils.data.default_collate
+  old: [DataLoaderIter, _DataLoaderIter]
+  advice: iter(loader)
+- old: torch.utils.data.dataloader._use_shared_memory
+  new: torch.utils.data.get_worker_info() is not None
+- {old: torch.utils.data.dataloader.pin_memory_batch, new: torch.utils.data._utils.pin_memory.pin_memory}
+- old: torch.utils.data.dataloader.numpy_type_map
+  new: >-
+    {'float64': torch.DoubleTensor, 'float32': torch.FloatTensor, 'float16': torch.HalfTensor,
+    'int64': torch.LongTensor, 'int32': torch.IntTensor, 'int16': torch.ShortTensor,
+    'int8': torch.CharTensor, 'uint8': torch.ByteTensor}
 - in: torch.distributed
   old: [all_gather_multigpu, all_reduce_multigpu, broadcast_multigpu, reduce_multigpu, reduce_scatter_multigpu]
   advice: the same function without _multigpu, in one process for each GPU
 - {old: torch.jit.get_trace_graph, advice: "torch.jit.trace(model, inputs).graph"}
+- {old: torch.distributed.dist_backend, advice: torch.distributed.Backend}
 - {old: torch.jit.Module, advice: torch.nn.Module}
 - old: torch.utils.cpp_extension.check_compiler_abi_compatibility
   advice: the first result of get_compiler_abi_compatibility_and_version
@@ -100,13 +109,20 @@
         GraphExecutor, HOIST_CONV_PACKED_PARAMS, HalfStorageBase, INSERT_FOLD_PREPACK_OPS,
         MobileOptimizerType, QInt32StorageBase, QInt8StorageBase, REMOVE_DROPOUT, StaticRuntime,
         empty_meta, mkldnn_convolution_backward_weights, native_clone, native_pow, native_resize_as_,
-        native_zero_, register_batch_operator, s_copy_, s_native_addmm, s_native_addmm_, to_batch_graph]
+        native_zero_, register_batch_operator, s_copy_, s_native_addmm, s_native_addmm_, to_batch_graph,
+        Set, name, autograd.gradcheck.iter_tensors, autograd.gradcheck.make_jacobian, cuda.PIPE,
+        cuda.device_ctx_manager, cuda.find_cuda_windows_lib, distributed.AllgatherOptions,
+        jit.COMPILATION_PENDING, jit.COMPILED, jit.LegacyTracedModule, jit.OrderedBufferDict,
+        jit.OrderedDictWrapper, jit.OrderedModuleDict, jit.OrderedParameterDict, jit.ScriptMeta,
+        jit.ScriptMethodStub, jit.WeakScriptModuleProxy, jit.batch, jit.get_default_args, jit.get_jit_ast,
+        jit.indent, jit.name, jit.scope, jit.verify, optim.lr_scheduler.SAVE_STATE_WARNING,
+        utils.cpp_extension.MIOPEN_HOME, utils.model_zoo.requests_available]
   advice: a documented function, since this one was PyTorch's own
 
 # torch._six.
 - {old: torch._six, advice: "what Python 3 itself has"}
 - {old: torch._six.container_abcs, new: collections.abc}
-- {old: [torch._six.string_classes, torch.distributed.string_classes], new: "(str, bytes)"}
+- {old: [torch._six.string_classes, torch.jit.string_classes, torch.distributed.string_classes], new: "(str, bytes)"}
 - {old: torch._six.int_classes, new: int}
 - {in: torch._six, old: [inf, nan], new: math.$name}
 - {in: torch._six, old: [PY3, PY37], new: "True"}

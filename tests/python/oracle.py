@@ -21,7 +21,12 @@ HERE = Path(__file__).resolve().parent
 RECORDED = HERE / "recorded/values.json"
 SEEDS = range(500)
 #: It makes the tree evidently old.
-OLD = "from torch.autograd import Function\nclass F(Function):\n  def forward(self, x):\n    pass\nF()(1)\n"
+OLD = """import torch
+class F(torch.autograd.Function):
+  def forward(self, x):
+    pass
+F()(1)
+"""
 
 
 def digest(text):

@@ -43,7 +43,8 @@ np.NAN; np.NaN; np.NINF ** 2; np.copysign(1, np.NZERO); np.PZERO; np.float_; np.
 np.singlecomplex; np.dtype(np.longfloat).char; np.dtype(np.clongfloat).char; np.int0; np.uint0
 np.dtype(np.longcomplex).char; np.dtype(np.bool8).char; np.object0; np.void0; np.str0; np.unicode_
 np.bytes0; np.string_; np.alltrue([1, 0]); np.sometrue([1, 0]); np.product([2, 3]); np.round_(2.5)
-np.cumproduct([2, 3]); np.mat([[1, 2]]); np.trapz([1, 2, 4]); np.typeDict['int8']; np.math.floor(2.5)
+np.cumproduct([2, 3]); np.mat([[1, 2]]); np.trapz([1, 2, 4]); np.typeDict['int8']
+np.math.floor(2.5)
 np.issubclass_(bool, int); np.safe_eval('[1]'); np.loads(b'I1\\n.'); np.chararray.__name__
 np.compare_chararrays(['a'], ['b'], '<', True); np.asscalar(np.ones(1) + 1); np.alen(3)
 np.msort([[3], [1]]); np.asfarray([1]); np.in1d([[1, 2]], [2], invert=True); np.AxisError.__name__
@@ -53,29 +54,38 @@ np.TooHardError.__name__; np.VisibleDeprecationWarning.__name__
 
 #: Statements, and then the value.
 WITH_SETUP = [
-    ("from torch._six import container_abcs as abcs, inf, int_classes", "abcs.Sized, inf, int_classes"),
+    ("from torch._six import container_abcs as abcs, inf, int_classes",
+     "abcs.Sized, inf, int_classes"),
     ("import torch._six", "torch._six.PY3"),
     ("from torch import rfft", "rfft(S, 1)"),
     ("from numpy import float_, product as total", "float_, total([2, 5])"),
     ("from collections import Iterable, OrderedDict, Mapping", "Iterable, Mapping, OrderedDict"),
     ("import collections", "collections.Sequence, collections.Callable, collections.MutableSet"),
+    ("from torch.utils.data.dataloader import numpy_type_map, pin_memory_batch, _use_shared_memory",
+     "numpy_type_map['int16']([1.5]), pin_memory_batch('a'), _use_shared_memory"),
     ("import time", "time.clock() > 0"),
     ("import fractions", "fractions.gcd(12, 18)"),
     ("import base64", "base64.decodestring(base64.encodestring(b'a'))"),
     ("import cgi", "cgi.escape('<\"')"),
     ("import inspect", "inspect.getargspec(lambda a, b=1: 0).args"),
-    ("from torch.utils.model_zoo import HASH_REGEX, urlparse", "HASH_REGEX.pattern, urlparse('a:b').path"),
+    ("from torch.utils.model_zoo import HASH_REGEX, urlparse",
+     "HASH_REGEX.pattern, urlparse('a:b').path"),
     (THNN + "b.SpatialAdaptiveMaxPooling_updateOutput(b.library_state, S, o, i, 1, 2); "
      "b.SpatialAdaptiveMaxPooling_updateGradInput(b.library_state, S, o, g, i)", "o, g"),
     (THNN + "b.SpatialAdaptiveAveragePooling_updateOutput(b.library_state, S, o, 1, 3); "
      "b.SpatialAdaptiveAveragePooling_updateGradInput(b.library_state, S, o, g)", "o, g"),
-    (THNN + "b.SpatialAveragePooling_updateOutput(b.library_state, S, o, 2, 3, 1, 2, 0, 1, False, True); "
-     "b.SpatialAveragePooling_updateGradInput(b.library_state, S, o, g, 2, 3, 1, 2, 0, 1, False, True)", "o, g"),
-    (THNN + "b.SpatialDilatedMaxPooling_updateOutput(b.library_state, S, o, i, 1, 2, 2, 1, 0, 1, 1, 2, False); "
-     "b.SpatialDilatedMaxPooling_updateGradInput(b.library_state, S, o, g, i, 1, 2, 2, 1, 0, 1, 1, 2, False)", "o, g"),
+    (THNN + "b.SpatialAveragePooling_updateOutput(b.library_state, "
+     "S, o, 2, 3, 1, 2, 0, 1, False, True); "
+     "b.SpatialAveragePooling_updateGradInput(b.library_state, "
+     "S, o, g, 2, 3, 1, 2, 0, 1, False, True)", "o, g"),
+    (THNN + "b.SpatialDilatedMaxPooling_updateOutput(b.library_state, "
+     "S, o, i, 1, 2, 2, 1, 0, 1, 1, 2, False); "
+     "b.SpatialDilatedMaxPooling_updateGradInput(b.library_state, "
+     "S, o, g, i, 1, 2, 2, 1, 0, 1, 1, 2, False)", "o, g"),
     (THNN + "b.Im2Col_updateOutput(b.library_state, S, o, 2, 1, 2, 1, 1, 0, 1, 2); "
      "b.Im2Col_updateGradInput(b.library_state, o, g, 4, 2, 2, 1, 2, 1, 1, 0, 1, 2); "
-     "b.Col2Im_updateOutput(b.library_state, o * 2, i.double(), 4, 2, 2, 1, 2, 1, 1, 0, 1, 2)", "o, g"),
+     "b.Col2Im_updateOutput(b.library_state, "
+     "o * 2, i.double(), 4, 2, 2, 1, 2, 1, 1, 0, 1, 2)", "o, g"),
     # The structural rules, in a tree that is evidently old.
     ("x = torch.zeros(1).double(); x.data.resize_(A.size()).copy_(A)", "x"),
     ("x = torch.zeros(1).double(); x.data.set_(B)", "x"),

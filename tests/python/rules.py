@@ -148,6 +148,11 @@ class PythonRules(unittest.TestCase):
             "a = 0755 <> 10L, `b`, ur'c', 0.5, 00": "a = 0o755 != 10, repr(b), r'c', 0.5, 00",
             "a = lambda b: xrange(len(b) / 2)": "a = lambda b: range(len(b) // 2)",
             "a = map(unicode, b)[0]": "a = list(map(str, b))[0]",
+            "n = a / b\nc = d[: n + 1], a / 2.0": "n = a // b\nc = d[: n + 1], a / 2.0",
+            "if not a.has_key(b): c": "if b not in a: c",
+            'if a:\n        b\n\tprint """\n\t""", np.int': (
+                'if a:\n        b\n        print("""\n\t""", int)'
+            ),
             "import cPickle as pickle, os": "import os, pickle",
         }.items():
             head = "import _ext\n" + HEAD
@@ -176,6 +181,20 @@ class PythonRules(unittest.TestCase):
         code = "def f(x):\n    g(torch.autograd.Variable(x, volatile=True)).backward()\n"
         text, result = one_file(code)
         self.assertEqual((text, result.verdicts), (code, ["hazard python/volatile"]))
+
+    def test_a_name_with_no_port_needs_a_person_where_it_stops_a_layer(self):
+        use = "torch.utils.serialization.load_lua(path)\n"
+        for helper, status in {use: "manual", "def convert(path):\n    " + use: "hazard"}.items():
+            result = Result({"layer.py": "import _ext, helper\n", "helper.py": HEAD + helper})
+            self.assertEqual(result.verdicts, [f"{status} python/renamed"])
+
+    def test_an_import_in_place_of_a_load_stays(self):
+        self.stays(
+            "if new:\n    torch.utils.cpp_extension.load('ops', [])\nelse:\n    import ops\n"
+        )
+
+    def test_pytorch_is_found_in_a_list_of_imports(self):
+        self.becomes("numpy.int\n", "int\n", head="import numpy, torch\n")
 
     def test_missing_libraries_are_one_line(self):
         result = Result(

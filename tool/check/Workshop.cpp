@@ -47,7 +47,8 @@ Error writePrograms(StringRef folder) {
       return error;
   // A script stops at its first failure here, so it must not fail at what it expected to pass over.
   for (auto [name, flag] : {std::pair{"rm", "-f"}, {"mkdir", "-p"}})
-    if (Error error = writeProgram(folder, name, llvm::Twine("exec /bin/") + name + " " + flag + " \"$@\""))
+    if (Error error =
+            writeProgram(folder, name, llvm::Twine("exec /bin/") + name + " " + flag + " \"$@\""))
       return error;
   for (StringRef name : LeftOut)
     if (Error error = writeProgram(folder, name, "echo thc-migrate check leaves out " + name))
@@ -57,7 +58,8 @@ Error writePrograms(StringRef folder) {
 
 } // namespace
 
-Expected<Workshop> Workshop::open(const Tree &tree, const std::set<std::string> &modules, StringRef out) {
+Expected<Workshop> Workshop::open(const Tree &tree, const std::set<std::string> &modules,
+                                  StringRef out) {
   auto python = findPython();
   if (!python)
     return python.takeError();

@@ -15,7 +15,8 @@ struct Outcome {
 class Workshop {
 public:
   /// The copy is made at `out`, or else in a temporary folder.
-  static Expected<Workshop> open(const Tree &tree, const std::set<std::string> &modules, StringRef out);
+  static Expected<Workshop> open(const Tree &tree, const std::set<std::string> &modules,
+                                 StringRef out);
 
   /// The copy's root.
   const std::string &root() const { return copy; }

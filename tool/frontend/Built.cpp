@@ -4,8 +4,6 @@
 #include "matchers/ffi/Module.h"
 #include "matchers/python/Facts.h"
 
-#include "llvm/Support/Path.h"
-
 namespace thcm {
 namespace {
 
@@ -17,13 +15,6 @@ bool compiles(const SourceFile &script, const Target &target) {
          llvm::any_of(std::array{"nvcc", "gcc", "g++", "$(cc)", "$(cxx)"}, [&](StringRef compiler) {
            return StringRef(script.text).contains_insensitive(compiler);
          });
-}
-
-bool isSpelledInScript(const Tree &tree, const SourceFile &source) {
-  StringRef name = llvm::sys::path::filename(source.path);
-  return llvm::any_of(tree.files(), [&](const SourceFile &file) {
-    return !file.isCode() && StringRef(file.text).contains(name);
-  });
 }
 
 } // namespace
@@ -58,8 +49,8 @@ llvm::StringMap<Built> builtSources(const Tree &tree, const Facts &facts) {
   mayBuildAny |= built.empty();
   for (const Unit &unit : tree.units())
     if (!built.contains(unit.main->path))
-      note(*unit.main,
-           {mayBuildAny || isSpelledInScript(tree, *unit.main) ? Built::Perhaps : Built::No});
+      note(*unit.main, {mayBuildAny || build::isSpelledInScript(tree, *unit.main) ? Built::Perhaps
+                                                                                  : Built::No});
   return built;
 }
 

@@ -176,7 +176,8 @@ private:
       };
       // A collage may hold other edits, but may not cut one.
       auto cuts = [&](unsigned offset) { return collides({offset, offset}); };
-      if (edit.pieces.empty() ? collides(edit.range) : cuts(edit.range.begin) || cuts(edit.range.end))
+      if (edit.pieces.empty() ? collides(edit.range)
+                              : cuts(edit.range.begin) || cuts(edit.range.end))
         return "its edit collides with another; run again to port it";
       if (edit.pieces.empty())
         own[edit.file].emplace(edit.range.begin, edit.range.end);

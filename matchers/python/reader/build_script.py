@@ -14,6 +14,7 @@ from typing import Any
 from evaluate import Call, Evaluator
 from slots import Slot, nvcc_slot, slot
 from source import Source, last_name
+from syntax import keyword_of
 from values import is_known, origins_of
 from word_lists import Reader, roles_in_templates
 from world import ROOT, World
@@ -164,7 +165,11 @@ def target(
         ],
         "includeSlot": slot_for(builder.includes, ""),
         "hasUnknownFolders": not is_known([arguments.get(builder.includes), host, device])
-        or any(flag.startswith("-I/") for flag in preprocessor(host + device)),
+        or any(flag.startswith("-I/") for flag in preprocessor(host + device))
+        or any(
+            last_name(c.func) == "setup" and keyword_of(c, "include_dirs")
+            for c in source.all(ast.Call)
+        ),
         "deviceFlagSlot": slot_for("extra_cuda_cflags", "")
         if builder.kind == "jit"
         else nvcc_slot(source, site, arguments.get("extra_compile_args")),

@@ -19,7 +19,8 @@ TEMPLATE = Path(__file__).with_name("instance_function.py.in").read_text()
 
 
 def members_used(family: Family) -> set[str]:
-    return {last_name(part) for node in family.classes for part in ast.walk(node)}
+    parts = (part for node in family.classes for part in ast.walk(node))
+    return {part.attr for part in parts if isinstance(part, ast.Attribute)}
 
 
 @cache

@@ -35,13 +35,28 @@ class OldSyntax:
     def __init__(self, text: str) -> None:
         self.lines = io.StringIO(text, newline=None).readlines()
         self.repairs: list[Repair] = []
+        #: The repairs of indentation, and how many columns each line has gained in the mask.
+        self.indents: list[Repair] = []
+        self.gains: dict[int, int] = {}
         #: Where `async` is a name.
         self.asyncs: list[Point] = []
         self._has_print_function = bool(re.search(r"__future__ +import.*print_function", text))
 
+    def expand_tabs(self) -> None:
+        """Python 2 took a tab to the next multiple of eight."""
+        for number, line in enumerate(self.lines, 1):
+            code = line.lstrip(" \t")
+            self.lines[number - 1] = line.removesuffix(code).expandtabs() + code
+            if gain := len(self.lines[number - 1]) - len(line):
+                self.gains[number] = gain
+
     def masked(self) -> str:
         tokens = tokenize.generate_tokens(iter(self.lines[:]).__next__)
         kept = [token for token in tokens if token.type not in SKIPPED and token.string != " "]
+        for token in kept:
+            line, column = token.start
+            if line in self.gains and token.string.strip() and not token.line[:column].strip():
+                self.indents.append(Repair((line, 0), token.start, " " * column))
         self._spellings(kept)
         for statement in statements_of(kept):
             head, *rest = statement

@@ -6,6 +6,7 @@ import ast
 from functools import cache
 
 from project import Module, Project
+from scopes import FUNCTIONS
 from source import last_name
 from syntax import keyword_of
 
@@ -52,3 +53,11 @@ def around_extensions(project: Project) -> set[Module]:
             reached += [other for other in neighbours(module) if other not in seen]
             seen.update(neighbours(module))
     return set(reached)
+
+
+def stops_extension(module: Module, node: ast.AST) -> bool:
+    """Whether a failure there keeps a layer from loading or running. With no layer, any counts."""
+    around = around_extensions(module.project)
+    is_run_on_import = not any(isinstance(one, FUNCTIONS) for one in module.source.ancestors(node))
+    is_layer = imported_names(module) & built_names(module.project)
+    return not around or bool(is_layer) or (module in around and is_run_on_import)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from edits import Obstacle
 from finding import Finding
 from project import Module, is_standard
+from reach import stops_extension
 from scopes import bound_name
 from syntax import call_of, is_guarded, keyword_of
 from table import Row, arguments_of, table_of, write
@@ -101,7 +102,11 @@ class Renamer:
         try:
             return finding.ported(became(row), self.port_use(finding, node, row))
         except Obstacle as why:
-            return finding.manual(str(why))
+            return self.leave(finding, node, why)
+
+    def leave(self, finding: Finding, node: ast.AST, why: Obstacle) -> Finding:
+        needs_person = stops_extension(self.module, node)
+        return finding.manual(str(why)) if needs_person else finding.hazard(str(why))
 
     def port_import(
         self, statement: ast.Import | ast.ImportFrom, gone: dict[ast.alias, Row]
@@ -121,7 +126,7 @@ class Renamer:
                 else:
                     caveats += self.port_uses(finding, alias)
         except Obstacle as why:
-            return finding.manual(str(why))
+            return self.leave(finding, statement, why)
         indent = self.source.indent(statement)
         texts = [f"{head} {', '.join(names)}" for head, names in lines.items() if names]
         if texts:

@@ -8,6 +8,7 @@ import io
 import itertools
 import tokenize
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import TypeVar, Union, cast
 
@@ -59,7 +60,8 @@ class Source:
     def indent(self, node: Placed) -> str | None:
         """The white space before the node, if it starts its line."""
         before = self.data[self._starts[node.lineno - 1] : self.span(node)[0]]
-        return None if before.strip() else before.decode()
+        is_expanded = self.old_syntax and self.old_syntax.gains
+        return None if before.strip() else (before.expandtabs() if is_expanded else before).decode()
 
     def line(self, line: int) -> bytes:
         return self._lines[line - 1]
@@ -74,8 +76,11 @@ class Source:
             line -= 1
         return self.line_start(line), self.line_start((statement.end_lineno or 0) + 1)
 
+    def _column(self, line: int, masked: int) -> int:
+        return max(masked - self.old_syntax.gains.get(line, 0), 0) if self.old_syntax else masked
+
     def offset_of(self, point: Point) -> int:
-        before = self.line(point[0]).decode(self.encoding)[: point[1]]
+        before = self.line(point[0]).decode(self.encoding)[: self._column(*point)]
         return self.line_start(point[0]) + len(before.encode(self.encoding))
 
     def statement(self, node: ast.AST) -> ast.stmt:
@@ -142,6 +147,7 @@ class Source:
             yield node
 
     def _offset(self, line: int, column: int) -> int:
+        column = self._column(line, column)
         if self._is_ascii[line - 1]:
             return self._starts[line - 1] + column
         # ast counts columns in UTF-8, whatever the file's own encoding is.
@@ -153,12 +159,13 @@ def parse(text: str) -> tuple[ast.Module, OldSyntax | None]:
     try:
         return ast.parse(text), None
     except SyntaxError as error:
-        old = OldSyntax(text)
-        try:
-            masked = old.masked()
-        except (tokenize.TokenError, SyntaxError):
-            raise error from None
-        return ast.parse(masked), old
+        for has_mixed_tabs in (False, True):
+            old = OldSyntax(text)
+            if has_mixed_tabs:
+                old.expand_tabs()
+            with suppress(tokenize.TokenError, IndentationError):
+                return ast.parse(old.masked()), old
+        raise error from None
 
 
 def last_name(node: ast.AST) -> str:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from edits import Obstacle, Piece
 from finding import Finding
@@ -206,6 +207,16 @@ class StaticForm:
             end = source.line_start(first_line(following[0]))
         # A collage of nothing, since the edits inside go with the statements that were moved.
         self.finding.collage((begin, end), [""])
+
+    def pad_gradients(self) -> list[str]:
+        """For a class that keeps its instances, where a gradient is evidently lacking."""
+        forward, backward = self.methods.get("forward"), self.methods.get("backward")
+        self.settings = []
+        if forward and backward and not forward.args.defaults and len(self.family.classes) == 1:
+            for statement in returns_of(backward):
+                with suppress(Obstacle):
+                    self.complete_gradients(statement, len(parameters_of(forward.args)) - 1)
+        return self.caveats
 
     def count_gradients(self, value: ast.expr) -> int:
         if isinstance(value, ast.Tuple) and not any(isinstance(e, ast.Starred) for e in value.elts):

@@ -116,7 +116,9 @@ def write(finding: Finding, row: Row, old: ast.expr) -> str:
         raise Obstacle("it stands in an f-string")
     arguments = arguments_of(row, old) if row.signature and isinstance(old, ast.Call) else {}
     new = Filler(arguments).visit(ast.parse(row.new, mode="eval").body)
-    counts = Counter(map(ast.unparse, (node for node in ast.walk(new) if isinstance(node, ast.Name))))
+    counts = Counter(
+        map(ast.unparse, (node for node in ast.walk(new) if isinstance(node, ast.Name)))
+    )
     outer = {child: node for node in ast.walk(new) for child in ast.iter_child_nodes(node)}
     holes: list[list[Piece]] = []
     values: list[ast.expr] = []
@@ -143,7 +145,7 @@ def write(finding: Finding, row: Row, old: ast.expr) -> str:
             return self.visit_Name(node) if is_dotted else self.generic_visit(node)
 
     text = ast.unparse(Holes().visit(new))
-    is_primary = isinstance(new, (*PRIMARIES, ast.Constant, ast.Tuple))
+    is_primary = isinstance(new, (*PRIMARIES, ast.Constant, ast.Tuple, ast.Dict))
     if not is_primary and not is_argument(old, source.parents[old]):
         text = f"({text})"
     pieces: list[Piece] = []

@@ -38,7 +38,13 @@ def port(module: Module, loads: list[ast.Call], name: str) -> Iterator[Finding]:
     last = max(source.span(call)[1] for call in loads)
 
     def follows(node: ast.expr | ast.stmt) -> bool:
-        return module.scopes.around(node) is scope and source.span(node)[0] > last
+        # A branch for when the module is installed already does not come after `load`.
+        around = {node, *source.ancestors(node)}
+        is_after = any(
+            isinstance(outer, ast.stmt) and outer not in around and around & {*source.block(outer)}
+            for outer in source.ancestors(loads[0])
+        )
+        return module.scopes.around(node) is scope and source.span(node)[0] > last and is_after
 
     calls = [
         c for c, n in calls_of(module, {"importlib.import_module"}) if n == name and follows(c)
@@ -55,7 +61,9 @@ def port(module: Module, loads: list[ast.Call], name: str) -> Iterator[Finding]:
     while not imports and variable in source.mentions:
         variable += "_"
     for load in loads:
-        finding.before(source.statement(load), f"{variable} = ")
+        made = source.statement(load)
+        if variable not in map(ast.unparse, getattr(made, "targets", [])):
+            finding.before(made, f"{variable} = ")
     for call in calls:
         finding.replace(call, variable)
     for statement in imports:

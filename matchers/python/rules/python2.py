@@ -10,8 +10,8 @@ after: |
   for i in range(len(rois) // 2):
       print("pair", i)
 limits: >-
-  Other files in Python 2 are reported once. A division changes only if both sides are evidently
-  integers. Tuple parameters, and indentation that mixes tabs with spaces, are not read.
+  Other files in Python 2 are reported once. A division changes if both sides are evidently
+  integers, or if it gives a size. Tuple parameters are not read.
 """
 
 from __future__ import annotations
@@ -23,6 +23,7 @@ from functools import cache
 
 from edits import Piece
 from finding import Finding, once_per_file
+from flow import places_of
 from project import Module, Project
 from reach import around_extensions
 from renames import Renamer
@@ -30,6 +31,7 @@ from source import last_name
 from syntax import call_of, is_guarded, method_calls
 from tensors import is_integer
 
+COUNTERS = ("narrow", "range", "repeat", "reshape", "resize_", "view", "xrange")
 ITERATORS = {f"builtins.{name}" for name in ("filter", "map", "range", "zip")}
 
 
@@ -42,6 +44,11 @@ def has_old_syntax(module: Module) -> bool:
     return bool(module.source.old_syntax and module.source.old_syntax.repairs)
 
 
+def shows_python_2(module: Module) -> bool:
+    """Mixed tabs do not, since they are as often a slip in a later tree."""
+    return has_old_syntax(module) or bool(removed_names(module))
+
+
 @cache
 def left_out(project: Project) -> list[Module]:
     return [m for m in project.modules if has_old_syntax(m) and m not in around_extensions(project)]
@@ -49,7 +56,9 @@ def left_out(project: Project) -> list[Module]:
 
 def syntax(module: Module) -> Iterator[Finding]:
     source = module.source
-    repairs = sorted(source.old_syntax.repairs) if source.old_syntax else []
+    repairs = (
+        sorted(source.old_syntax.repairs + source.old_syntax.indents) if source.old_syntax else []
+    )
     for first in repairs[:1]:
         finding = Finding(module, (source.offset_of(first.begin), source.offset_of(first.end)))
         for begin, end, text in repairs:
@@ -73,8 +82,11 @@ def dictionary_methods(module: Module) -> Iterator[Finding]:
             is_bare = isinstance(
                 source.parents[call], (ast.If, ast.BoolOp, ast.UnaryOp, ast.Assert)
             )
-            pieces: list[Piece] = [source.span(call.args[0]), " in ", source.span(receiver)]
-            finding.collage(source.span(call), [*pieces] if is_bare else ["(", *pieces, ")"])
+            outer = source.parents[call]
+            whole = outer if isinstance(outer, ast.UnaryOp) else call
+            word = " in " if whole is call else " not in "
+            pieces: list[Piece] = [source.span(call.args[0]), word, source.span(receiver)]
+            finding.collage(source.span(whole), [*pieces] if is_bare else ["(", *pieces, ")"])
         else:
             finding.splice(end - len(name), end, name.removeprefix("iter"))
         yield finding.review(f"a dictionary has no {name} now")
@@ -134,17 +146,32 @@ def lists(module: Module) -> Iterator[Finding]:
             yield finding.review(f"{last_name(call.func)} gave a list in Python 2")
 
 
+def must_be_whole(module: Module, node: ast.AST) -> bool:
+    """Whether it is a count, a size or an index, where a float raises."""
+    outer = module.source.parents[node]
+    if isinstance(outer, ast.Call):
+        is_layer = module.dotted(outer.func).startswith(("torch.nn.Conv", "torch.nn.Linear"))
+        return node in outer.args and (is_layer or last_name(outer.func) in COUNTERS)
+    if isinstance(outer, ast.keyword):
+        return outer.arg in ("padding", "size", "stride")
+    return isinstance(outer, ast.Slice)
+
+
 def divisions(module: Module) -> Iterator[Finding]:
     source, doubts = module.source, []
     for node in source.all(ast.BinOp):
-        if not isinstance(node.op, ast.Div):
+        if not isinstance(node.op, ast.Div) or any(
+            last_name(part) == "float" or isinstance(getattr(part, "value", 0), float)
+            for part in ast.walk(node)
+        ):
             continue
-        sides = [is_integer(module, side) for side in (node.left, node.right)]
-        if all(sides):
+        # The other files of such a tree may have been written for either Python.
+        sides = [shows_python_2(module) and is_integer(module, s) for s in (node.left, node.right)]
+        if all(sides) or any(must_be_whole(module, one) for one in places_of(module, node)):
             finding = Finding(module, node)
             finding.insert(source.data.index(b"/", source.span(node.left)[1]), "/")
             yield finding.review("the quotient of two integers stays whole, as in Python 2")
-        elif any(sides) and "float" not in map(last_name, ast.walk(node)):
+        elif any(sides):
             doubts.append(node)
     yield from once_per_file(module, doubts, "in Python 2, / on two integers was what // is now")
 
@@ -165,7 +192,6 @@ def propose(module: Module) -> Iterator[Finding]:
         yield from sibling_imports(module)
     if is_python_2(module.project):
         yield from dictionary_methods(module)
-    if has_old_syntax(module) or removed_names(module):
         yield from lists(module)
         if "__future__.division" not in future:
             yield from divisions(module)
@@ -173,4 +199,4 @@ def propose(module: Module) -> Iterator[Finding]:
 
 @cache
 def is_python_2(project: Project) -> bool:
-    return any(has_old_syntax(m) or removed_names(m) for m in around_extensions(project))
+    return any(map(shows_python_2, around_extensions(project)))

@@ -13,7 +13,7 @@ after: |
   for p in model.parameters():
       total += p.grad.data.norm().item() ** 2
   total = np.sqrt(total)
-limits: It follows arithmetic and variables within one function, in a tree that is evidently old.
+limits: It follows arithmetic and variables within one file, in a tree that is evidently old.
 """
 
 from __future__ import annotations
@@ -23,24 +23,18 @@ from collections.abc import Iterator
 
 from era import predates_1_3
 from finding import Finding
+from flow import places_of
 from project import Module
 from source import last_name
 from syntax import method_calls
 from tensors import REDUCTIONS
 
 
-def reaches_numpy(module: Module, node: ast.AST, seen: set[ast.AST]) -> bool:
-    outer = module.source.parents[node]
-    if outer in seen:
-        return False
-    seen.add(outer)
-    if isinstance(outer, (ast.Assign, ast.AugAssign)):
-        target = outer.targets[0] if isinstance(outer, ast.Assign) else outer.target
-        uses = module.scopes.uses_of(target)
-        return any(reaches_numpy(module, use, seen) for use in uses)
-    if isinstance(outer, ast.Call):
-        return node in outer.args and module.dotted(outer.func).startswith("numpy.")
-    return isinstance(outer, (ast.BinOp, ast.UnaryOp)) and reaches_numpy(module, outer, seen)
+def reaches_numpy(module: Module, node: ast.AST) -> bool:
+    outers = (module.source.parents[place] for place in places_of(module, node))
+    return any(
+        isinstance(one, ast.Call) and module.dotted(one.func).startswith("numpy.") for one in outers
+    )
 
 
 def propose(module: Module) -> Iterator[Finding]:
@@ -48,7 +42,7 @@ def propose(module: Module) -> Iterator[Finding]:
         if last_name(receiver) != "data" or call.args or call.keywords:
             continue
         is_tensors = isinstance(receiver, ast.Attribute) and last_name(receiver.value) != "self"
-        if is_tensors and reaches_numpy(module, call, set()) and predates_1_3(module.project):
+        if is_tensors and reaches_numpy(module, call) and predates_1_3(module.project):
             finding = Finding(module, call)
             finding.after(call, ".item()")
             yield finding.review("this was a Python number, and NumPy is given it")

@@ -86,7 +86,9 @@ def port(family: Family) -> Finding:
         finding = Finding(module, family.base)
         keep_instances(family, finding)
         done = f"{name} keeps its instances, and its calls work as they are, since {why}"
-        return finding.ported(done, release_outputs(family, finding))
+        return finding.ported(
+            done, release_outputs(family, finding) + StaticForm(family, finding).pad_gradients()
+        )
 
 
 def propose(module: Module) -> Iterator[Finding]:
