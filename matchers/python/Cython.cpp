@@ -3,6 +3,7 @@
 #include "matchers/python/Scripted.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 namespace thcm::python {
@@ -18,6 +19,13 @@ StringRef numpyIn(const SourceFile &file) {
 }
 
 bool isWordPart(char c) { return llvm::isAlnum(c) || c == '_'; }
+
+/// Whether what follows a type is the name that it declares.
+bool declaresName(StringRef rest) {
+  const StringRef word = rest.ltrim(" \t").take_while(isWordPart);
+  return !word.empty() &&
+         !llvm::is_contained({"and", "else", "for", "if", "in", "is", "not", "or"}, word);
+}
 
 void portTypes(RuleContext &context) {
   // On Linux, Python's int becomes an array of 64 bits, as C's long is.
@@ -39,6 +47,12 @@ void portTypes(RuleContext &context) {
         continue;
       Finding finding{.file = file.path,
                       .range = {begin, begin + static_cast<unsigned>(old.size())}};
+      if ((old == "float" || old == "int") && declaresName(text.drop_front(finding.range.end))) {
+        now = old == "float" ? "double" : "long";
+        finding.replace({static_cast<unsigned>(at), finding.range.end}, now);
+        context.report(finding.exact("the type numpy." + old + " is now " + now));
+        continue;
+      }
       finding.replace(finding.range, now);
       context.report(finding.exact("numpy." + old + " is now numpy." + now));
     }
@@ -51,6 +65,12 @@ bool isCompiled(const RuleContext &context, const SourceFile &file) {
       if (llvm::is_contained(target.sources, file.path))
         return true;
   return false;
+}
+
+bool aBuildHas(const Tree &tree, StringRef text) {
+  return llvm::any_of(tree.files(), [&](const SourceFile &script) {
+    return build::mayBuild(script) && StringRef(script.text).contains(text);
+  });
 }
 
 void removeStale(RuleContext &context) {
@@ -67,11 +87,15 @@ void removeStale(RuleContext &context) {
       Finding finding{.file = source.path};
       const std::string why =
           "an old Cython wrote " + made->path + "; run cython on this file again";
-      if (isCompiled(context, *made)) {
+      // A script that has the name of neither file may put it together.
+      const bool isWrittenAgain =
+          build::isSpelledInScript(tree, source) || aBuildHas(tree, "*.pyx");
+      const StringRef stem = llvm::sys::path::stem(source.path);
+      if (isCompiled(context, *made) || (!isWrittenAgain && aBuildHas(tree, stem))) {
         context.report(finding.manual(why));
         continue;
       }
-      if (build::isSpelledInScript(tree, *made)) {
+      if (!isWrittenAgain || build::isSpelledInScript(tree, *made)) {
         context.report(finding.hazard(why));
         continue;
       }
@@ -88,8 +112,10 @@ static Rule cythonTypeRule() {
           .phase = Phase::Python,
           .summary = "Ports the types that NumPy has removed, in Cython's files.",
           .why = "NumPy 2 has no `int_t`, and none of the aliases of Python's own types.",
-          .before = "cdef np.ndarray[np.int_t, ndim=1] keep = np.zeros(n, dtype=np.int)",
-          .after = "cdef np.ndarray[np.int64_t, ndim=1] keep = np.zeros(n, dtype=np.int64)",
+          .before = "cdef np.float threshold = 0.5\n"
+                    "cdef np.ndarray[np.int_t, ndim=1] keep = np.zeros(n, dtype=np.int)",
+          .after = "cdef double threshold = 0.5\n"
+                   "cdef np.ndarray[np.int64_t, ndim=1] keep = np.zeros(n, dtype=np.int64)",
           .scope = Scope::Everywhere,
           .propose = portTypes};
 }
@@ -100,7 +126,7 @@ static Rule cythonOutputRule() {
           .summary = "Deletes the C that an old Cython wrote beside its source.",
           .why = "It does not compile for today's Python, and a build uses it if it looks newer "
                  "than the .pyx file.",
-          .limits = "A file that a build script names is reported and kept.",
+          .limits = "It is reported and kept unless a build has the .pyx file in its place.",
           .scope = Scope::Everywhere,
           .propose = removeStale};
 }

@@ -9,12 +9,14 @@ from __future__ import annotations
 import ctypes
 import importlib
 import json
+import multiprocessing
 import os
 import re
 import runpy
 import signal
 import subprocess
 import sys
+from collections.abc import Callable
 from importlib.machinery import ExtensionFileLoader
 from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
@@ -41,6 +43,30 @@ def assume_gpu() -> None:
         mock.patch.object(torch.cuda, "is_available", lambda: True).start()
 
 
+def built_apart(setup: Callable[..., Any], attributes: dict[str, Any]) -> bool:
+    """setuptools builds one module after another. Here each gets a process, if there are jobs.
+
+    A failure is left to the usual way, since one module may need another.
+    """
+    modules, jobs = list(attributes.get("ext_modules") or []), int(os.environ["MAX_JOBS"])
+    at_once = min(len(modules), jobs)
+    if at_once < 2:
+        return False
+
+    def build(first: int) -> None:
+        os.environ["MAX_JOBS"] = str(jobs // at_once)
+        words = [*attributes["script_args"], f"--build-temp=build/temp.{first}"]
+        setup(**{**attributes, "ext_modules": modules[first::at_once], "script_args": words})
+
+    fork = multiprocessing.get_context("fork")
+    workers = [fork.Process(target=build, args=[first]) for first in range(at_once)]
+    for worker in workers:
+        worker.start()
+    for worker in workers:
+        worker.join()
+    return not any(worker.exitcode for worker in workers)
+
+
 def python(*words: str) -> None:
     """Stands in for `python`. A setup script builds in place, whatever it was asked to install."""
     if words[:2] == ("-m", "pip"):
@@ -53,12 +79,19 @@ def python(*words: str) -> None:
     assume_gpu()
     # setuptools' own `setup` ends in this one.
     core = sys.modules["distutils.core"]
-    real = core.setup
+    real, real_copy = core.setup, core.Command.copy_file
 
     def setup(**attributes: Any) -> Any:
-        return real(**{**attributes, "script_args": ["build_ext", "--inplace", "--force"]})
+        attributes["script_args"] = ["build_ext", "--inplace", "--force"]
+        return None if built_apart(real, attributes) else real(**attributes)
+
+    def copy_file(command: Any, source: str, target: str, *rest: Any, **named: Any) -> Any:
+        """A module's package may exist only once it is installed."""
+        Path(target).parent.mkdir(parents=True, exist_ok=True)
+        return real_copy(command, source, target, *rest, **named)
 
     mock.patch.object(core, "setup", setup).start()
+    mock.patch.object(core.Command, "copy_file", copy_file).start()
     mock.patch.object(setuptools, "_install_setup_requires", create=True).start()
     mock.patch.object(setuptools.Distribution, "fetch_build_eggs", create=True).start()
     sys.argv = list(words)
