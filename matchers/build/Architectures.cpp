@@ -5,6 +5,7 @@
 #include "matchers/build/Standard.h"
 #include "matchers/core/Legacy.h"
 #include "matchers/core/Rule.h"
+#include "matchers/python/Scripted.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -251,7 +252,11 @@ void propose(RuleContext &context) {
     if (groups.empty())
       continue;
     StringRef folder = folderOf(tree, script);
-    if (llvm::none_of(script.targets, std::mem_fn(&Target::isBuiltByTorch)) &&
+    const bool isModule = llvm::any_of(script.targets, [](const Target &target) {
+      return target.kind == Target::Kind::PlainExtension;
+    });
+    if (!(isModule && python::usesPyTorch(tree)) &&
+        llvm::none_of(script.targets, std::mem_fn(&Target::isBuiltByTorch)) &&
         llvm::none_of(tree.files(), [&](const SourceFile &file) {
           return isUnder(file.path, folder) && usesTorchOrTh(tree, file);
         }))

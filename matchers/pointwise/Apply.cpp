@@ -216,6 +216,7 @@ void propose(RuleContext &context) {
 static Rule applyRule() {
   return {
       .name = "pointwise/apply",
+      .makes = Change::Applies,
       .summary = "Ports THC_pointwiseApplyN, THCudaTensor_pointwiseApplyN and CUDA_tensor_applyN "
                  "to tensoriter::apply.",
       .why =

@@ -158,6 +158,7 @@ SCAFFOLDS = {
     },
     "build/macro-clash": {"ops.cpp": "@\n" + USES_TH},
     "build/paths-argument": setup("CUDAExtension('ops', sources, include_dirs=@)"),
+    "build/python-version": {"make.sh": "@\n", "layer.py": PYTHON},
     "build/renamed-source": {"CMakeLists.txt": "@\n", "src/pool.c": TH + USES_TH},
     "build/runtime-standard": (
         {
@@ -268,6 +269,7 @@ SCAFFOLDS = {
         }
     ),
     **{f"python/{name}": {"layer.py": PYTHON + "@\n"} for name in PYTHON_RULES.split()},
+    "python/cython-level": {"layer.py": PYTHON, "nms.pyx": "cimport numpy as np\n@\n"},
     "python/cython-type": {"layer.py": PYTHON, "nms.pyx": "cimport numpy as np\n@\n"},
     "state/resource": thc(""),
     "state/stream": thc(

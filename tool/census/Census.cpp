@@ -73,6 +73,20 @@ bool isDefinition(const Mention &name) {
          !(guess->members && file.is(name.last + 1, tok::less));
 }
 
+/// Whether the tree defines a macro only where PyTorch lacks it, and a unit with `user` goes
+/// without.
+bool missesFallback(const Tree &tree, const SourceFile &user, StringRef macro,
+                    ArrayRef<const SourceFile *> definers) {
+  auto isFallback = [&](const SourceFile *definer) {
+    return StringRef(definer->text).contains(("ifndef " + macro).str());
+  };
+  return llvm::all_of(definers, isFallback) && llvm::any_of(tree.units(), [&](const Unit &unit) {
+           return unit.files.contains(&user) && llvm::none_of(definers, [&](auto *definer) {
+                    return unit.files.contains(definer);
+                  });
+         });
+}
+
 } // namespace
 
 void Census::readAll(const Tree &tree, unsigned jobs) {
@@ -116,8 +130,9 @@ Census::Census(const Tree &tree, const RuleSet &rules, unsigned jobs)
         companions = tree.companions(*file);
       if (llvm::none_of(defined->second, [&](auto *by) { return companions.contains(by); }))
         return false;
-      if (!tree.definesMacro(defined->first()))
-        doubtful[file].push_back(sighting);
+      if (tree.definesMacro(defined->first()))
+        return !missesFallback(tree, *file, defined->first(), defined->second.getArrayRef());
+      doubtful[file].push_back(sighting);
       return true;
     });
   }

@@ -87,8 +87,7 @@ Builds buildsOf(const Tree &tree, const Facts &facts) {
   for (const SourceFile &file : tree.files())
     if (setsUpModules(file) || scripts.contains(&file))
       add(builds.second, file,
-          {Harness.str(), "python", "./" + path::filename(file.path).str(), "build_ext",
-           "--inplace"});
+          {Harness.str(), "setup_script", "./" + path::filename(file.path).str()});
   return builds;
 }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import os.path
 from functools import cache
 
 from project import Module, Project
@@ -14,7 +15,7 @@ from syntax import keyword_of
 @cache
 def built_names(project: Project) -> set[str]:
     """The parts of the dotted names of the modules that the tree builds."""
-    found = {"_ext"}
+    found = {"_C", "_ext"}
     for module in project.modules:
         for call in module.source.all(ast.Call):
             name = last_name(call.func)
@@ -32,6 +33,13 @@ def imported_names(module: Module) -> set[str]:
     return {part for name in names for part in name.split(".")}
 
 
+def loaded_with(module: Module) -> list[Module]:
+    """What it imports, and its package."""
+    folder = os.path.dirname(module.source.path.removesuffix("/__init__.py"))
+    package = module.project.module(os.path.join(folder, "__init__.py"))
+    return [*module.imports, *filter(None, [package])]
+
+
 @cache
 def around_extensions(project: Project) -> set[Module]:
     """The build scripts, all that leads to an extension by imports, and what those import."""
@@ -47,7 +55,7 @@ def around_extensions(project: Project) -> set[Module]:
     for module in project.modules:
         for imported in module.imports:
             importers.setdefault(imported, []).append(module)
-    for neighbours in (lambda module: importers.get(module, []), lambda module: module.imports):
+    for neighbours in (lambda module: importers.get(module, []), loaded_with):
         seen = set(reached)
         for module in reached:
             reached += [other for other in neighbours(module) if other not in seen]

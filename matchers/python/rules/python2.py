@@ -18,10 +18,12 @@ from __future__ import annotations
 
 import ast
 import os.path
+import re
 from collections.abc import Iterator
 from functools import cache
 
 from edits import Piece
+from era import predates_1_3
 from finding import Finding, once_per_file
 from flow import places_of
 from project import Module, Project
@@ -122,6 +124,15 @@ def sibling_imports(module: Module) -> Iterator[Finding]:
         yield finding.review(f"{name} is the module beside this one, which Python 2 found first")
 
 
+def is_unreachable_by_path(module: Module) -> bool:
+    """Whether no script of an old tree can have put the module's folder on `sys.path`."""
+    folder = os.path.basename(os.path.dirname(module.source.path)).encode()
+    return predates_1_3(module.project) and not any(
+        b"sys.path" in data and re.search(rb"['\"/]%s/?['\"]" % re.escape(folder), data)
+        for data in module.project.contents.values()
+    )
+
+
 def is_used_as_list(module: Module, node: ast.expr) -> bool:
     outer = module.source.parents[node]
     if isinstance(outer, ast.Assign) and isinstance(outer.targets[0], ast.Name):
@@ -188,7 +199,8 @@ def propose(module: Module) -> Iterator[Finding]:
     yield from syntax(module)
     yield from removed_names(module)
     future = {module.dotted(alias) for alias in module.source.all(ast.alias)}
-    if is_python_2(module.project) and "__future__.absolute_import" not in future:
+    may_be_old = is_python_2(module.project) or is_unreachable_by_path(module)
+    if may_be_old and "__future__.absolute_import" not in future:
         yield from sibling_imports(module)
     if is_python_2(module.project):
         yield from dictionary_methods(module)

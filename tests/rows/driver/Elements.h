@@ -37,7 +37,10 @@ inline Number largestOf(const Kind &kind) {
 
 inline Handle storageWith(const Kind &kind, const std::vector<Number> &numbers) {
   return withType(kind, [&](auto zero) {
-    const std::vector<decltype(zero)> elements(numbers.begin(), numbers.end());
+    std::vector<decltype(zero)> elements;
+    elements.reserve(numbers.size());
+    for (const Number number : numbers)
+      elements.push_back(static_cast<decltype(zero)>(number));
     Handle storage = newStorage(kind, static_cast<int64_t>(numbers.size()));
     if (!numbers.empty())
       copyBytes(kind, dataOf(kind, storage), elements.data(), elements.size() * sizeof zero);

@@ -7,6 +7,7 @@ code does.
 from __future__ import annotations
 
 import ctypes
+import hashlib
 import importlib
 import json
 import multiprocessing
@@ -83,7 +84,11 @@ def python(*words: str) -> None:
 
     def setup(**attributes: Any) -> Any:
         attributes["script_args"] = ["build_ext", "--inplace", "--force"]
-        return None if built_apart(real, attributes) else real(**attributes)
+        if "build" in words:
+            attributes["script_args"].append("build_py")
+        elif built_apart(real, attributes):
+            return None
+        return real(**attributes)
 
     def copy_file(command: Any, source: str, target: str, *rest: Any, **named: Any) -> Any:
         """A module's package may exist only once it is installed."""
@@ -96,7 +101,19 @@ def python(*words: str) -> None:
     mock.patch.object(setuptools.Distribution, "fetch_build_eggs", create=True).start()
     sys.argv = list(words)
     sys.path[0] = os.path.dirname(os.path.abspath(words[0]))
+    mark = mark_of(words[0])
     runpy.run_path(words[0], run_name="__main__")
+    mark.touch()
+
+
+def mark_of(script: str) -> Path:
+    return Path(__file__).with_name(hashlib.sha256(bytes(Path(script).resolve())).hexdigest())
+
+
+def setup_script(script: str) -> None:
+    """A shell script or a Makefile may have run it, and then removed what it needs."""
+    if not mark_of(script).exists():
+        python(script, "build_ext", "--inplace")
 
 
 def cmake(folder: str) -> None:
@@ -154,7 +171,7 @@ def import_file(file: str, *folders: str) -> None:
     if depth < len(path.parents) and path.parents[depth] in root.parents:
         root = path.parents[depth]
     above = [str(folder) for folder in root.parents if folder.is_relative_to(TREE)]
-    sys.path[:1] = [str(root), *folders, *above]
+    sys.path[:1] = [str(root), *folders, *above, str(TREE)]
     sys.argv = [file]
     importlib.import_module("torch")
     if b"cpp_extension" in path.read_bytes():
@@ -175,7 +192,7 @@ def import_file(file: str, *folders: str) -> None:
         give_up(f"it needs the Python module {top}")
 
 
-STEPS = {step.__name__: step for step in (python, cmake, jit, load, import_file)}
+STEPS = {step.__name__: step for step in (python, setup_script, cmake, jit, load, import_file)}
 
 try:
     STEPS[sys.argv[1]](*sys.argv[2:])
