@@ -6,6 +6,7 @@ import ast
 import os.path
 from functools import cache
 
+from finding import library_of
 from project import Module, Project
 from scopes import FUNCTIONS
 from source import last_name
@@ -19,7 +20,8 @@ def built_names(project: Project) -> set[str]:
     for module in project.modules:
         for call in module.source.all(ast.Call):
             name = last_name(call.func)
-            if name.lower().endswith("extension") or name in ("load", "load_inline"):
+            is_jit = name.startswith("load") and "cpp_extension." in module.dotted(call.func)
+            if is_jit or name.lower().endswith("extension"):
                 named = keyword_of(call, "name")
                 for given in [named.value] if named else call.args[:1]:
                     if isinstance(given, ast.Constant):
@@ -28,8 +30,9 @@ def built_names(project: Project) -> set[str]:
 
 
 def imported_names(module: Module) -> set[str]:
-    names = [alias.name for alias in module.source.all(ast.alias)]
-    names += [statement.module or "" for statement in module.source.all(ast.ImportFrom)]
+    statements = [one for one in module.source.import_statements if library_of(one) != "torch"]
+    names = [alias.name for statement in statements for alias in statement.names]
+    names += [getattr(statement, "module", None) or "" for statement in statements]
     return {part for name in names for part in name.split(".")}
 
 

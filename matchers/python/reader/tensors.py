@@ -32,12 +32,14 @@ DTYPES = {
 #: Whatever has one of these methods is taken for a tensor.
 TELLING = words(
     "byte clone contiguous cuda detach expand_as fill_ float long new new_empty new_full new_ones "
-    "new_zeros permute resize_ resize_as_ type_as unsqueeze view_as zero_"
+    "new_zeros permute resize_ resize_as_ type_as unsqueeze view_as zero_ index_select masked_fill "
+    "masked_fill_ masked_select topk"
 )
 KEEP_TYPE = words(
     "abs clamp clone contiguous detach expand expand_as fill_ flatten gather index_select narrow "
     "neg new new_empty new_full new_ones new_zeros permute repeat reshape resize_ resize_as_ "
-    "squeeze t transpose unsqueeze view view_as zero_ empty_like ones_like zeros_like"
+    "squeeze t transpose unsqueeze view view_as zero_ empty_like ones_like zeros_like clamp_ "
+    "copy_ masked_fill masked_fill_ masked_select scatter_"
 )
 KEEP_DEVICE = words("bmm exp log matmul mm mul pow sigmoid softmax sqrt tanh")
 COMPARISONS = words("eq ge gt le lt ne")

@@ -19,6 +19,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from importlib.machinery import ExtensionFileLoader
+from importlib.metadata import PackageNotFoundError
 from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
 from typing import Any, NoReturn
@@ -27,6 +28,7 @@ from unittest import mock
 UNCHECKED = 73
 IMPORT_SECONDS = 300
 TREE = Path(os.environ["THCM_CHECK_TREE"])
+NEEDS_INSTALL = "it reads the metadata of a package that is not installed"
 NEEDS_GPU = re.compile(r"NVIDIA driver|No CUDA GPUs|libcuda\.so|libnvidia-ml")
 
 
@@ -184,12 +186,18 @@ def import_file(file: str, *folders: str) -> None:
         importlib.import_module(name)
     except SystemExit:
         give_up("it is a program, which runs when it is imported")
+    except PackageNotFoundError:
+        give_up(NEEDS_INSTALL)
     except ModuleNotFoundError as error:
         top = (error.name or "").split(".")[0]
         is_ours = any(TREE.rglob(f"{top}.*")) or any(one.is_dir() for one in TREE.rglob(top))
         if is_ours or top in sys.modules or top in os.environ["THCM_CHECK_MODULES"].split():
             raise
         give_up(f"it needs the Python module {top}")
+    except Exception as error:
+        if type(error).__name__ != "DistributionNotFound":
+            raise
+        give_up(NEEDS_INSTALL)
 
 
 STEPS = {step.__name__: step for step in (python, setup_script, cmake, jit, load, import_file)}
