@@ -47,9 +47,9 @@ void propose(RuleContext &context) {
       finding.insert(startsLine ? file.lineAt(whole.begin).begin : whole.begin,
                      (startsLine ? "#if " : "\n#if ") + Guard + "\n");
       const bool endsLine = file.tokenAt(whole.end) == file.tokenAt(end) &&
-                            file.slice({0, end}).ends_with("\n") &&
                             !file.slice({whole.end, end}).contains("/*");
-      finding.insert(endsLine ? end : whole.end, endsLine ? "#endif\n" : "\n#endif\n");
+      const bool followsBreak = endsLine && file.slice({0, end}).ends_with("\n");
+      finding.insert(endsLine ? end : whole.end, followsBreak ? "#endif\n" : "\n#endif\n");
     }
     context.report(finding.exact("now only for the GPUs on which CUDA lacks this function"));
   }

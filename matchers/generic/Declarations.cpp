@@ -10,7 +10,7 @@ bool Declaration::fitsTemplate() const {
   bool isSpecialised =
       isTemplate && (!templateOpen() || !file->is(*templateOpen() + 1, tok::raw_identifier));
   if (isSpecialised || isFromMacro || isMember || pasted.last != nameLast ||
-      file->is(nameFirst - 1, tok::coloncolon))
+      file->is(nameFirst - 1, tok::coloncolon) || file->spelling(nameFirst) == "typedef")
     return false;
   std::vector<const Declared *> others = declarators();
   others.erase(others.begin());

@@ -32,7 +32,7 @@ def example_of(rule):
 
 
 def parts_of(example):
-    code = re.sub("// .*", "", example)
+    code = re.sub(r"// [A-Za-z].*", "", example)
     return [part.strip("\n") for part in re.split(r"(?m)^ *\.\.\.$", code)]
 
 

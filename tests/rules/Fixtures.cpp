@@ -110,7 +110,8 @@ protected:
   }
 
   /// A port that still needs THC is built over the reference, and any other over PyTorch alone.
-  static void expectCompiles(const Scratch &tree, const Unit &unit) {
+  /// macros.txt has what the fixture's build defines.
+  void expectCompiles(const Scratch &tree, const Unit &unit) const {
     Words command = {"ccache", "g++", unit.language() == Language::C ? "-xc" : "-xc++"};
     if (unit.language() == Language::Cuda)
       command = {"ccache",
@@ -134,6 +135,10 @@ protected:
     }
     for (const std::string &folder : includes)
       command.push_back("-I" + folder);
+    const std::string macros = contents(path("macros.txt"));
+    for (StringRef macro : llvm::split(macros, '\n'))
+      if (!macro.empty())
+        command.push_back(macro.str());
     llvm::append_values(command, "-c", unit.main->path, "-o", "unit.o");
     Outcome built = run(command, tree.path());
     EXPECT_EQ(built.status, 0) << unit.main->path << ": " << built;

@@ -185,7 +185,8 @@ TEST(Cache, IsRebuiltWhenDamagedEvenByTwoRunsAtOnce) {
   };
   Outcome first = scan();
   ASSERT_EQ(first.status, 1) << first;
-  auto [name, damaged] = *cache.read().begin();
+  const Files built = cache.read();
+  auto [name, damaged] = *built.begin();
   damaged[damaged.size() / 2] ^= 1;
   cache.write({{name, damaged}, {name + "-1234.tmp", "left by a kill"}});
 
@@ -195,7 +196,7 @@ TEST(Cache, IsRebuiltWhenDamagedEvenByTwoRunsAtOnce) {
   EXPECT_EQ(third.out, first.out);
   Files rebuilt = cache.read();
   EXPECT_TRUE(rebuilt[name] != damaged);
-  EXPECT_EQ(rebuilt.size(), 2U);
+  EXPECT_EQ(rebuilt.size(), built.size());
 }
 
 } // namespace

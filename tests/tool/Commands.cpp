@@ -173,10 +173,12 @@ TEST(Flags, CanGiveBackHalfsOperators) {
   Scratch tree({{"sum.cu", "#include <ATen/ATen.h>\n#include <cuda_fp16.h>\n"
                            "__device__ void add(half &a, half b) { a += b; }\n"
                            "void check() { AT_CHECK(true); }\n"}});
+  const std::string setup = "from torch.utils.cpp_extension import CUDAExtension\n"
+                            "CUDAExtension('sum', ['sum.cu']";
+  tree.write({{"setup.py", setup + ")\n"}});
   EXPECT_THAT(runTool({"diff", "."}, tree.path()).err, HasSubstr("[parse/error]"));
-  tree.write({{"setup.py", "from torch.utils.cpp_extension import CUDAExtension\n"
-                           "CUDAExtension('sum', ['sum.cu'], extra_compile_args="
-                           "{'nvcc': ['-U__CUDA_NO_HALF_OPERATORS__']})\n"}});
+  tree.write(
+      {{"setup.py", setup + ", extra_compile_args={'nvcc': ['-U__CUDA_NO_HALF_OPERATORS__']})\n"}});
   Outcome diff = runTool({"diff", "."}, tree.path());
   EXPECT_EQ(diff.status, 0) << diff;
 }

@@ -47,6 +47,15 @@ public:
     return !use->getQualifier() || use->getNumDecls() == 0 ||
            check(use->getNameLoc(), *use->decls_begin());
   }
+  /// A braced list needs the class of its elements, though nothing names it.
+  bool VisitCXXStdInitializerListExpr(const CXXStdInitializerListExpr *list) override {
+    const Type *element = list->getSubExpr()->getType()->getBaseElementTypeUnsafe();
+    const CXXRecordDecl *made = element->getAsCXXRecordDecl();
+    made = made ? made->getDefinition() : nullptr;
+    if (made && made->getIdentifier() && made->isFromASTFile() && !made->isInStdNamespace())
+      note(list->getBeginLoc(), made->getName(), made->getLocation(), /*isScoped=*/true);
+    return true;
+  }
   bool VisitTagTypeLoc(TagTypeLoc type) override {
     return check(type.getNameLoc(), type.getDecl());
   }

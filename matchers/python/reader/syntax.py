@@ -100,7 +100,7 @@ def is_guarded(source: Source, node: ast.AST) -> bool:
         if isinstance(outer, ast.Try):
             caught = [names_in(handler.type or handler) for handler in outer.handlers]
             is_probe = len(outer.body) == 1 and not hasattr(outer.body[0], "body")
-            is_broad = any(last_name(h.type or h) in ("", "Exception") for h in outer.handlers)
+            is_broad = any(not h.type or last_name(h.type) == "Exception" for h in outer.handlers)
             if any(names & MISSING for names in caught) or (is_probe and is_broad):
                 return True
     return False

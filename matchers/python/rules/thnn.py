@@ -6,7 +6,7 @@ before: |
   backend = type2backend[x.type()]
   backend.SpatialAdaptiveAveragePooling_updateOutput(backend.library_state, x, out, 3, 2)
 after: |
-  out.set_(torch.nn.functional.adaptive_avg_pool2d(x.detach(), (2, 3)))
+  out.set_(F.adaptive_avg_pool2d(x.detach(), (2, 3)))
 limits: A file is ported only if every function that it calls has a row.
 """
 

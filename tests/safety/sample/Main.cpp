@@ -17,16 +17,17 @@ Error run(StringRef option, StringRef value) {
     return tree.takeError();
   Port port{std::move(*tree)};
   if (port.tree.find("src/moved.c"))
-    port.findings = {{.rule = "include/header",
-                      .file = "src/moved.c",
-                      .status = Status::Review,
-                      .message = "look here",
-                      .edits = {{"src/moved.c", {0, 3}, "new"},
-                                {"src/edited.cu", {0, 3}, "new"},
-                                {"setup.py", {0, 3}, "new"},
-                                {"layer.py", {0, 3}, "new"},
-                                {"src/aten_compat/detail/added.h", {}, "added\n"}},
-                      .moves = {{"src/moved.c", "src/moved.cpp"}, {"make.sh", ""}}}};
+    port.findings = {
+        {.rule = "include/header",
+         .file = "src/moved.c",
+         .status = Status::Review,
+         .message = "look here",
+         .edits = {{"src/moved.c", {0, 3}, "new"},
+                   {"src/edited.cu", {0, 3}, "new"},
+                   {"setup.py", {0, 3}, "new"},
+                   {"src/aten_compat/detail/added.h", {}, "added\n"}},
+         .moves = {{"src/moved.c", "src/moved.cpp"}, {"make.sh", ""}}},
+        {.rule = "python/renamed", .file = "layer.py", .edits = {{"layer.py", {0, 3}, "new"}}}};
   port.plan = planFor(port.tree, port.findings);
   return apply(port, {.out = value.str(), .commit = option == "--commit"});
 }

@@ -193,8 +193,9 @@ T &element(const at::Tensor &tensor, Indices... indices) {
 
 /// Pairs the elements in row-major order, whatever the two shapes are.
 inline void copy(const at::Tensor &to, const at::Tensor &from) {
+  // ATen takes one view for two if their dimensions of size 1 have other strides.
   if (!to.is_same(from))
-    to.copy_(from.reshape_as(to));
+    to.squeeze().copy_(from.reshape_as(to).squeeze());
 }
 
 /// Resizes `out` and gives it these values, for every holder of it.
