@@ -51,6 +51,9 @@ def embedded_flags(source: str) -> list[str]:
     if source.startswith(("tool/reference/aten/src/", "tool/verify/extension/harness/")):
         python = f"-isystem{sysconfig.get_paths()['include']}"
         return [*embedded_flags("tool/reference/torch7/"), *embedded_flags("tool/bundled/"), python]
+    if source.startswith("tests/rows/driver/"):
+        side = "tool/reference/torch7/" if source.endswith("Th.cpp") else "tool/bundled/"
+        return [*embedded_flags(side), "-Itool/bundled", "-DROWS_YEAR=2017", "-DROWS_CHAR=int8_t"]
     on_torch = ("runtime/bench/", "tests/meaning/", "tool/bundled/", "tool/reference/aten/")
     if source.startswith((*on_torch, "tool/verify/harness/bridge/")):
         spec = find_spec("torch")

@@ -13,7 +13,7 @@ namespace thcm::api {
 class Table {
 public:
   Table() = default;
-  Table(Table &&) = default;
+  Table(Table &&) noexcept = default;
 
   /// Fails, with the file and the line, on a bad row or one that claims what another does.
   llvm::Error add(const SourceFile &file);

@@ -30,7 +30,7 @@
                example: "dim3 grid; return $O(state, 400 * $0, grid) + 2 * grid.x;"}
         - {old: reduceBlock, aten: aten_compat::reduce_block, headers: aten_compat/reduce_block.cuh,
            kernel: true, given: real,
-           example: "__shared__ float all[32]; return $O(all, 32, $0 / (1.f + threadIdx.x), Plus(), 0.f);"}
+           example: "__shared__ float all[32]; return $O(all, 32, float($0) / (1 + threadIdx.x), Plus(), 0.f);"}
         - {old: ThrustLTOp=less ThrustGTOp=greater, aten: thrust::$N, headers: thrust/functional.h,
            kernel: true, given: "real, real", example: "return $O<float>()($0, $1);"}
         - given: real

@@ -65,7 +65,7 @@ void removeItems(Finding &finding, const SourceFile &file, ArrayRef<Range> runs,
 }
 
 void editEchoes(const RuleContext &context, Finding &finding, ArrayRef<Word> words) {
-  auto repeat = [&](const Word &word, const Echo &echo, Edit edit) {
+  auto repeat = [&](const Word &word, const Echo &echo, const Edit &edit) {
     unsigned shift = echo.range.begin - (word.range.begin + echo.column);
     Range there{edit.range.begin + shift, edit.range.end + shift};
     // Several words may have one echo.
@@ -76,8 +76,8 @@ void editEchoes(const RuleContext &context, Finding &finding, ArrayRef<Word> wor
   };
   for (const Word &word : words)
     for (const Echo &echo : word.echoes)
-      for (size_t i = 0, count = finding.edits.size(); i < count; ++i)
-        repeat(word, echo, finding.edits[i]);
+      for (const Edit &edit : std::vector(finding.edits))
+        repeat(word, echo, edit);
 }
 
 void fill(Finding &finding, const Slot &slot, StringRef what) {

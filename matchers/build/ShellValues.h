@@ -20,7 +20,7 @@ using Variants = std::vector<Variant>;
 class ShellValues {
 public:
   /// Under `conditions` the variable gets `values`, and otherwise it keeps what it has.
-  void assign(StringRef name, const Conditions &conditions, const Variants &values);
+  void assign(StringRef name, const Conditions &conditions, const Variants &given);
   /// A loop's variable. Its conditions start with `LoopMark`, and tell nothing to Python.
   void assignEach(StringRef name, const std::vector<std::string> &items);
   bool has(StringRef name) const { return values.contains(name); }

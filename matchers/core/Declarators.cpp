@@ -100,7 +100,8 @@ public:
       while (i < end && file.tokens[i].directive != directive)
         ++i;
       // A brace that this did not open ends the scope.
-      if (i == end || (isComplete = i > first && file.is(i, tok::r_brace)))
+      isComplete = i != end && i > first && file.is(i, tok::r_brace);
+      if (i == end || isComplete)
         break;
       last = step(i);
     }
@@ -200,7 +201,7 @@ private:
 
   size_t readCall(size_t at, size_t last, size_t open) {
     size_t close = skipGroup(file, open, end);
-    if (at == first && !shared.isMember && isMacroUse(at, close)) {
+    if (at == first && !shared.isMember && isMacroUse(close)) {
       shared.isFromMacro = isComplete = true;
       return close + (close + 1 < end && file.is(close + 1, tok::semi));
     }
@@ -212,7 +213,7 @@ private:
     return close;
   }
 
-  bool isMacroUse(size_t at, size_t close) const {
+  bool isMacroUse(size_t close) const {
     if (file.is(close + 1, tok::semi) || close + 1 >= file.tokens.size())
       return true;
     return !isAmong(file.spelling(close + 1), {"{", ":", "const"}) &&

@@ -71,12 +71,11 @@ size_t startBefore(const SourceFile &file, size_t name) {
   size_t start = name, floor = macro ? macroBody(file, *macro) : 0;
   int angles = 0;
   for (auto i = previous(file, name); i && *i >= floor; i = previous(file, *i)) {
-    if (file.is(*i, tok::r_brace) && start == name && file.is(name + 1, tok::semi))
-      i = opening(file, *i);
-    else if (llvm::is_contained({";", "{", "}"}, file.spelling(*i)) ||
-             (angles == 0 && !mayPrecedeName(file, *i)))
+    const bool isBody = file.is(*i, tok::r_brace) && start == name && file.is(name + 1, tok::semi);
+    if (!isBody && (llvm::is_contained({";", "{", "}"}, file.spelling(*i)) ||
+                    (angles == 0 && !mayPrecedeName(file, *i))))
       return llvm::is_contained({";", "{", "}", ":"}, file.spelling(*i)) ? start : name;
-    else if (file.is(*i, tok::r_paren) || file.is(*i, tok::r_square))
+    if (isBody || file.is(*i, tok::r_paren) || file.is(*i, tok::r_square))
       i = opening(file, *i);
     angles += angleStep(file.tokens[*i].kind);
     start = *i;

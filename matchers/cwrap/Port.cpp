@@ -61,7 +61,10 @@ std::map<const Operator *, Translation> translateAll(RuleContext &context,
   std::map<const Operator *, const SourceFile *> sources;
   Drafts drafts{.root = framework.library.root, .observe = observeApplies};
   for (const Operator *op : operators) {
-    if (!op->hasCuda() || !(all[op] = translated(framework, *op)).obstacle.empty())
+    if (!op->hasCuda())
+      continue;
+    all[op] = translated(framework, *op);
+    if (!all[op].obstacle.empty())
       continue;
     drafts.files.push_back(std::make_shared<SourceFile>(framework.pathFor(*op, ".h"),
                                                         nativeHeader(*op), Language::Header));

@@ -44,8 +44,8 @@ private:
            decl.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
            !isa<ParmVarDecl>(decl) && originOf(unit, decl) == Origin::Tree &&
            !(isa<FunctionDecl>(decl) && decl.hasExternalFormalLinkage()) &&
-           !(isa<VarDecl>(decl) && !cast<VarDecl>(decl).getActingDefinition() &&
-             !cast<VarDecl>(decl).getDefinition());
+           (!isa<VarDecl>(decl) || cast<VarDecl>(decl).getActingDefinition() ||
+            cast<VarDecl>(decl).getDefinition());
   }
 
   bool check(const NamedDecl &decl, SourceLocation loc) {

@@ -143,7 +143,7 @@ private:
       const auto *user = dyn_cast_or_null<Expr>(userOf(*use));
       const auto *unary = dyn_cast_or_null<UnaryOperator>(user);
       if (!isa_and_present<ArraySubscriptExpr, MemberExpr>(user) &&
-          !(unary && unary->getOpcode() == UO_Deref))
+          (!unary || unary->getOpcode() != UO_Deref))
         return true;
       const auto *outer = dyn_cast_or_null<UnaryOperator>(userOf(*user));
       return user->getType()->isArrayType() || (outer && outer->getOpcode() == UO_AddrOf);

@@ -84,7 +84,8 @@ private:
                   type = nameOf(target.getType());
       Repair repair = Repair::exact("C++ has no such operator for this type, so it is spelled out");
       if (isSimple(&target) && !type.empty() && !givesOldValue)
-        repair.rewrite(whole.range, operands, "$0 = (" + type + ")($0" + by + ")");
+        repair.rewrite(whole.range, operands,
+                       (llvm::Twine("$0 = (") + type + ")($0" + by + ")").str());
       else if (givesOldValue)
         repair.need(Helpers).rewrite(whole.range, operands,
                                      "aten_compat::post_add($0, " + Twine(symbol == "+" ? 1 : -1) +

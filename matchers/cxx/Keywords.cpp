@@ -154,7 +154,7 @@ private:
   /// C++ reads `"%"PRId64` as one literal with a suffix.
   void separateSuffix(const SourceFile &file, size_t token) {
     unsigned end = file.tokens[token].begin + file.spelling(token).rfind('"') + 1;
-    if (end == file.text.size() || !(llvm::isAlpha(file.text[end]) || file.text[end] == '_') ||
+    if (end == file.text.size() || (!llvm::isAlpha(file.text[end]) && file.text[end] != '_') ||
         context.isEdited({file.path, end - 1}))
       return;
     Finding finding{.file = file.path, .range = {end, end}, .group = TreeWide};

@@ -43,8 +43,13 @@ void observe(const ParsedUnit &unit, Facts &facts) {
                       isCudaHalf(result), result->isIntegerType(), !result->isIntegerType()};
     for (auto [index, arg] : llvm::enumerate(call.arguments())) {
       fact.usesCudaHalf |= isCudaHalf(arg->getType());
-      if (!ASTContext::hasSameUnqualifiedType(arg->getType(),
-                                              arg->IgnoreUnlessSpelledInSource()->getType()))
+      // What one of CUDA's own functions returns does not become at::Half with the tree's types.
+      const auto *made = dyn_cast<CallExpr>(arg->IgnoreUnlessSpelledInSource());
+      const bool staysCudas =
+          isCudaHalf(arg->getType()) && made && made->getCalleeDecl() &&
+          unit.originOf(made->getCalleeDecl()->getLocation()) == Origin::Library;
+      if (staysCudas || !ASTContext::hasSameUnqualifiedType(
+                            arg->getType(), arg->IgnoreUnlessSpelledInSource()->getType()))
         fact.converted |= 1U << index;
     }
     facts.add(*key, fact);

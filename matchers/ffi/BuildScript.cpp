@@ -42,7 +42,7 @@ bool needsTorch(const SourceFile &file, const Script &script, ArrayRef<Module> m
 Finding port(const RuleContext &context, const SourceFile &file, const Script &script,
              ArrayRef<Module> modules) {
   Finding finding{.file = file.path, .range = script.use};
-  auto unused = [&](std::string name) {
+  auto unused = [&](const std::string &name) {
     const llvm::Regex Binding("(^|[^A-Za-z0-9_.])" + name + "( *=[^=]|\\()");
     return script.stays && Binding.match(file.text) ? "_" + name : name;
   };

@@ -84,6 +84,7 @@ bool Module::hasOwnFlags() const {
 
 std::vector<std::string> Module::preprocessorFlags(const SourceFile &main) const {
   std::vector<std::string> flags;
+  flags.reserve(call.includeDirs.size());
   for (const std::string &folder : call.includeDirs)
     flags.push_back("-I" + folder);
   auto own = llvm::find_if(compilations, [&](auto &one) { return one.source == &main; });

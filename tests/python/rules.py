@@ -166,6 +166,12 @@ class PythonRules(unittest.TestCase):
         )
         self.assertIn("b.py, c.py", result.messages)
 
+    def test_a_sibling_is_imported_only_where_nothing_else_has_its_name(self):
+        layer = "import _ext, torch\nimport logging\nimport ops\nimport boxes\nprint 1\n"
+        files = {f"ops/{name}.py": "" for name in ("__init__", "boxes", "logging", "ops")}
+        result = Result({**files, "ops/layer.py": layer, "main.py": "import ops.layer\n"})
+        self.assertIn("import logging\nimport ops\nfrom . import boxes\n", result["ops/layer.py"])
+
     def test_other_encodings_keep_their_bytes(self):
         for encoding in ("latin-1", "gbk"):
             head = f"# coding: {encoding}\nimport _ext\n{HEAD}"

@@ -55,7 +55,7 @@ $(call in,ported_calls.cpp.o): $(call in,cases_calls.cpp port.log) $(DRIVER) ; $
 $(call in,ported_kernels.cu.o): $(call in,cases_kernels.cu port.log) $(DRIVER) ; $(NVCC) $(ATEN)
 $(call in,run-ported): $(call in,Main.o Draw.o Aten.o) $$(call units,ported)
 	g++ $^ -o $@ -L$(TORCH)/lib -Wl,-rpath,$(TORCH)/lib,--allow-shlib-undefined -ltorch_cpu -lc10 \
-	  $(if $(gpu),-Xlinker --no-as-needed -ltorch_cuda -lc10_cuda $(CUDART) -lcublas)
+	  $(if $(gpu),-Xlinker --no-as-needed -ltorch_cuda -lc10_cuda $(CUDART) -lcublas -lcusparse)
 
 # The reference THC.
 define reference_object

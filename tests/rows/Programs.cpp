@@ -6,6 +6,7 @@
 #include "tool/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace thcm::test {
 namespace {
@@ -148,7 +149,7 @@ private:
     const bool isHalf = real == "half";
     for (auto [arg, type] : llvm::zip(args, row.given))
       if (isHalf && type.kind == Type::Real)
-        arg = (row.isInKernel ? "__float2half(" : "THC_float2half(") + arg + ")";
+        arg = llvm::formatv("{0}({1})", row.isInKernel ? "__float2half" : "THC_float2half", arg);
     if (!row.example.empty()) {
       api::Slots slots = {{'O', callee()}, {'T', real}};
       for (auto [index, arg] : llvm::enumerate(args))
@@ -259,6 +260,7 @@ std::map<std::string, std::string> programOf(const Suite &suite) {
     const std::string unit = hasKernels ? "kernels.cu" : "calls.cpp";
     const json::Object data{{"includes", json::Array(includesOf(suite, hasKernels))},
                             {"isCuda", suite.isOnGpu},
+                            {"hasKernels", hasKernels},
                             {"hasGeneric", !generic.empty()},
                             {"generic", json::Array(generic)},
                             {"functions", std::move(functions)},

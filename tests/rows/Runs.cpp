@@ -68,6 +68,7 @@ void expectAsOracle(const std::string &suite, const std::string &side, const std
   const std::map<std::string, Result> expected = resultsIn(oracle),
                                       actual = resultsIn(folder + side + ".txt");
   ASSERT_FALSE(actual.empty());
+  const std::string program = folder + "run-" + side, withOracle = " '" + oracle + "' '";
   int explained = 0;
   for (const auto &[id, result] : actual) {
     const auto found = expected.find(id);
@@ -81,8 +82,7 @@ void expectAsOracle(const std::string &suite, const std::string &side, const std
     if (result.trials == right.trials && result.hash == right.hash &&
         std::abs(result.sum - right.sum) <= right.tolerance)
       continue;
-    const std::string arguments = " '" + oracle + "' '" + id + "'",
-                      program = folder + "run-" + side;
+    const std::string arguments = withOracle + id + "'";
     ADD_FAILURE() << id << " differs from its oracle. Its trials: " << program << arguments
                   << (suite == "gpu-2017" && ++explained <= 12
                           ? firstDifference(folder + "run-reference", program, arguments)
@@ -103,12 +103,15 @@ TEST(Reference, GivesWhatTorch7GaveIn2017) {
 bool hasGpu() { return shell("nvidia-smi -L").status == 0; }
 
 TEST(Gpu, PortGivesWhatTheReferenceGives) {
+  ASSERT_TRUE(made(Programs + "/gpu-2017/run-ported"));
+  ASSERT_TRUE(made(Programs + "/gpu-2017/run-reference"));
   if (!hasGpu())
     GTEST_SKIP() << "no GPU";
   expectAsOracle("gpu-2017", "ported", Programs + "/gpu-2017/reference.txt");
 }
 
 TEST(Gpu, PortGivesWhatPyTorch1GaveOnTheCpu) {
+  ASSERT_TRUE(made(Programs + "/gpu-2018/run-ported"));
   if (!hasGpu())
     GTEST_SKIP() << "no GPU";
   expectAsOracle("gpu-2018", "ported", recorded("2018"));

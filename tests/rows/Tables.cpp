@@ -24,7 +24,7 @@ std::string errorWith(const std::string &keys) {
 }
 
 TEST(BadRow, IsAnErrorWithItsLine) {
-  for (auto [keys, error] : std::initializer_list<std::pair<std::string, std::string>>{
+  for (const auto &[keys, error] : std::initializer_list<std::pair<std::string, std::string>>{
            {"aten: g\n  header: h", "5: unknown key 'header'"},
            {"aten: {code: g, header: h}", "4: unknown key 'header'"},
            {"aten: g\n  aten: h", "5: 'aten' is given twice"},

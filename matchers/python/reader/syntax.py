@@ -16,7 +16,7 @@ PURE = {
 }
 MISSING = {"AttributeError", "ImportError", "ModuleNotFoundError", "NameError"}
 VERSION_TEST = re.compile(
-    r"(?i)version|hasattr|\b(is_)?py(thon)?_?[23]|torch_?(major|minor|\d)|_spec\b"
+    r"(?i)version|hasattr|(?<![a-z])py(thon)?_?[23]|torch_?(major|minor|\d)|_spec\b"
 )
 
 

@@ -26,7 +26,7 @@ from edits import Piece
 from era import predates_1_3
 from finding import Finding, once_per_file
 from flow import places_of
-from project import Module, Project
+from project import Module, Project, is_standard
 from reach import around_extensions
 from renames import Renamer
 from source import last_name
@@ -99,7 +99,8 @@ def sibling_imports(module: Module) -> Iterator[Finding]:
     source, project = module.source, module.project
     folder = os.path.dirname(source.path)
     is_loaded_as_part = source.path.endswith("/__init__.py") or any(
-        module in other.imports and os.path.dirname(other.source.path) != folder
+        module in other.imports
+        and (os.path.dirname(other.source.path) != folder or "__init__.py" in other.source.path)
         for other in project.modules
     )
     is_in_package = os.path.join(folder, "__init__.py") in project.contents
@@ -113,7 +114,11 @@ def sibling_imports(module: Module) -> Iterator[Finding]:
             if is_from
             else len(statement.names) == 1 and "." not in name
         )
-        sibling = project.at(os.path.join(folder, name.partition(".")[0]))
+        top = name.partition(".")[0]
+        # Python 3 finds these too, and the file may well be meant for it.
+        if is_standard(top) or top in folder.split("/") or project.at(top):
+            continue
+        sibling = project.at(os.path.join(folder, top))
         if not is_simple or sibling in (None, module) or is_guarded(source, statement):
             continue
         finding, begin = Finding(module, statement), source.span(statement)[0]

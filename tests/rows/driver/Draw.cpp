@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <random>
 #include <sstream>
 
 namespace rows {
 namespace {
+
+using Limits = std::numeric_limits<Number>;
 
 int64_t countOf(const Sizes &sizes) {
   return std::accumulate(sizes.begin(), sizes.end(), int64_t(1), std::multiplies<>());
@@ -111,8 +114,8 @@ private:
                                               : largestOf(kind);
     if (isWild && subject.draws == Draws::Any && chance(40))
       return isFloating(kind)
-                 ? oneOf<Number>(
-                       {NAN, INFINITY, -INFINITY, 0.0, -0.0, most, -most, 1 / most, 0.5, -2.5})
+                 ? oneOf<Number>({Limits::quiet_NaN(), Limits::infinity(), -Limits::infinity(), 0.0,
+                                  -0.0, most, -most, 1 / most, 0.5, -2.5})
                  : oneOf<Number>({most, most - 1, kind.dtype == "Byte" ? 128 : -most - 1, 0});
     // A remainder jumps where its quotient is rounded to a whole number, so those values are exact.
     if (isFloating(kind))

@@ -37,4 +37,10 @@ inline void THCudaTensor_addr(THCudaTensor *self, float alpha, THCudaTensor *a, 
 
 #ifdef __CUDACC__
 #include "warp.h"
+
+// This has a class called __any, so it comes before the macro.
+#include <cuda/std/functional>
+
+#define __all(vote) __all_sync(__activemask(), vote)
+#define __any(vote) __any_sync(__activemask(), vote)
 #endif

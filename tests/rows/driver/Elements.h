@@ -17,8 +17,8 @@ auto withType(const Kind &kind, const Visit &visit) {
          : dtype == "Int"   ? visit(int32_t())
          : dtype == "Long"  ? visit(int64_t())
          : dtype == "Half"  ? visit(_Float16())
-         : dtype == "Float" ? visit(float())
-                            : visit(double());
+         : dtype == "Float" ? visit(0.0F)
+                            : visit(0.0);
 }
 
 inline bool isFloating(const Kind &kind) {

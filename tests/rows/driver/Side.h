@@ -35,7 +35,7 @@ const void *identityOf(Handle storage);
 
 /// With no storage, it is the tensor that TH's `new` gives.
 Handle newTensor(const Kind &kind, Handle storage, const Layout &layout);
-Layout layoutOf(const Kind &kind, Handle tensor);
+Layout layoutOf(const Kind &kind, Handle handle);
 Handle storageOf(const Kind &kind, Handle tensor);
 /// As a function that takes several tensors wants them.
 void *newArray(const std::vector<Handle> &tensors);

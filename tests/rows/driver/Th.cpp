@@ -133,10 +133,10 @@ Handle newTensor(const Kind &kind, Handle storage, const Layout &layout) {
   const bool isEmpty = !hasScalars() && std::count(layout.sizes.begin(), layout.sizes.end(), 0) > 0;
   return functionsOf(kind).newTensor(storage, isEmpty ? Layout{layout.offset, {0}, {1}} : layout);
 }
-Layout layoutOf(const Kind &kind, Handle tensor) { return functionsOf(kind).layoutOf(tensor); }
+Layout layoutOf(const Kind &kind, Handle handle) { return functionsOf(kind).layoutOf(handle); }
 Handle storageOf(const Kind &kind, Handle tensor) { return functionsOf(kind).storageOf(tensor); }
 void *newArray(const std::vector<Handle> &tensors) {
-  return (new std::vector<Handle>(tensors))->data();
+  return static_cast<void *>((new std::vector<Handle>(tensors))->data());
 }
 
 } // namespace rows
