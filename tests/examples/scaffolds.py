@@ -24,7 +24,8 @@ from dataclasses import dataclass
 from torch.autograd import Function, Variable
 from torch.utils.ffi import _wrap_function
 """
-PYTHON_RULES = """align-corners async-keyword data-index data-resize dataclass-default import
+PYTHON_RULES = """align-corners async-keyword channels-last
+data-index data-resize dataclass-default import
 index-device integer-division jit-import mask python2 reduced-number renamed static-function thnn
 variable-test volatile"""
 #: It makes a tree one that is ported, and needs no header of PyTorch's but the tensor's.

@@ -94,6 +94,7 @@ Builds buildsOf(const Tree &tree, const Facts &facts) {
 std::vector<const SourceFile *> importersOf(const Tree &tree,
                                             const std::set<std::string> &modules) {
   std::vector<std::string> names;
+  names.reserve(modules.size());
   for (const std::string &module : modules)
     names.push_back(llvm::Regex::escape(module));
   const llvm::Regex import("^[ \t]*(from|import) ([^#]*[ .,(])?(" + llvm::join(names, "|") +

@@ -94,17 +94,31 @@ def dictionary_methods(module: Module) -> Iterator[Finding]:
         yield finding.review(f"a dictionary has no {name} now")
 
 
+@cache
+def package_parts(project: Project) -> set[Module]:
+    """The modules that are loaded under a package's name, and not as scripts or beside one."""
+
+    def folder(module: Module) -> str:
+        return os.path.dirname(module.source.path)
+
+    parts = [one for one in project.modules if one.source.path.endswith("/__init__.py")]
+    parts += [one for by in project.modules for one in by.imports if folder(one) != folder(by)]
+    seen = set(parts)
+    for part in parts:
+        parts += part.imports - seen
+        seen |= part.imports
+    return seen
+
+
 def sibling_imports(module: Module) -> Iterator[Finding]:
     """Python 2 looked beside a package's module first."""
     source, project = module.source, module.project
     folder = os.path.dirname(source.path)
-    is_loaded_as_part = source.path.endswith("/__init__.py") or any(
-        module in other.imports
-        and (os.path.dirname(other.source.path) != folder or "__init__.py" in other.source.path)
-        for other in project.modules
-    )
     is_in_package = os.path.join(folder, "__init__.py") in project.contents
-    if not (folder and is_in_package and is_loaded_as_part) or b"sys.path" in source.data:
+    if (
+        not (folder and is_in_package and module in package_parts(project))
+        or b"sys.path" in source.data
+    ):
         return
     for statement in source.import_statements:
         is_from = isinstance(statement, ast.ImportFrom)

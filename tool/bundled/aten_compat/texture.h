@@ -48,9 +48,9 @@ public:
       status = cudaCreateTextureObject(&now, resource, this, nullptr);
     // Each device has an object of its own.
     if (status == cudaSuccess)
-      status = cudaMemcpyFromSymbol(&old, *object_, sizeof old);
+      status = cudaMemcpyFromSymbol(&old, static_cast<const void *>(object_), sizeof old);
     if (status == cudaSuccess)
-      status = cudaMemcpyToSymbol(*object_, &now, sizeof now);
+      status = cudaMemcpyToSymbol(static_cast<const void *>(object_), &now, sizeof now);
     if (status == cudaSuccess && old)
       status = cudaDestroyTextureObject(old);
     return status == cudaSuccess ? cudaDeviceSynchronize() : status;

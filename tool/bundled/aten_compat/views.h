@@ -51,7 +51,7 @@ inline void share(const at::Tensor &tensor, const at::Tensor &source) {
   tensor.set_(aten_compat::alias(source));
 }
 
-inline const at::Tensor &either(const at::Tensor &source, const at::Tensor &tensor) {
+inline at::Tensor either(const at::Tensor &source, const at::Tensor &tensor) {
   return source.defined() ? source : tensor;
 }
 
