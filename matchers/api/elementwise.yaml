@@ -83,9 +83,8 @@
            aten: "aten_compat::store($0, at::pow($1, $2))", headers: ATen/ops/pow.h aten_compat/values.h}
         - old: clamp
           params: tensor, tensor, real, real
-          forms:
-            - {devices: cpu, aten: "aten_compat::store($0, aten_compat::clamp($1*))"}
-            - {devices: cuda, aten: "aten_compat::store($0, $1.clamp($2, $3))", caveat: nan}
+          aten: aten_compat::store($0, aten_compat::clamp($1*))
+          forms: [{devices: cpu}, {devices: cuda, caveat: nan}]
 
     - params: tensor, tensor, tensor
       forms:

@@ -17,7 +17,7 @@
         - {old: linspace, params: "tensor, real, real, size", dtypes: floating_point,
            aten: "aten_compat::refill($0, at::linspace($1*, $0.options()))"}
         - {old: logspace, params: "tensor, real, real, size", dtypes: floating_point,
-           aten: "aten_compat::refill($0, at::logspace($1*, 10, $0.options()))"}
+           aten: "aten_compat::refill($0, at::logspace($1*, 10, $0.options().dtype(at::kDouble)))"}
 
     - devices: cuda
       caveat: random
@@ -169,8 +169,11 @@
         - aten: $0.$N_($1*)
           headers: ATen/core/Tensor.h
           rows:
-            - {old: indexCopy=index_copy indexAdd=index_add,
-               params: "alike 3d tensor, dim, alike 1d indices, alike 3d tensor"}
+            - params: alike 3d tensor, dim, alike 1d indices, alike 3d tensor
+              rows:
+                - {old: indexCopy=index_copy}
+                # A GPU's atomic sums flush subnormal numbers, and lose the sign of a zero.
+                - {old: indexAdd=index_add, forms: [{devices: cpu}, {devices: cuda, caveat: rounding}]}
             - {old: indexFill=index_fill, params: "tensor, dim, 1d indices, real"}
             - {old: scatter scatterAdd=scatter_add, params: "alike tensor, dim, alike indices, alike tensor"}
             - {old: scatterFill=scatter, params: "tensor, dim, indices, real"}

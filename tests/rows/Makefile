@@ -13,7 +13,7 @@ ARCH ?= $(if $(shell nvidia-smi -L 2>/dev/null),native,sm_90)
 CCACHE := $(shell command -v ccache)
 REFERENCE := $(HERE)/../../tool/reference
 TRIALS := 128
-GPU_TRIALS := 32
+GPU_TRIALS := 64
 
 # These depend on the suite, which is the stem of a pattern rule.
 year = $(lastword $(subst -, ,$*))

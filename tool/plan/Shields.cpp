@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace thcm {
 namespace {
@@ -129,7 +130,7 @@ unsigned placeBefore(ArrayRef<Edit> edits, unsigned offset, bool isEnd) {
 void shield(Finding &finding, Range lines, const Names &names, bool endsLine) {
   std::string before, after = endsLine ? "" : "\n";
   for (const std::string &name : names) {
-    before += "#pragma push_macro(\"" + name + "\")\n#undef " + name + "\n";
+    before += llvm::formatv("#pragma push_macro(\"{0}\")\n#undef {0}\n", name);
     after += "#pragma pop_macro(\"" + name + "\")\n";
   }
   // New includes come after whatever closes at their place, and before all other insertions.
