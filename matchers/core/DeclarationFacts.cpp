@@ -117,9 +117,10 @@ private:
       if (DeclarationFact fact; end.isMacroID() && frameFor(end, fact)) {
         fact.isFromMacro = true;
         fact.nameFirst = fact.nameLast = fact.first;
+        const Location start{fact.file->path, 0};
         // In `EXTERN_C {` the brace is the file's own, and the outline must see it.
         if (!fact.file->is(fact.last + 1, tok::l_brace))
-          facts.add({fact.file->path, 0}, std::move(fact));
+          facts.add(start, std::move(fact));
       }
   }
 

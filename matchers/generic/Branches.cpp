@@ -141,13 +141,19 @@ public:
     return finding.exact("removed; what it held is dispatched over the same dtypes");
   }
 
+  /// The names stay in their places, since other rules may have ported them.
   Finding chooseCallee(ArrayRef<size_t> callees) {
-    std::string indent = file.indentAt(file.tokens[callees.front()].begin).str(), text = "[] {\n";
-    for (auto [branch, callee] : llvm::zip(group.branches, callees))
-      text += (indent + Indent + headOf(branch) + " return " + file.spelling(callee) + ";\n").str();
-    for (Range lines : group.linesAround(group.branches.front()))
-      finding.remove(lines);
-    finding.replace(file.tokens[callees.front()], text + indent + "}()");
+    const std::string indent = file.indentAt(file.tokens[callees.front()].begin).str();
+    finding.remove(linesOf(file, file.span(group.opening())));
+    std::optional<unsigned> last;
+    for (auto [branch, callee] : llvm::zip(group.branches, callees)) {
+      const Range name = file.tokens[callee];
+      finding.replace({last.value_or(name.begin), name.begin},
+                      (last ? ";\n" : "[] {\n") + indent + Indent + headOf(branch) + " return ");
+      last = name.end;
+    }
+    finding.insert(file.tokens[callees.back()].end, ";\n" + indent + "}()");
+    finding.remove(linesOf(file, file.span(group.endif())));
     finding.need("type_traits");
     return finding.exact("now an if constexpr that chooses the function");
   }
