@@ -1,18 +1,39 @@
 #include "matchers/api/Porter.h"
 #include "matchers/api/Rename.h"
 #include "matchers/core/Expression.h"
+#include "matchers/core/Outline.h"
 
 namespace thcm::device {
 namespace {
 
-/// THC's formula took floats too, and ATen's does not.
-bool spellOutForFloats(const RuleContext &context, const Mention &name, Finding &finding) {
-  std::optional<Call> call = callOf(name);
+bool dividesFloats(const RuleContext &context, const Mention &callee) {
+  std::optional<Call> call = callOf(callee);
   auto isFloating = [](const Operand &dividend) {
     return llvm::is_contained({"float", "double"}, dividend.parameterType);
   };
-  if (!call || call->args.size() != 2 ||
-      llvm::none_of(operandsAt(context.facts(), *name.file, call->args[0]), isFloating))
+  return call && call->args.size() == 2 &&
+         llvm::any_of(operandsAt(context.facts(), *callee.file, call->args[0]), isFloating);
+}
+
+/// Whether `name` is all of a macro that is called on floats.
+bool dividesFloatsByAlias(const RuleContext &context, const Mention &name) {
+  const Directive *macro = macroAround(*name.file, name.first);
+  if (!macro || macro->last != name.last)
+    return false;
+  const StringRef alias = name.file->spelling(macro->first + 2);
+  for (const SourceFile &file : context.tree().files())
+    for (size_t i = 0; i < file.tokens.size(); ++i)
+      if (file.spelling(i) == alias && dividesFloats(context, {&file, i, i}))
+        return true;
+  return false;
+}
+
+/// THC's formula took floats too, and ATen's does not.
+bool spellOutForFloats(const RuleContext &context, const Mention &name, Finding &finding) {
+  if (dividesFloatsByAlias(context, name))
+    finding = name.finding().manual("ATen's function takes no floats; write the formula");
+  std::optional<Call> call = callOf(name);
+  if (!call || !dividesFloats(context, name))
     return true;
   finding = name.finding();
   api::Use use = api::Use::of(context, name);

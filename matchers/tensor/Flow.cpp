@@ -277,8 +277,10 @@ private:
       if (!isNew(source) || operationOf(source) == "newContiguous")
         note(HolderUse::Shares, owner);
       if (Owners viewed; owner && makesView(operationOf(source))) {
-        viewed.insert(owner);
         addOperands(*cast<CallExpr>(source), viewed);
+        // The tensor that the holder had keeps the storage, and nothing can free it any more.
+        if (!viewed.insert(owner))
+          note(HolderUse::Shares, owner);
         share(viewed);
       }
       // A holder that is filled only while it is null never lets a tensor go.
