@@ -260,6 +260,9 @@ private:
     owner->isOutlived |= owner->borrowerLoops != UINT_MAX;
     owner->assignedLoops = std::max(owner->assignedLoops, loops);
     owner->isAssigned = true;
+    // The reference that it had may be lost, so a later `free` does not speak for that tensor.
+    if (owner->isOpen && (owner->frees.empty() || owner->hasBorrower()))
+      note(HolderUse::Shares, owner);
     if (target.lasting && !llvm::is_contained(tested, owner))
       flow.replaced.insert(target.lasting);
   }

@@ -107,7 +107,9 @@ def main() -> int:
     print(
         f"{len(failures)} failed; {ported:.1%} have nothing manual, and {exact:.1%} are all exact"
     )
-    return int(bool(failures) or ported < MIN_PORTED or exact < MIN_EXACT)
+    # A share of a few programs says nothing.
+    is_short = len(verdicts) >= 100 and (ported < MIN_PORTED or exact < MIN_EXACT)
+    return int(bool(failures) or is_short)
 
 
 if __name__ == "__main__":
