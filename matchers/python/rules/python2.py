@@ -72,11 +72,16 @@ def syntax(module: Module) -> Iterator[Finding]:
         yield finding.exact("this file's syntax is now Python 3's")
 
 
+@cache
+def defines(project: Project, function: str) -> bool:
+    return any(b"def " + function.encode() in data for data in project.contents.values())
+
+
 def dictionary_methods(module: Module) -> Iterator[Finding]:
     source = module.source
     for receiver, call in method_calls(source, "iteritems", "iterkeys", "itervalues", "has_key"):
         name = last_name(call.func)
-        is_own = any(b"def " + name.encode() in data for data in module.project.contents.values())
+        is_own = defines(module.project, name)
         if is_own or len(call.args) != (name == "has_key") or is_guarded(source, call):
             continue
         finding, end = Finding(module, call), source.span(call.func)[1]
@@ -143,12 +148,12 @@ def sibling_imports(module: Module) -> Iterator[Finding]:
         yield finding.review(f"{name} is the module beside this one, which Python 2 found first")
 
 
-def is_unreachable_by_path(module: Module) -> bool:
-    """Whether no script of an old tree can have put the module's folder on `sys.path`."""
-    folder = os.path.basename(os.path.dirname(module.source.path)).encode()
-    return predates_1_3(module.project) and not any(
+@cache
+def is_unreachable_by_path(project: Project, folder: bytes) -> bool:
+    """Whether no script of an old tree can have put a folder of that name on `sys.path`."""
+    return predates_1_3(project) and not any(
         b"sys.path" in data and re.search(rb"['\"/]%s/?['\"]" % re.escape(folder), data)
-        for data in module.project.contents.values()
+        for data in project.contents.values()
     )
 
 
@@ -218,7 +223,8 @@ def propose(module: Module) -> Iterator[Finding]:
     yield from syntax(module)
     yield from removed_names(module)
     future = {module.dotted(alias) for alias in module.source.all(ast.alias)}
-    may_be_old = is_python_2(module.project) or is_unreachable_by_path(module)
+    folder = os.path.basename(os.path.dirname(module.source.path)).encode()
+    may_be_old = is_python_2(module.project) or is_unreachable_by_path(module.project, folder)
     if may_be_old and "__future__.absolute_import" not in future:
         yield from sibling_imports(module)
     if is_python_2(module.project):
