@@ -48,54 +48,74 @@ std::string IncludeGraph::pathOf(FileEntryRef file) {
   return path.str().str();
 }
 
+unsigned IncludeGraph::numberOf(StringRef path) {
+  auto [entry, isNew] = numbers.try_emplace(path, files.size());
+  if (isNew)
+    files.push_back({path.str()});
+  return entry->second;
+}
+
 void IncludeGraph::record(Preprocessor &preprocessor) {
   const SourceManager &sources = preprocessor.getSourceManager();
   preprocessor.addPPCallbacks(std::make_unique<Recorder>(
       [this, &sources](SourceLocation hash, StringRef name, FileEntryRef file) {
         OptionalFileEntryRef by = sources.getFileEntryRefForID(sources.getFileID(hash));
-        included[by ? pathOf(*by) : Implicit.str()].push_back(pathOf(file));
-        paths.try_emplace(name, pathOf(file));
+        const unsigned includer = numberOf(by ? pathOf(*by) : Implicit.str());
+        const unsigned included = numberOf(pathOf(file));
+        files[includer].includes.push_back(included);
+        byName.try_emplace(name, included);
       }));
 }
 
-llvm::StringSet<> IncludeGraph::reach(std::vector<StringRef> roots,
-                                      const IncludeGraph *other) const {
-  llvm::StringSet<> reached;
-  while (!roots.empty()) {
-    StringRef path = roots.back();
-    roots.pop_back();
-    if (!reached.insert(path).second)
-      continue;
-    for (const IncludeGraph *graph : {this, other})
-      if (graph)
-        if (auto next = graph->included.find(path); next != graph->included.end())
-          roots.insert(roots.end(), next->second.begin(), next->second.end());
+IncludeGraph::Reach IncludeGraph::reach(ArrayRef<StringRef> roots) const {
+  std::vector<unsigned> pending;
+  for (StringRef root : roots)
+    if (auto number = numbers.find(root); number != numbers.end())
+      pending.push_back(number->second);
+  llvm::BitVector reached(files.size());
+  while (!pending.empty()) {
+    const unsigned file = pending.back();
+    pending.pop_back();
+    if (!reached[file])
+      llvm::append_range(pending, files[file].includes);
+    reached.set(file);
   }
-  return reached;
+  return {this, std::move(reached)};
+}
+
+bool IncludeGraph::Reach::contains(StringRef path) const {
+  auto number = graph->numbers.find(path);
+  return number != graph->numbers.end() && files[number->second];
 }
 
 std::string IncludeGraph::publicHeaderFor(StringRef path) const {
   // Many of the standard headers include one another. The smallest is the one that is meant.
   std::optional<std::pair<size_t, StringRef>> smallest;
-  for (const auto &[name, file] : paths)
+  for (const auto &[name, file] : byName)
     if (name.find_first_of("./") == StringRef::npos)
-      if (llvm::StringSet<> reached = reach({file}); reached.contains(path))
-        smallest = std::min(smallest.value_or(std::pair(SIZE_MAX, "")), {reached.size(), name});
+      if (Reach reached = reach({files[file].path}); reached.contains(path))
+        smallest =
+            std::min(smallest.value_or(std::pair(SIZE_MAX, "")), {reached.files.count(), name});
   if (smallest)
     return smallest->second.str();
   for (StringRef name : FrontHeaders)
-    if (auto file = paths.find(name); file != paths.end() && reach({file->second}).contains(path))
+    if (auto file = byName.find(name);
+        file != byName.end() && reach({files[file->second].path}).contains(path))
       return name.str();
   return "";
 }
 
-// Each line is a kind and a key, and then its values, with tabs between them.
+// Each line is a file's path and the numbers of its includes, or a name and the number of its file.
 std::string IncludeGraph::encode() const {
   std::string text;
-  for (const auto &[by, files] : included)
-    text += ("includes\t" + by + "\t" + llvm::join(files, "\t") + "\n").str();
-  for (const auto &[name, path] : paths)
-    text += ("path\t" + name + "\t" + path + "\n").str();
+  llvm::raw_string_ostream out(text);
+  for (const File &file : files) {
+    out << "file\t" << file.path << '\t';
+    llvm::interleave(file.includes, out, " ");
+    out << '\n';
+  }
+  for (const auto &[name, file] : byName)
+    out << "name\t" << name << '\t' << file << '\n';
   return text;
 }
 
@@ -104,11 +124,15 @@ IncludeGraph IncludeGraph::decode(StringRef text) {
   for (StringRef line : llvm::split(text.rtrim('\n'), '\n')) {
     auto [kind, rest] = line.split('\t');
     auto [key, values] = rest.split('\t');
-    if (kind == "path")
-      graph.paths[key] = values;
-    else
-      for (StringRef file : llvm::split(values, '\t'))
-        graph.included[key].push_back(file.str());
+    std::vector<unsigned> numbers;
+    for (unsigned number = 0; !values.consumeInteger(10, number); values = values.ltrim())
+      numbers.push_back(number);
+    if (kind == "name") {
+      graph.byName[key] = numbers.front();
+    } else {
+      const unsigned file = graph.numberOf(key);
+      graph.files[file].includes = std::move(numbers);
+    }
   }
   return graph;
 }

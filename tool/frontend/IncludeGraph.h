@@ -2,8 +2,8 @@
 // own includes bring, and this tells the two apart.
 #pragma once
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSet.h"
 
 #include <string>
 #include <vector>
@@ -24,9 +24,15 @@ public:
   /// Adds each `#include` that the preprocessor reads from now on.
   void record(clang::Preprocessor &preprocessor);
 
-  /// `roots`, and all that they include here or in `other`.
-  llvm::StringSet<> reach(std::vector<llvm::StringRef> roots,
-                          const IncludeGraph *other = nullptr) const;
+  struct Reach {
+    const IncludeGraph *graph;
+    llvm::BitVector files;
+
+    bool contains(llvm::StringRef path) const;
+  };
+
+  /// `roots`, and all that they include.
+  Reach reach(llvm::ArrayRef<llvm::StringRef> roots) const;
   /// What to include for the declarations in the file at `path`. Empty if nothing public has them.
   std::string publicHeaderFor(llvm::StringRef path) const;
 
@@ -34,9 +40,16 @@ public:
   static IncludeGraph decode(llvm::StringRef text);
 
 private:
-  llvm::StringMap<std::vector<std::string>> included;
-  /// The path of each header, by its name between angle brackets.
-  llvm::StringMap<std::string> paths;
+  struct File {
+    std::string path;
+    std::vector<unsigned> includes;
+  };
+
+  unsigned numberOf(llvm::StringRef path);
+
+  std::vector<File> files;
+  /// The place of each in `files`: by its path, and by its name between angle brackets.
+  llvm::StringMap<unsigned> numbers, byName;
 };
 
 } // namespace thcm

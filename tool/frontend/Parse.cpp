@@ -17,6 +17,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/MultiplexExternalSemaSource.h"
 #include "clang/Tooling/Tooling.h"
 
 namespace thcm {
@@ -269,6 +270,17 @@ private:
   Session &session;
 };
 
+/// On first touching a declaration, Clang searches for its twins in other modules, which loads
+/// every specialisation of a template. A lone preamble has no twins, and the search is a third of a
+/// parse.
+class LonePreamble final : public MultiplexExternalSemaSource {
+public:
+  explicit LonePreamble(ExternalSemaSource &reader)
+      : MultiplexExternalSemaSource(&reader, llvm::makeIntrusiveRefCnt<ExternalSemaSource>()) {}
+
+  void CompleteRedeclChain(const Decl *) override {}
+};
+
 class ObserveAction final : public ASTFrontendAction {
 public:
   explicit ObserveAction(Session &session) : session(session) {}
@@ -282,6 +294,13 @@ public:
     compiler.getDiagnostics().setFatalsAsError(true);
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<Watcher>(session));
     return std::make_unique<Consumer>(session);
+  }
+
+  void ExecuteAction() override {
+    ASTContext &ast = getCompilerInstance().getASTContext();
+    if (auto *reader = dyn_cast_or_null<ExternalSemaSource>(ast.getExternalSource()))
+      ast.setExternalSource(llvm::makeIntrusiveRefCnt<LonePreamble>(*reader));
+    ASTFrontendAction::ExecuteAction();
   }
 
 private:

@@ -25,18 +25,25 @@ constexpr unsigned BuildSeconds = 1800;
 /// Of the files beside a preamble that list the names in it, and its includes.
 constexpr const char *NamesEnding = ".names", *IncludesEnding = ".includes";
 
+/// Changes whenever the same headers are to be saved in another way.
+constexpr const char *Layout = "3";
+
 struct Notes {
   HeaderNames names;
   IncludeGraph includes;
 };
 
-/// In CUDA, Clang lists every function for a last check of host and device calls. With that list in
-/// the preamble, each unit would load all of PyTorch.
+/// Clang lists declarations to look at when a unit ends: CUDA's calls between host and device,
+/// unused functions, and vtables. With those lists in the preamble, each unit would load much of
+/// PyTorch.
 class ForgetDeferredChecks final : public clang::SemaConsumer {
 public:
   void InitializeSema(clang::Sema &instance) override { sema = &instance; }
   void HandleTranslationUnit(clang::ASTContext &) override {
     sema->DeclsToCheckForDeferredDiags.clear();
+    sema->VTableUses.clear();
+    auto &unused = sema->UnusedFileScopedDecls;
+    unused.erase(unused.begin(nullptr, /*LocalOnly=*/true), unused.end());
   }
 
 private:
@@ -92,7 +99,7 @@ std::string precompile(std::vector<std::string> command, const std::string &outp
 /// what it depends on instead: a reinstalled PyTorch or CUDA rewrites the header folders on the
 /// command.
 std::string cacheKey(ArrayRef<std::string> command, const Torch &torch) {
-  std::string key = clang::getClangFullVersion() + IncludesEnding + llvm::join(command, "\n");
+  std::string key = clang::getClangFullVersion() + Layout + llvm::join(command, "\n");
   for (const Resource &resource : resourcesUnder("tool/reference/aten/preamble"))
     key += resource.text;
   key += llvm::expectedToOptional(readFile(torch.root + "/version.py")).value_or("");

@@ -34,7 +34,7 @@ public:
   Checker(const ParsedUnit &unit, const IncludeGraph &preamble, const IncludeGraph &own)
       : unit(unit), sources(unit.ast().getSourceManager()), preamble(preamble) {
     const std::string main = pathAt(sources.getLocForStartOfFile(sources.getMainFileID()));
-    reached = own.reach({main, IncludeGraph::Implicit}, &preamble);
+    reached = own.reach({main, IncludeGraph::Implicit});
   }
 
   std::vector<include::Lack> found;
@@ -117,7 +117,7 @@ private:
   const ParsedUnit &unit;
   const SourceManager &sources;
   const IncludeGraph &preamble;
-  llvm::StringSet<> reached;
+  IncludeGraph::Reach reached{};
   llvm::StringMap<std::string> headers;
   llvm::DenseMap<const NamedDecl *, bool> verdicts;
   std::set<std::pair<std::string, std::string>> told;
@@ -126,6 +126,7 @@ private:
 } // namespace
 
 void UnincludedFinder::watch(Preprocessor &preprocessor) {
+  own = preamble;
   own.record(preprocessor);
   preprocessor.addPPCallbacks(std::make_unique<MacroWatcher>(unit, macros));
 }

@@ -8,6 +8,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <malloc.h>
 #include <map>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -36,6 +37,16 @@ void confine(unsigned seconds) {
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { _exit(OutOfMemory); });
   std::set_new_handler([] { _exit(OutOfMemory); });
   alarm(seconds);
+}
+
+/// A parse fills 200 MB in a fraction of a second, and with small pages a tenth of that is faults.
+void useHugePages() {
+  constexpr size_t Heap = size_t{512} << 20, Page = size_t{2} << 20;
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+  void *heap = std::aligned_alloc(Page, Heap);
+  madvise(heap, Heap, MADV_HUGEPAGE);
+  std::free(heap);
 }
 
 TaskResult collect(int output, int status, unsigned seconds) {
@@ -77,6 +88,7 @@ Expected<std::vector<TaskResult>> runIsolated(llvm::StringRef activity, size_t c
                     "; try a smaller -j");
       if (child == 0) {
         confine(seconds);
+        useHugePages();
         llvm::raw_fd_ostream(output, /*shouldClose=*/true) << task(started);
         _exit(0);
       }

@@ -7,8 +7,10 @@ on. Each of those comes with the questions to answer about it.
 
 from __future__ import annotations
 
+import gc
 import importlib
 import json
+import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -23,17 +25,13 @@ from finding import Finding
 from project import Module, Project
 from source import UNREADABLE
 
-RULES = {
-    "python/" + path.stem.replace("_", "-"): importlib.import_module(f"rules.{path.stem}")
-    for path in sorted(Path(__file__).with_name("rules").glob("*.py"))
-}
-
 
 def proposals(module: Module) -> list[dict[str, Any]]:
     found = []
     for name in module.project.request["rules"]:
+        rule = importlib.import_module("rules." + name.removeprefix("python/").replace("-", "_"))
         try:
-            findings = sorted(RULES[name].propose(module), key=lambda one: one.range)
+            findings = sorted(rule.propose(module), key=lambda one: one.range)
         except Exception as error:
             # One rule's failure on one file is named, and costs nothing else.
             why = f"this rule could not check this file ({type(error).__name__}: {error})"
@@ -44,6 +42,8 @@ def proposals(module: Module) -> list[dict[str, Any]]:
 
 def main(folder: Path) -> None:
     warnings.simplefilter("ignore")
+    # Every syntax tree is kept to the end, so a collection would only walk them again.
+    gc.disable()
     request = json.loads((folder / "request.json").read_bytes())
     files = request["read"]
     contents = {file["path"]: (folder / str(i)).read_bytes() for i, file in enumerate(files)}
@@ -67,7 +67,8 @@ def main(folder: Path) -> None:
         except UNREADABLE as error:
             return {"error": str(error) or "it is nested too deeply", "line": 1}
 
-    json.dump(list(map(answer, files)), sys.stdout)
+    print(json.dumps(list(map(answer, files))), flush=True)
+    os._exit(0)
 
 
 main(Path(sys.argv[1]))
