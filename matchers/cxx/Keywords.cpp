@@ -2,6 +2,7 @@
 #include "matchers/core/Semantics.h"
 #include "matchers/cxx/Files.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -83,12 +84,23 @@ public:
         else if (isOnlyC && file->is(i, tok::string_literal))
           separateSuffix(*file, i);
       for (const Include &include : file->includes)
-        if (!context.tree().resolve(include))
+        if (!context.tree().resolve(include) &&
+            (include.header != "complex.h" || usesComplex(*file)))
           reportUnported(*file, include.header, file->directives[include.directive].last);
     }
   }
 
 private:
+  /// In C++ that header is harmless, but gives neither C's type nor its unit.
+  bool usesComplex(const SourceFile &includer) const {
+    return llvm::any_of(context.tree().companions(includer), [](const SourceFile *file) {
+      return llvm::any_of(llvm::seq(file->tokens.size()), [&](size_t i) {
+        return isCode(*file, i) &&
+               llvm::is_contained({"complex", "_Complex", "I", "_Complex_I"}, file->spelling(i));
+      });
+    });
+  }
+
   bool isDefinedAt(const SourceFile &file, size_t token) const {
     auto isOwn = [](const Reference &one) {
       return one.origin == Origin::Tree && one.role == Reference::Definition;

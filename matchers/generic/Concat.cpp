@@ -4,9 +4,10 @@
 namespace thcm::generic {
 namespace {
 
-Finding port(const Mention &name, const Call &call) {
+Finding port(const Mention &name, const Call &call, bool isAnyFileLeft) {
   Finding finding = name.finding();
-  if (llvm::any_of(call.args, [&](Range arg) { return call.file->slice(arg).ends_with("Real"); }))
+  if (isAnyFileLeft &&
+      llvm::any_of(call.args, [&](Range arg) { return call.file->slice(arg).ends_with("Real"); }))
     return finding.manual("a file that stays generic pastes its dtype into names with this; port "
                           "that file, and run again");
   finding.replace(name.range(), "C10_CONCATENATE");
@@ -18,9 +19,12 @@ Finding port(const Mention &name, const Call &call) {
 
 // A pasted name often stands where a declaration's would, so `forEachCall` would pass it by.
 void propose(RuleContext &context) {
+  const bool isAnyFileLeft = llvm::any_of(context.findings(), [](const Finding &finding) {
+    return finding.change == Change::Templates && finding.status == Status::Manual;
+  });
   for (const Mention &name : context.mentions())
     if (std::optional<Call> call = callOf(name))
-      context.report(port(name, *call));
+      context.report(port(name, *call, isAnyFileLeft));
 }
 
 } // namespace
@@ -28,7 +32,7 @@ void propose(RuleContext &context) {
 static Rule concatRule() {
   return {.name = "generic/concat",
           .phase = Phase::Pasting,
-          .summary = "Ports TH_CONCAT_N, where it pastes no dtype, to C10_CONCATENATE.",
+          .summary = "Ports TH_CONCAT_N, where no template has replaced it, to C10_CONCATENATE.",
           .why = "Both expand their arguments before they paste them.",
           .before = "struct TH_CONCAT_3(Atomic, NAME, Impl);",
           .after = "struct C10_CONCATENATE(Atomic, C10_CONCATENATE(NAME, Impl));",

@@ -1,5 +1,6 @@
 #include "matchers/generic/Files.h"
 
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
@@ -33,6 +34,11 @@ GenericFile describe(const Tree &tree, const SourceFile &file) {
     }
     if (generic.instantiations.empty())
       generic.home = by->at(by->directives[include->directive].first);
+    for (const Instantiation &other : generic.instantiations)
+      if (llvm::set_intersects(dtypes, generatedBy(other.generator->header)) && other.by == by &&
+          by->branchAt(by->span(by->directives[include->directive]).begin) ==
+              by->branchAt(by->span(by->directives[other.generic->directive]).begin))
+        generic.block(by->path + " includes it twice for one dtype");
     generic.instantiations.push_back({by, include, next});
     generic.dtypes.merge(dtypes);
   }

@@ -28,6 +28,8 @@ struct GenericFile {
   std::optional<Group> preamble;
   /// Why it cannot be ported.
   std::string obstacle;
+  /// Whether a function in it is left to a person.
+  bool isHeld = false;
 
   void block(const llvm::Twine &why) {
     if (obstacle.empty())

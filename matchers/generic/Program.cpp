@@ -134,7 +134,9 @@ void Program::readDeclarations(const RuleContext &context, Part &part) {
       dependsOnDtype = macros.contains(file.spelling(i)) || needsDtype(file.spelling(i)) ||
                        file.spelling(i) == "Real" || file.spelling(i).contains("_REAL_IS_") ||
                        namesTemplate(i);
-    if (context.isHeld(file.at(declaration.pasted.first)))
+    const bool isHeld = context.isHeld(file.at(declaration.pasted.first));
+    generic.isHeld |= isHeld;
+    if (isHeld)
       generic.block("the function at " + place + " is left to you");
     else if (dependsOnDtype && !declaration.fitsTemplate())
       generic.block("the declaration at " + place + " is not a function, a struct or a variable");

@@ -1,17 +1,12 @@
 #include "matchers/core/Rule.h"
 #include "matchers/generic/Entry.h"
 #include "matchers/generic/FilePort.h"
+#include "matchers/generic/Inclusions.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace thcm::generic {
 namespace {
-
-bool isGenericMachinery(StringRef name) {
-  return name == "TH_GENERIC_FILE" || name == "THC_GENERIC_FILE" ||
-         name.starts_with("THC_REAL_IS_") || name.starts_with("TH_REAL_IS_") ||
-         (name.consume_front("<") && !generatedBy(name.drop_back()).empty());
-}
 
 /// A name for one dtype that no header declares, such as `info_Long`, is the template's now.
 void portSpellings(RuleContext &context, const Entity &entity) {
@@ -98,7 +93,8 @@ void propose(RuleContext &context) {
   std::vector<const GenericFile *> ported;
   for (const Part &part : program.parts) {
     if (!part.generic->obstacle.empty()) {
-      refuse(context, *part.generic);
+      if (!includeForEachDtype(context, program, *part.generic))
+        refuse(context, *part.generic);
       continue;
     }
     portFile(context, program, part, earlier[part.generic->file->path]);
@@ -133,10 +129,12 @@ static Rule templateRule() {
                "    nn_Scale<scalar_t>(x, factor);\n"
                "  });\n"
                "}",
-      .limits = "Files that share declarations are ported together or not at all. A file stays "
-                "generic while one of its tensors does, if a macro writes its declarations, or if "
-                "a dtype test defines a macro, declares a variable for later code or cuts a "
-                "statement other than at its callee.",
+      .limits =
+          "Files that share declarations are ported together or not at all. A file stays "
+          "generic while one of its tensors does, if a macro writes its declarations, or if "
+          "a dtype test defines a macro, declares a variable for later code or cuts a "
+          "statement other than at its callee. It is then included for each dtype, with plain "
+          "macros, unless it still needs TH.",
       .handles = isGenericMachinery,
       .propose = propose};
 }

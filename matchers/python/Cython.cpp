@@ -81,6 +81,15 @@ bool aBuildHas(const Tree &tree, StringRef text) {
   });
 }
 
+/// An encoding must stay in the first two lines, and a directive before any code.
+unsigned endOfDirectives(const SourceFile &file) {
+  const StringRef text = file.text;
+  unsigned at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  while (text.drop_front(at).starts_with("#") && file.lineAt(at).end < text.size())
+    at = file.lineAt(at).end;
+  return at;
+}
+
 /// A NumPy type that is gone, or C from an old Cython, shows that a tree predates Cython 3.
 void keepLanguageLevel(RuleContext &context) {
   const Tree &tree = context.tree();
@@ -94,10 +103,7 @@ void keepLanguageLevel(RuleContext &context) {
     StringRef text = file.text;
     if (!file.path.ends_with(".pyx") || text.contains("language_level") || !Differs.match(text))
       continue;
-    // An encoding must stay in the first two lines, and a directive before any code.
-    unsigned at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
-    while (text.drop_front(at).starts_with("#") && file.lineAt(at).end < text.size())
-      at = file.lineAt(at).end;
+    const unsigned at = endOfDirectives(file);
     Finding finding{.file = file.path, .range = {at, at}};
     finding.insert(at, "# cython: language_level=2\n");
     context.report(finding.review("division, strings and print stay as the old Cython read them"));
@@ -109,6 +115,36 @@ bool isCompiled(const RuleContext &context, const SourceFile &file) {
     for (const build::Target &target : script.targets)
       if (llvm::is_contained(target.sources, file.path))
         return true;
+  return false;
+}
+
+/// Gives the builds that compile `made` its Cython source, which setuptools translates by itself.
+/// They name the file, or choose between the two endings as Cython's manual showed.
+bool buildFromSource(const RuleContext &context, const SourceFile &made, Finding &finding) {
+  static const llvm::Regex Choice(R"re(['"]\.?pyx['"]( if [^#]+ else ['"]\.?c(pp)?['"]))re",
+                                  llvm::Regex::Newline);
+  const StringRef name = llvm::sys::path::filename(made.path);
+  for (const build::Script &script : build::scriptsOf(context.tree(), context.facts())) {
+    const SourceFile &file = context.tree().file(script.path);
+    const StringRef text = file.text;
+    if (file.language != Language::Python ||
+        !build::isUnder(made.path, llvm::sys::path::parent_path(file.path)))
+      continue;
+    auto replace = [&](StringRef old, StringRef now) {
+      const auto begin = static_cast<unsigned>(old.begin() - text.begin());
+      if (!context.isEdited({file.path, begin}))
+        finding.edits.push_back(
+            {file.path, {begin, begin + static_cast<unsigned>(old.size())}, now.str()});
+    };
+    llvm::SmallVector<StringRef> parts;
+    if (text.count(name) == 1)
+      replace(text.substr(text.find(name), name.size()).rsplit('.').second, "pyx");
+    else if (Choice.match(text, &parts) && text.contains(llvm::sys::path::stem(name)))
+      replace(parts[1], "");
+    else
+      continue;
+    return true;
+  }
   return false;
 }
 
@@ -131,7 +167,14 @@ void removeStale(RuleContext &context) {
           build::isSpelledInScript(tree, source) || aBuildHas(tree, "*.pyx");
       const StringRef stem = llvm::sys::path::stem(source.path);
       if (isCompiled(context, *made) || (!isWrittenAgain && aBuildHas(tree, stem))) {
-        context.report(finding.manual(why));
+        if (!buildFromSource(context, *made, finding)) {
+          context.report(finding.manual(why));
+          continue;
+        }
+        if (ending == "cpp" && !StringRef(source.text).contains("distutils: language"))
+          finding.insert(endOfDirectives(source), "# distutils: language = c++\n");
+        finding.moves.push_back({made->path, ""});
+        context.report(finding.review(made->path + " is deleted, and the build now needs Cython"));
         continue;
       }
       if (!isWrittenAgain || build::isSpelledInScript(tree, *made)) {
@@ -173,14 +216,17 @@ static Rule cythonLevelRule() {
 }
 
 static Rule cythonOutputRule() {
-  return {.name = "python/cython-output",
-          .phase = Phase::Prune,
-          .summary = "Deletes the C that an old Cython wrote beside its source.",
-          .why = "It does not compile for today's Python, and a build uses it if it looks newer "
-                 "than the .pyx file.",
-          .limits = "It is reported and kept unless a build has the .pyx file in its place.",
-          .scope = Scope::Everywhere,
-          .propose = removeStale};
+  return {
+      .name = "python/cython-output",
+      .phase = Phase::Prune,
+      .summary = "Deletes the C that an old Cython wrote beside its source.",
+      .why = "It does not compile for today's Python, and a build uses it if it looks newer "
+             "than the .pyx file.",
+      .limits =
+          "A setup script that compiles it gets the .pyx file in its place. For any other build "
+          "it is reported and kept.",
+      .scope = Scope::Everywhere,
+      .propose = removeStale};
 }
 
 static const Registration Rules{cythonTypeRule, cythonLevelRule, cythonOutputRule};

@@ -86,6 +86,20 @@ void removeForwardDeclarations(RuleContext &context) {
     context.report(finding.exact("removed, as nothing names the type any more"));
 }
 
+/// A port by hand may have renamed THC's query for the stream, and left it the state.
+void removeStrayArguments(RuleContext &context, const Uses &uses) {
+  for (const Location &use : uses.all()) {
+    const SourceFile &file = context.tree().file(use.file);
+    const size_t token = file.tokenAt(use.offset);
+    if (file.spelling(token - 2) != "getCurrentCUDAStream" || !file.is(token + 1, tok::r_paren) ||
+        context.isEdited(use))
+      continue;
+    Finding finding{.file = file.path, .range = file.tokens[token], .isNeededToRun = true};
+    finding.remove(finding.range);
+    context.report(finding.exact("removed; ATen's query takes no state"));
+  }
+}
+
 void propose(RuleContext &context) {
   std::vector<Declaration> parameters, variables;
   for (const Mention &name : context.mentions()) {
@@ -101,6 +115,7 @@ void propose(RuleContext &context) {
   if (parameters.empty() && variables.empty())
     return;
   Uses uses(context);
+  removeStrayArguments(context, uses);
   portParameters(context, uses, parameters);
   for (const Declaration &variable : variables)
     context.report(portVariable(context, uses, variable));

@@ -26,7 +26,7 @@ from torch.utils.ffi import _wrap_function
 """
 PYTHON_RULES = """align-corners async-keyword channels-last
 data-index data-resize dataclass-default import
-index-device integer-division jit-import mask python2 reduced-number renamed static-function thnn
+index-device integer-division jit-import mask packed-lengths python2 reduced-number renamed static-function thnn
 variable-test volatile"""
 #: It makes a tree one that is ported, and needs no header of PyTorch's but the tensor's.
 USES_TH = "long size_of(THFloatTensor *t) { return THFloatTensor_nElement(t); }\n"
@@ -253,6 +253,7 @@ SCAFFOLDS = {
     "memory/thrust": thc("", top="#include <THC/THCThrustAllocator.cuh>\n", name="ops.cu"),
     "modernize/name": (aten(""), ["--modernize"]),
     "modernize/tensor": (aten("at::Tensor x", top="void launch(float *);\n"), ["--modernize"]),
+    "numpy/renamed": aten("", top="enum { NPY_DOUBLE };\n"),
     "pointwise/apply": (layer("THCTensor *input, THCTensor *output", top=RELU), POINTWISE),
     "pointwise/copy": (thc("THCudaTensor *dst, THCudaDoubleTensor *src", name="ops.cu"), POINTWISE),
     "pointwise/equal": (

@@ -78,7 +78,7 @@ TEST(Generic, ThreeAnglesCloseThreeLists) {
               HasSubstr("typename A<B<C<real>>>::type x;"));
 }
 
-TEST(Generic, AFileThatCannotBeATemplateSaysWhy) {
+TEST(Generic, AFileThatCannotBeATemplateIsIncludedForEachDtype) {
   const std::pair<std::string, std::string> cases[] = {
       {"DEFINE_OP(add, real)", "is not a function"},
       {"void op_(f)(real *x) { op_(byHand)(x); }", "no generic file declares op_(byHand)"},
@@ -96,8 +96,16 @@ TEST(Generic, AFileThatCannotBeATemplateSaysWhy) {
     Ported ported = portBody(body);
     EXPECT_THAT(ported.findings(), HasSubstr(reason)) << body;
     EXPECT_THAT(ported.text("generic/op.c"), Not(HasSubstr("template"))) << body;
-    EXPECT_THAT(ported.text("op.cpp"), HasSubstr("THGenerateFloatTypes.h")) << body;
+    EXPECT_THAT(ported.text("op.cpp"),
+                AllOf(HasSubstr("#define real double\n"), Not(HasSubstr("THGenerate"))))
+        << body;
   }
+}
+
+TEST(Generic, AFileThatStillNeedsThKeepsItsGenerateHeader) {
+  Ported ported = portBody("void op_(f)(THTensor *x) { THTensor_(unheardOf)(x); }");
+  EXPECT_THAT(ported.findings(), HasSubstr("manual generic/template"));
+  EXPECT_THAT(ported.text("op.cpp"), HasSubstr("THGenerateFloatTypes.h"));
 }
 
 TEST(Generic, FilesThatShareADeclarationStayTogether) {

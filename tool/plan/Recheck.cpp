@@ -37,6 +37,18 @@ bool isOnEditedLines(const Tree &tree, const Finding &finding, const Location &p
   return startsBefore && endsAfter;
 }
 
+/// Where a header is not found, a name in the place of one that was unknown may be that header's
+/// too.
+bool isUnknowable(const Tree &tree, const ParseError &error, ArrayRef<ParseError> before) {
+  const Location &place = error.trail[0];
+  auto isOnItsLine = [&](const ParseError &old) {
+    return !old.undeclared.empty() && old.trail[0].file == place.file &&
+           tree.file(place.file).lineAt(place.offset).contains(old.trail[0].offset);
+  };
+  return !error.undeclared.empty() && llvm::any_of(before, isOnItsLine) &&
+         llvm::any_of(before, [](const ParseError &old) { return !old.missingHeader.empty(); });
+}
+
 } // namespace
 
 void mapBack(ParseError &error, const Plan &plan, const Job &job) {
@@ -157,7 +169,7 @@ Expected<bool> Recheck::accepts(const Plan &plan, ArrayRef<Finding> findings) {
     for (const ParseError &error : *before)
       ++known[{error.trail[0].file, error.message}];
     for (const ParseError &error : outcome.errors)
-      if (--known[{error.trail[0].file, error.message}] < 0)
+      if (--known[{error.trail[0].file, error.message}] < 0 && !isUnknowable(tree, error, *before))
         blamed |= blame(job, error, findings, before->empty());
   }
   return !blamed;
