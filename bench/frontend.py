@@ -57,7 +57,7 @@ def clang_command(source: Path, flags: list[str]) -> list[str]:
     ]
     if source.suffix == ".cu":
         command += ["--cuda-host-only", "-nocudalib", f"--cuda-path={cuda}"]
-        command += ["-include", str(ROOT / "tool/reference/nvcc.h")]
+        command += ["-include", str(ROOT / "tool/verify/reference/nvcc.h")]
     command += [f"-isystem{folder}" for folder in (*headers, sysconfig.get_path("include"))]
     return [*command, *flags, str(source)]
 

@@ -48,13 +48,17 @@ def build_flags() -> dict[str, list[str]]:
 
 def embedded_flags(source: str) -> list[str]:
     """The flags for the code that CMake does not compile, such as what the tool carries."""
-    if source.startswith(("tool/reference/aten/src/", "tool/verify/extension/harness/")):
+    if source.startswith(("tool/verify/reference/aten/src/", "tool/verify/extension/harness/")):
         python = f"-isystem{sysconfig.get_paths()['include']}"
-        return [*embedded_flags("tool/reference/torch7/"), *embedded_flags("tool/bundled/"), python]
+        return [
+            *embedded_flags("tool/verify/reference/torch7/"),
+            *embedded_flags("tool/bundled/"),
+            python,
+        ]
     if source.startswith("tests/rows/driver/"):
-        side = "tool/reference/torch7/" if source.endswith("Th.cpp") else "tool/bundled/"
+        side = "tool/verify/reference/torch7/" if source.endswith("Th.cpp") else "tool/bundled/"
         return [*embedded_flags(side), "-Itool/bundled", "-DROWS_YEAR=2017", "-DROWS_CHAR=int8_t"]
-    on_torch = ("runtime/bench/", "tests/meaning/", "tool/bundled/", "tool/reference/aten/")
+    on_torch = ("runtime/bench/", "tests/meaning/", "tool/bundled/", "tool/verify/reference/aten/")
     if source.startswith((*on_torch, "tool/verify/harness/bridge/")):
         spec = find_spec("torch")
         assert spec and spec.origin, "run this with `make lint`, which installs PyTorch"
@@ -63,10 +67,16 @@ def embedded_flags(source: str) -> list[str]:
         system.append("-isystem" + sysconfig.get_path("include"))
         return ["-std=c++20", "-Iruntime/include", *system]
     if source.startswith("tool/verify/operators/harness/"):
-        return ["-std=c++17", "-D__CUDA_NO_HALF_OPERATORS__", "-Itool/reference/fork/include"]
-    folders = ["runtime/include", "tool/verify/harness", "tool/reference/torch7/src"]
+        return [
+            "-std=c++17",
+            "-D__CUDA_NO_HALF_OPERATORS__",
+            "-Itool/verify/reference/fork/include",
+        ]
+    folders = ["runtime/include", "tool/verify/harness", "tool/verify/reference/torch7/src"]
     for flavour in ("torch7", "common"):
-        folders += [f"tool/reference/{flavour}/include{part}" for part in ("", "/TH", "/THC")]
+        folders += [
+            f"tool/verify/reference/{flavour}/include{part}" for part in ("", "/TH", "/THC")
+        ]
     macros = ["-D__CUDA_NO_HALF_OPERATORS__", "-DTHC_REFERENCE_ON_HOST"]
     return ["-std=c++17", *macros, *(f"-I{name}" for name in folders)]
 
@@ -112,7 +122,7 @@ def main() -> int:
 
     flags = build_flags()
     sources = tracked(
-        "*.cpp", "*.cu", "tool/bundled/*.h", "tool/reference/aten/preamble/preamble.h"
+        "*.cpp", "*.cu", "tool/bundled/*.h", "tool/verify/reference/aten/preamble/preamble.h"
     )
     sources = [name for name in sources if name.startswith(tuple(arguments.folders))]
     with ThreadPoolExecutor(arguments.j) as pool:

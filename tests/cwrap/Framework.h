@@ -8,7 +8,7 @@
 namespace thcm::test {
 
 inline const std::string FrameworkRoot = THCM_SOURCE_DIR "/fixtures/framework";
-inline const std::string Core = THCM_SOURCE_DIR "/tool/reference/fork/include";
+inline const std::string Core = THCM_SOURCE_DIR "/tool/verify/reference/fork/include";
 inline const std::string Cwrap = "src/ATen/Declarations.cwrap";
 inline const Words Portable = {"blank", "copy", "cube", "equal", "gate", "neg", "ramp", "wrap"};
 

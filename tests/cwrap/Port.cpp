@@ -83,7 +83,7 @@ TEST(Framework, ThePatchGivesTheSameTree) {
 // With no flags the pointwise rules run too, and port the calls that stay in THC.
 TEST(Framework, BuildsAfterBothFamiliesAndCallsNoWrapper) {
   Scratch tree(framework()), build;
-  Outcome applied = runTool({"apply", ".", "-I", Core}, tree.path());
+  Outcome applied = runTool({"apply", ".", "-I", Core, "--verbose"}, tree.path());
   ASSERT_EQ(applied.status, 1) << applied;
   EXPECT_THAT(applied.out, HasSubstr("now tensoriter::apply on (maybe_out, in)"));
   const Files ported = tree.read();

@@ -155,6 +155,50 @@ TEST_F(Calls, AGatedScriptAnExitAndAMissingBodyEachGetTheirVerdict) {
     EXPECT_THAT(outcome.out, HasSubstr(line));
 }
 
+TEST_F(Calls, OnTheCpuAModuleThatIsOnlyForAGpuLeavesTheRestToCompare) {
+  const Scratch tree;
+  for (const std::string name : {"host", "device"})
+    tree.write({{"build.py",
+                 "import torch\nfrom torch.utils.ffi import create_extension\n"
+                 "headers, sources = [], []\nif " +
+                     std::string(name == "host" ? "True" : "torch.cuda.is_available()") +
+                     ":\n    headers, sources = ['f.h'], ['f.c']\n"
+                     "create_extension('" +
+                     name + "', headers, sources, with_cuda=torch.cuda.is_available()).build()\n"},
+                {"f.h", "int " + name + "_count(THFloatTensor *x);\n"},
+                {"f.c", "#include <TH/TH.h>\nint " + name +
+                            "_count(THFloatTensor *x) { return THFloatTensor_nElement(x); }\n"}},
+               name);
+  const Outcome outcome =
+      runTool({"verify", ".", "--device=cpu"}, tree.path(), {"TMPDIR=" + temporary.path()});
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.out, HasSubstr("device has sources only for a GPU"));
+  EXPECT_THAT(outcome.out, HasSubstr("host.host_count: equivalent"));
+}
+
+TEST_F(Calls, ACallLeavesNoTensorForTheCollectorOfGarbage) {
+  const Outcome outcome = verify(
+      "host", "",
+      {"--", "python", "-c",
+       "import gc, torch, ops\nx = torch.ones(9)\nops.copy_of(x)\ngc.collect()\ngc.disable()\n"
+       "gc.set_debug(gc.DEBUG_SAVEALL)\nops.copy_of(x)\ngc.collect()\n"
+       "assert not any(isinstance(one, torch.Tensor) for one in gc.garbage)"});
+  EXPECT_EQ(outcome.status, 0) << outcome;
+}
+
+TEST_F(Calls, ASubfolderFindsTheHeadersAboveIt) {
+  const Scratch trees(Files{{"new/aten_compat/quiet.h", "inline void quiet() {}\n"}});
+  const std::string rest = "void quits() {}\nvoid draws() {}";
+  trees.write(plainModule("", "void waits() { int idle; }\n" + rest), "old/ops");
+  trees.write(
+      plainModule("", "#include \"../aten_compat/quiet.h\"\nvoid waits() { quiet(); }\n" + rest),
+      "new/ops");
+  const Outcome outcome = runTool({"verify", "old/ops", "new/ops", "--device=cpu", "--", "python",
+                                   "-c", "import m; m.waits(0)"},
+                                  trees.path(), {"TMPDIR=" + temporary.path()});
+  EXPECT_EQ(outcome.status, 0) << outcome;
+}
+
 TEST_F(Calls, AFileThatIsNoSavedCallIsAnError) {
   const Outcome outcome = verify("host", "", {"--replay", "faults.txt"});
   EXPECT_EQ(outcome.status, 2);

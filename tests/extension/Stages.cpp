@@ -54,6 +54,7 @@ TEST(Extension, EachStageHasItsOwnVerdict) {
       {"jit/ops.py", "from torch.utils.cpp_extension import load\nfrom . import elsewhere\n"
                      "def get(): return load('quick', [__file__[:-6] + 'quick.cpp'])\n"
                      "def other(): return load('other', elsewhere.sources())\n"},
+      {"needy/old.py", "import numpy, torch\nwidth = numpy.int(2)\n"},
       {"needy/setup.py", "import no_such_module\n" + setup("needy")}};
   Scratch tree(files), temporary;
   Outcome outcome = runTool({"verify", ".", "--format", "json"}, tree.path(),

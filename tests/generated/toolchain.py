@@ -53,7 +53,7 @@ class Toolchain:
         common = [*COMMON, f"-isystem{cuda}/include"]
         self._on_reference = [*common, "-DTHC_REFERENCE_ON_HOST", "-D__CUDA_NO_HALF_OPERATORS__"]
         for flavour in ("torch7", "common"):
-            include = TOOL / "reference" / flavour / "include"
+            include = TOOL / "verify/reference" / flavour / "include"
             self._on_reference += [f"-I{include}", f"-I{include}/TH", f"-I{include}/THC"]
         # The oldest standard that PyTorch's own builder passes.
         builder = (self.torch / "utils/cpp_extension.py").read_text()
@@ -91,7 +91,7 @@ class Toolchain:
         )
 
     def _build_reference(self, pool: ThreadPoolExecutor) -> Path:
-        folder = TOOL / "reference"
+        folder = TOOL / "verify/reference"
         headers = sorted(p for part in ("torch7", "common") for p in (folder / part).rglob("*.*h"))
         sources = [
             *sorted(folder.glob("torch7/src/*.c*")),

@@ -1,6 +1,6 @@
 # The reference THC, built for the host as `verify --device cpu` builds it.
 find_package(CUDAToolkit REQUIRED)
-set(reference "${PROJECT_SOURCE_DIR}/tool/reference")
+set(reference "${PROJECT_SOURCE_DIR}/tool/verify/reference")
 file(GLOB bodies CONFIGURE_DEPENDS "${reference}/torch7/src/*.c*")
 set_source_files_properties(${bodies} PROPERTIES LANGUAGE CXX)
 

@@ -11,7 +11,7 @@ TORCH := $(TORCH)
 CUDA_HOME ?= $(abspath $(dir $(realpath $(shell command -v nvcc || echo /usr/local/cuda/bin/nvcc)))..)
 ARCH ?= $(if $(shell nvidia-smi -L 2>/dev/null),native,sm_90)
 CCACHE := $(shell command -v ccache)
-REFERENCE := $(HERE)/../../tool/reference
+REFERENCE := $(HERE)/../../tool/verify/reference
 TRIALS := 128
 GPU_TRIALS := 64
 
@@ -63,7 +63,7 @@ $(call in,$1.o): $(REFERENCE)/torch7/src/$1 $(REFERENCE_FILES)
 	$$(if $$(and $$(gpu),$(filter %.cu,$1)),$$(NVCC),$(CCACHE) g++ -x c++ -c $$< -o $$@ -w) $$(THC)
 endef
 $(foreach source,$(REFERENCE_SOURCES),$(eval $(call reference_object,$(source))))
-$(call in,Runtime.o): $(REFERENCE)/../verify/harness/host/Runtime.cpp ; $(GXX) $(CUDA)
+$(call in,Runtime.o): $(REFERENCE)/../harness/host/Runtime.cpp ; $(GXX) $(CUDA)
 $(call in,Th.o): $(HERE)/driver/Th.cpp $(DRIVER) $(REFERENCE_FILES) ; $(GXX) $(THC)
 # PyTorch built TH with indices from 0, and until 0.4.0 did not tell its extensions.
 $(call in,reference_calls.cpp.o): $(call in,cases_calls.cpp legacy/calls.cpp) $(DRIVER) $(REFERENCE_FILES)

@@ -108,7 +108,9 @@ TEST(Verify, ATreeThatHoldsThcIsNotExercised) {
                             "void THCudaTensor_neg(THCState *, THCudaTensor *, THCudaTensor *);\n"},
                            {"use.cu", "#include \"THCGeneral.h\"\nvoid use(THCState *s, "
                                       "THCudaTensor *x) { THCudaTensor_neg(s, x, x); }\n"}});
-  const Outcome outcome = runTool({"verify", tree.path(), tree.path(), "--device", "cpu"});
+  const Scratch ported(tree.read());
+  ported.write({{"more.h", "int more();\n"}});
+  const Outcome outcome = runTool({"verify", tree.path(), ported.path(), "--device", "cpu"});
   EXPECT_EQ(outcome.status, 3);
   EXPECT_THAT(outcome.out, HasSubstr("not exercised: the tree holds its own THC"));
 }

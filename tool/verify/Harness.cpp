@@ -59,7 +59,7 @@ std::map<std::string, StringRef> fixedFiles() {
   for (const Resource &file : GoogleTest)
     files[joinPath("googletest", file.path)] = file.text;
   for (StringRef flavour : {"reference/common", "reference/torch7"})
-    for (const Resource &file : resourcesUnder(joinPath("tool", flavour)))
+    for (const Resource &file : resourcesUnder(joinPath("tool/verify", flavour)))
       files[joinPath(flavour, file.path)] = file.text;
   for (const Resource &file : resourcesUnder(HarnessResources))
     if (!file.path.ends_with(TemplateSuffix))

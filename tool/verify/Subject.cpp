@@ -1,6 +1,7 @@
 #include "tool/verify/Subject.h"
 
 #include "tool/support/Files.h"
+#include "tool/support/Git.h"
 
 #include "llvm/Support/Program.h"
 
@@ -50,7 +51,44 @@ Error addOtherRules(Subject &subject, const PortOptions &options) {
   return Error::success();
 }
 
+/// The commit before the last port: that of `apply --commit`, or one that took legacy names away.
+std::string revisionBeforePort(StringRef folder) {
+  auto git = [&](const git::Words &words) {
+    return StringRef(llvm::expectedToOptional(git::run(folder, words)).value_or("")).trim().str();
+  };
+  auto isOurs = [&](const std::string &commit) {
+    return StringRef(git({"log", "-1", "--format=%b", commit}))
+        .starts_with("Written by thc-migrate.");
+  };
+  std::string port =
+      git({"log", "-1", "--format=%h", "--grep=^Written by thc-migrate.", "--", "."});
+  if (port.empty())
+    port = git({"log", "-1", "--format=%h", "-GTHC|TH/TH|AT_CHECK|torch.utils.ffi", "--", "."});
+  while (!port.empty() && isOurs(port + "^"))
+    port += "^";
+  return port.empty() ? "" : git({"rev-parse", "--short", "--verify", port + "^"});
+}
+
 } // namespace
+
+Error checkSidesDiffer(const Options &options, const Tree &legacy, const Tree &ported) {
+  if (!llvm::equal(legacy.files(), ported.files(), [](const SourceFile &a, const SourceFile &b) {
+        return a.path == b.path && a.text == b.text;
+      }))
+    return Error::success();
+  const VerifyOptions &verify = options.verify;
+  std::string meant = verify.ported.empty() ? revisionBeforePort(options.subject) : "";
+  if (verify.ported.empty() && verify.base.empty() &&
+      !llvm::expectedToOptional(
+           git::run(options.subject, {"diff", "--name-only", "HEAD", "--", "."}))
+           .value_or("")
+           .empty())
+    meant = "HEAD";
+  return fail("both sides have the same sources, so there is nothing to compare; " +
+              (meant.empty()
+                   ? "name the tree as it was before its port, or its revision with --base"
+                   : "the code before the port is probably --base " + meant));
+}
 
 Expected<TemporaryFolder> checkOut(StringRef folder, StringRef revision) {
   auto git = llvm::sys::findProgramByName("git"), tar = llvm::sys::findProgramByName("tar");

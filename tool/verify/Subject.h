@@ -25,6 +25,9 @@ Expected<Subject> loadSubject(const Options &options);
 /// The files of `folder` as they were at `revision`.
 Expected<TemporaryFolder> checkOut(StringRef folder, StringRef revision);
 
+/// Fails if the sides have the same sources, and names the revision that was probably meant.
+Error checkSidesDiffer(const Options &options, const Tree &legacy, const Tree &ported);
+
 bool isPointwise(const Finding &finding);
 
 } // namespace thcm::verification

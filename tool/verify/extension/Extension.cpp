@@ -31,9 +31,8 @@ struct Harness {
     for (auto [side, name] : {std::pair{&legacy, "legacy"}, {&ported, "ported"}})
       if (Error error = writePortedCopy(side->plan, side->root, joinPath(folder, name)))
         return error;
-    for (auto [from, to] : {std::pair{"tool/verify/extension/harness", ""},
-                            {"tool/scripts/thcm_verify", "python/thcm_verify"},
-                            {"tool/reference", "reference"}})
+    for (auto [from, to] :
+         {std::pair{"tool/verify/extension/harness", ""}, {"tool/verify/reference", "reference"}})
       for (const Resource &file : resourcesUnder(from))
         if (Error error = writeFile(joinPath(folder, joinPath(to, file.path)), file.text))
           return error;
@@ -50,6 +49,9 @@ struct Harness {
     if (!scratch)
       return scratch.takeError();
     if (Error error = write(scratch->path()))
+      return error;
+    // What record.sh builds, on a machine that still has the old PyTorch.
+    if (Error error = writePortedCopy({}, legacy.root, joinPath(scratch->path(), "untouched")))
       return error;
     if (Error error = writePortedCopy({}, scratch->path(), folder))
       return error;
@@ -81,7 +83,8 @@ struct Harness {
     if (problem)
       return fail(*problem);
     if (!text)
-      return fail("the harness did not finish; it needs Python 3.9 or later, with PyTorch");
+      return fail("the harness ended with status " + std::to_string(status) +
+                  " and no verdict; its last words are above");
     if (!options.verify.junit.empty())
       if (Error error = writeFile(options.verify.junit, read("verdict.xml").value_or("")))
         return error;
@@ -123,8 +126,15 @@ Expected<std::optional<ExitStatus>> verifyExtension(const Options &options,
   const Tree &legacy = ours->tree;
   const Tree ported = isOwnPort ? applied(legacy, ours->plan) : given->with({});
 
+  const bool isUntouched = !verify.legacyPython.empty() || !verify.recording.empty();
+  if (!isUntouched)
+    if (Error error = checkSidesDiffer(options, legacy, ported))
+      return error;
+
   Probes probes = probesFor(*ours, ported);
   json::Object settings = runSettings(verify, legacy, *given, probes);
+  settings["verbose"] = options.detail == Detail::Every;
+  settings["quiet"] = options.detail == Detail::Verdict;
   // TH's headers told an extension 1 until PyTorch 0.4.0.
   const api::Era era = api::eraOf(legacy, options.port.rules.era, std::mem_fn(&SourceFile::isCode));
   settings["index_base"] = era.month < 201807 ? 1 : 0;
@@ -134,7 +144,7 @@ Expected<std::optional<ExitStatus>> verifyExtension(const Options &options,
       return builds.takeError();
     settings[name] = sideSettings(*tree, std::move(*builds));
   }
-  const Harness harness{{legacy.root(), std::move(probes.plan)},
+  const Harness harness{{legacy.root(), isUntouched ? Plan() : std::move(probes.plan)},
                         {given->root(), isOwnPort ? std::move(ours->plan) : Plan()},
                         std::move(settings)};
   return verify.emit.empty() ? harness.run(options, report) : harness.emit(verify.emit);

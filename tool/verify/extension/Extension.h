@@ -1,4 +1,4 @@
-// `verify` for a tree that PyTorch builds. This writes the harness; tool/scripts/thcm_verify is
+// `verify` for a tree that PyTorch builds. This writes the harness; harness/python is
 // what then builds the two sides and compares their calls.
 #pragma once
 

@@ -103,7 +103,8 @@ Expected<json::Array> buildsOf(const Tree &tree, bool withFfi) {
   const std::vector<ffi::Module> modules = ffi::modulesOf(tree, *facts);
   for (const SourceFile &file : tree.files())
     if (withFfi && file.language == Language::Python &&
-        StringRef(file.text).contains("create_extension") && StringRef(file.text).contains("ffi")) {
+        !facts->at<ffi::Script>({file.path, 0}).empty() &&
+        StringRef(file.text).contains("create_extension")) {
       add(file.path, "ffi");
       (*builds.back().getAsObject())["kernels"] = kernelsOf(modules, file);
     }
@@ -116,7 +117,15 @@ json::Object sideSettings(const Tree &tree, json::Array builds) {
     if (json::isUTF8(unit.main->path))
       units[unit.main->path] =
           json::Object{{"torch", unit.usesTorch}, {"header", largestHeader(unit)}};
-  return json::Object{{"builds", std::move(builds)}, {"units", std::move(units)}};
+  // In a subfolder of a ported tree, the copied headers may lie above it.
+  std::set<std::string> reachingOut;
+  for (const SourceFile &file : tree.files())
+    for (const Include &include : file.includes)
+      if (include.header.starts_with("../") && !tree.resolve(include))
+        reachingOut.insert((tree.root() / fs::path(file.path)).parent_path());
+  return json::Object{{"builds", std::move(builds)},
+                      {"units", std::move(units)},
+                      {"reaching_out", json::Array(llvm::map_range(reachingOut, jsonText))}};
 }
 
 json::Object runSettings(const VerifyOptions &options, const Tree &legacy, const Tree &ported,
@@ -125,12 +134,19 @@ json::Object runSettings(const VerifyOptions &options, const Tree &legacy, const
   command.reserve(options.command.size());
   for (const std::string &word : options.command)
     command.push_back(jsonText(inCopy(word, command.empty(), legacy, ported)));
-  std::error_code error;
+  auto absolute = [](const std::string &path) {
+    std::error_code error;
+    return jsonText(path.empty() ? "" : fs::absolute(path, error).string());
+  };
   return json::Object{
       {"device", options.device == Device::Cpu ? "cpu" : "cuda"},
       {"command", std::move(command)},
-      {"replay",
-       jsonText(options.replay.empty() ? "" : fs::absolute(options.replay, error).string())},
+      {"replay", absolute(options.replay)},
+      {"recording", absolute(options.recording)},
+      {"legacy_python", StringRef(options.legacyPython).contains('/')
+                            ? absolute(options.legacyPython)
+                            : jsonText(options.legacyPython)},
+      {"min_coverage", options.minCoverage},
       {"timeout", options.timeout},
       {"record_limit", options.recordLimit},
       {"edits", json::Array(probes.edits)},

@@ -156,7 +156,7 @@ HarnessFiles operatorHarness(const Framework &legacy, const Tree &ported,
   for (const auto &[path, text] : fixedFiles())
     if (path.starts_with("googletest/") || path.starts_with("host/"))
       files[path] = text;
-  for (const Resource &file : resourcesUnder("tool/reference/fork/include"))
+  for (const Resource &file : resourcesUnder("tool/verify/reference/fork/include"))
     files[joinPath("fork", file.path)] = file.text;
   for (const Resource &file : resourcesUnder(Resources))
     if (!file.path.ends_with(TemplateSuffix))

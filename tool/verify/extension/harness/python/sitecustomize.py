@@ -1,5 +1,16 @@
 """Every Python that the user's command starts imports this first."""
 
-from thcm_verify import hook
+import os
 
-hook.install()
+if "THCM_VERIFY_SESSION" in os.environ:
+    from thcm_verify import hook
+
+    hook.install()
+elif "THCM_VERIFY_RECORDING" in os.environ:
+    from thcm_verify.portable import record
+
+    record.install()
+elif "THCM_VERIFY_REFERENCE" in os.environ:
+    from thcm_verify import native
+
+    native.watch()

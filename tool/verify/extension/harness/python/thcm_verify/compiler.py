@@ -1,0 +1,188 @@
+"""Compiles units, with a cache of objects and precompiled PyTorch headers."""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .harness import ROOT
+
+CC, CXX, CUDA = "cc", "cxx", "cuda"
+UNUSED_DAYS = 30
+#: The macros that PyTorch's builds define for its own headers.
+TORCH_MACROS = ("-DTORCH_API", "-DNDEBUG", "-D_GLIBCXX", "-DPYBIND11", "-D_FORTIFY", "-DPy_")
+
+
+@dataclass
+class Toolchain:
+    torch_version: str
+    torch_home: str
+    cuda_home: str | None
+    #: The name of the GPU, and its architecture as in sm_90.
+    gpu: str | None
+    architecture: str
+    programs: dict[str, str] = field(default_factory=dict)
+    #: Changes whenever an object might, for a reason outside the harness.
+    identity: str = ""
+
+    @staticmethod
+    def find() -> Toolchain:
+        """This starts CUDA."""
+        import torch
+        from torch.utils.cpp_extension import CUDA_HOME
+
+        has_gpu = torch.cuda.is_available()
+        major, minor = torch.cuda.get_device_capability() if has_gpu else (9, 0)
+        gpu = torch.cuda.get_device_name() if has_gpu else None
+        home = os.path.dirname(torch.__file__)
+        tools = Toolchain(str(torch.__version__), home, CUDA_HOME, gpu, f"sm_{major}{minor}")
+        tools.programs = {
+            CC: os.environ.get("CC", "gcc"),
+            CXX: os.environ.get("CXX", "g++"),
+            CUDA: os.path.join(CUDA_HOME or "", "bin", "nvcc"),
+        }
+        versions = [
+            subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+            for program in filter(shutil.which, tools.programs.values())
+        ]
+        tools.identity = digest(torch.__version__, torch.version.git_version, sys.version, versions)
+        return tools
+
+    def system_folders(self) -> list[str]:
+        cuda = [f"{self.cuda_home}/include", f"{self.cuda_home}/include/cccl"]
+        return [f"{self.torch_home}/include", sysconfig.get_paths()["include"], *cuda]
+
+
+@dataclass
+class Unit:
+    tool: str
+    source: str
+    flags: list[str]
+    cwd: str
+    #: The header of PyTorch's to read first, precompiled.
+    header: str = ""
+
+    @property
+    def is_c(self) -> bool:
+        return self.tool == CC and self.source.endswith(".c")
+
+
+class BuildError(Exception):
+    def __init__(self, output: str) -> None:
+        marks = (": error", "fatal error", "nvcc fatal", "ld: ", "ptxas fatal", "Error: ")
+        lines = output.splitlines() or ["the compiler failed"]
+        first = next((line for line in lines if any(mark in line for mark in marks)), lines[-1])
+        super().__init__(re.sub(rf"{re.escape(str(ROOT))}/(legacy/|ported/)?", "", first).strip())
+        self.output = output
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()[:24]
+
+
+def content(path: str) -> str | None:
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest() if os.path.isfile(path) else None
+
+
+def portable(text: str) -> str:
+    """Each run has a folder of its own."""
+    return text.replace(str(ROOT), "@")
+
+
+def run(command: list[str], cwd: str) -> None:
+    try:
+        done = subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    except OSError as error:
+        raise BuildError(f"cannot run {command[0]}: {error.strerror}") from error
+    if done.returncode != 0:
+        raise BuildError(" ".join(command) + "\n" + done.stdout.decode(errors="replace"))
+
+
+def dependencies(rule: Path, cwd: str) -> list[str]:
+    """The files of a make rule, as compilers write it."""
+    text = os.fsdecode(rule.read_bytes()).replace("\\\n", " ").partition(": ")[2]
+    words = (re.sub(r"\\([ #])", r"\1", word) for word in re.findall(r"(?:\\.|\S)+", text))
+    return [os.path.normpath(os.path.join(cwd, word.replace("$$", "$"))) for word in words]
+
+
+class Compiler:
+    def __init__(self, tools: Toolchain) -> None:
+        self.tools = tools
+        home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        self.cache = Path(home, "thc-migrate", "objects").absolute()
+        self.cache.mkdir(parents=True, exist_ok=True)
+        #: The harness's files that went into an object.
+        self.read: set[str] = set()
+        for entry in self.cache.iterdir():
+            with contextlib.suppress(FileNotFoundError):
+                if time.time() - entry.stat().st_mtime > UNUSED_DAYS * 86400:
+                    shutil.rmtree(entry, ignore_errors=True)
+
+    @contextlib.contextmanager
+    def entry(self, *key: object) -> Iterator[Path]:
+        """A folder of the cache, which no other thread or run is working in."""
+        folder = self.cache / digest(self.tools.identity, *key)
+        folder.mkdir(exist_ok=True)
+        os.utime(folder)
+        with (folder / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield folder
+
+    def precompiled(self, name: str, flags: list[str]) -> Path:
+        """GCC checks the precompiled header against each command, and reads the text if need be."""
+        kept = [one for one in flags if one.startswith((*TORCH_MACROS, "-O", "-std", "-m", "-f"))]
+        kept = [flag for flag in kept if flag != "-fno-gnu-unique"]
+        kept += [flag for flag in flags if flag == "-pthread"]
+        folders = [
+            *self.tools.system_folders(),
+            f"{self.tools.torch_home}/include/torch/csrc/api/include",
+        ]
+        with self.entry(name, kept, folders) as folder:
+            header = folder / "torch.h"
+            if not header.exists():
+                (folder / "next.h").write_text(f"#include <{name}>\n")
+                search = [f"-isystem{one}" for one in folders]
+                command = ["-x", "c++-header", *kept, *search, "next.h", "-o", "torch.h.gch"]
+                run([self.tools.programs[CXX], *command], str(folder))
+                (folder / "next.h").rename(header)
+        return header
+
+    def compile(self, unit: Unit) -> tuple[Path, bool]:
+        """Returns the object, and whether it was in the cache."""
+        # Debug information doubles the time, and changes no code.
+        flags = [flag for flag in unit.flags if not re.fullmatch(r"-g\d?|-W[^,]*", flag)]
+        flags = unit.flags if unit.tool == CUDA else flags
+        words = list(map(portable, [unit.tool, unit.source, *flags]))
+        with self.entry(words, content(unit.source)) as folder:
+            for listing in folder.glob("*.json"):
+                inputs = json.loads(listing.read_text())
+                found = {name.replace("@", str(ROOT), 1): text for name, text in inputs.items()}
+                if all(content(name) == text for name, text in found.items()):
+                    self.read.update(found)
+                    return listing.with_suffix(".o"), True
+
+            if unit.header:
+                flags = ["-include", str(self.precompiled(unit.header, flags)), *flags]
+            rule, output = folder / "next.d", folder / "next.o"
+            files = ["-MD", "-MF", str(rule), "-c", unit.source, "-o", str(output)]
+            run([self.tools.programs[unit.tool], *flags, "-w", *files], unit.cwd)
+            fixed = (*self.tools.system_folders(), str(self.cache), "/usr/include/", "/usr/lib/")
+            names = [name for name in dependencies(rule, unit.cwd) if not name.startswith(fixed)]
+            self.read.update(names)
+            inputs = {portable(name): content(name) for name in names}
+            rule.unlink()
+            made = output.rename(folder / f"{digest(inputs)}.o")
+            made.with_suffix(".json").write_text(json.dumps(inputs))
+            return made, False

@@ -1,0 +1,185 @@
+"""Carries values between processes and releases of PyTorch, with their strides and aliasing.
+
+A value becomes JSON, and its storages go into a window of shared memory. Nothing is pickled, so
+reading a recording runs no code.
+"""
+
+import ctypes
+import mmap
+import numbers
+import os
+from typing import Any, Callable, Dict, List, Optional
+
+import torch
+
+ALIGNMENT = 64
+IS_CURRENT = hasattr(torch.Tensor, "untyped_storage")
+#: Turns any other object into JSON, or back.
+Coder = Callable[[Any], Any]
+
+
+def flat(tensor: torch.Tensor) -> torch.Tensor:
+    """All of its storage."""
+    if IS_CURRENT:
+        return tensor.new_empty(0, dtype=torch.uint8).set_(tensor.untyped_storage())
+    return tensor.new().set_(tensor.storage())
+
+
+def dtype_called(name: str) -> torch.dtype:
+    # Masks were bytes before PyTorch had bool.
+    dtype = getattr(torch, name, torch.uint8 if name == "bool" else None)
+    if not isinstance(dtype, torch.dtype):
+        raise TypeError(f"PyTorch {torch.__version__} has no dtype {name}")
+    return dtype
+
+
+def name_of(dtype: torch.dtype) -> str:
+    return str(dtype).partition(".")[2]
+
+
+class Window:
+    """A file that both processes map. It only grows."""
+
+    def __init__(self, descriptor: int) -> None:
+        self.descriptor = descriptor
+        self.memory = mmap.mmap(-1, ALIGNMENT)
+        self.size = 0
+
+    def reach(self, size: int) -> None:
+        if size > self.size:
+            if os.fstat(self.descriptor).st_size < size:
+                os.ftruncate(self.descriptor, 2 * size)
+            self.memory = mmap.mmap(self.descriptor, 0)
+            self.size = len(self.memory)
+
+    def address(self, offset: int) -> int:
+        return ctypes.addressof(ctypes.c_char.from_buffer(self.memory, offset))
+
+    def part(self, offset: int, size: int) -> torch.Tensor:
+        return torch.frombuffer(self.memory, dtype=torch.uint8, count=size, offset=offset)
+
+    def put(self, data: torch.Tensor, offset: int, size: int) -> None:
+        if size and data.is_cuda and IS_CURRENT:
+            self.part(offset, size).copy_(data)
+        elif size:
+            on_host = data.cpu()
+            ctypes.memmove(self.address(offset), on_host.data_ptr(), size)
+
+    def get(self, device: str, dtype: torch.dtype, offset: int, size: int) -> torch.Tensor:
+        if not 0 <= offset <= offset + size <= max(self.size, offset * (size == 0)):
+            raise ValueError("a storage lies outside its message")
+        if size and device != "cpu" and IS_CURRENT:
+            return self.part(offset, size).to(device)
+        width = torch.empty(0, dtype=dtype).element_size()
+        data = torch.empty(size // width, dtype=dtype, device="cpu")
+        if size:
+            ctypes.memmove(data.data_ptr(), self.address(offset), size // width * width)
+        return data.to(device)
+
+
+class Packer:
+    """A class, as functions that call each other would keep the tensors alive in a cycle."""
+
+    def __init__(self, other: Coder) -> None:
+        self.other = other
+        self.storages: List[Any] = []
+        self.tensors: List[Any] = []
+        self.numbered: Dict[Any, int] = {}
+        self.data: List[torch.Tensor] = []
+        self.end = 0
+
+    def storage_number(self, tensor: torch.Tensor) -> int:
+        whole = flat(tensor.detach())
+        key = "storage", whole.data_ptr() or id(tensor)
+        if key not in self.numbered:
+            self.numbered[key] = len(self.storages)
+            size = whole.numel() * whole.element_size()
+            self.storages.append([str(tensor.device), self.end, size])
+            self.data.append(whole)
+            self.end += -(-size // ALIGNMENT) * ALIGNMENT
+        return self.numbered[key]
+
+    def encoded(self, item: Any) -> Any:
+        if item is None or type(item) in (bool, int, float, str):
+            return item
+        if isinstance(item, torch.Tensor):
+            if id(item) not in self.numbered:
+                self.numbered[id(item)] = len(self.tensors)
+                view = item.storage_offset(), list(item.shape), list(item.stride())
+                self.tensors.append([self.storage_number(item), name_of(item.dtype), *view])
+            return {"tensor": self.numbered[id(item)]}
+        if isinstance(item, list):
+            return list(map(self.encoded, item))
+        if isinstance(item, tuple):
+            return {"tuple": list(map(self.encoded, item))}
+        if isinstance(item, dict):
+            return {"dict": [[self.encoded(key), self.encoded(one)] for key, one in item.items()]}
+        if isinstance(item, numbers.Number) and hasattr(item, "item"):
+            return self.encoded(item.item())
+        if isinstance(item, (int, float, str)):
+            return item
+        if isinstance(item, complex):
+            return {"complex": [item.real, item.imag]}
+        if isinstance(item, bytes):
+            return {"bytes": item.hex()}
+        if isinstance(item, torch.dtype):
+            return {"dtype": name_of(item)}
+        if isinstance(item, torch.device):
+            return {"device": str(item)}
+        return {"other": self.other(item)}
+
+
+def pack(value: Any, window: Window, other: Coder) -> Dict[str, Any]:
+    packer = Packer(other)
+    tree = packer.encoded(value)
+    window.reach(packer.end)
+    for whole, (_, offset, size) in zip(packer.data, packer.storages):
+        window.put(whole, offset, size)
+    return {
+        "value": tree,
+        "storages": packer.storages,
+        "tensors": packer.tensors,
+        "size": packer.end,
+    }
+
+
+READERS: Dict[str, Coder] = {
+    "complex": lambda parts: complex(*parts),
+    "bytes": bytes.fromhex,
+    "dtype": dtype_called,
+    "device": torch.device,
+}
+
+
+def decoded(item: Any, tensors: List[torch.Tensor], other: Coder) -> Any:
+    if isinstance(item, list):
+        return [decoded(one, tensors, other) for one in item]
+    if not isinstance(item, dict):
+        return item
+    ((kind, content),) = item.items()
+    if kind in ("tuple", "dict"):
+        return (tuple if kind == "tuple" else dict)(decoded(content, tensors, other))
+    return tensors[content] if kind == "tensor" else READERS.get(kind, other)(content)
+
+
+def unpack(
+    message: Dict[str, Any], window: Window, other: Coder, onto: Optional[str] = None
+) -> Any:
+    """With `onto`, what was on a GPU goes to that device."""
+    window.reach(message["size"])
+    storages: Dict[int, torch.Tensor] = {}
+    tensors = []
+    for number, name, offset, shape, strides in message["tensors"]:
+        dtype = dtype_called(name)
+        if number not in storages:
+            device, at, size = message["storages"][number]
+            device = onto if onto and device != "cpu" else device
+            storages[number] = window.get(device, dtype, at, size)
+        whole = storages[number]
+        memory: Any = whole.untyped_storage() if IS_CURRENT else whole.storage()
+        tensor = torch.empty(0, dtype=dtype, device=whole.device)
+        if shape or IS_CURRENT:
+            tensors.append(tensor.set_(memory, offset, tuple(shape), tuple(strides)))
+        else:
+            tensors.append(tensor.set_(memory, offset, (1,), (1,))[0])
+    return decoded(message["value"], tensors, other)

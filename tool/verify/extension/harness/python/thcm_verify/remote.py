@@ -1,0 +1,163 @@
+"""The legacy side as the port's process sees it: calls go to a process of its own."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import json
+import os
+import socket
+import subprocess
+import sys
+import weakref
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any
+
+from . import pointers, sides
+from .calls import MARGIN, Call, Foreign
+from .harness import LEGACY, ROOT, SESSION_VARIABLE, Module, settings
+from .portable import ZEROED_MEMORY, wire
+from .sides import Outcome, Side
+
+
+class LegacyError(Exception):
+    """The legacy side's process could not do what it was asked."""
+
+
+class Worker:
+    def __init__(self, modules: list[Module]) -> None:
+        self.modules = [module for module in modules if module.legacy]
+        self.members: dict[str, dict[str, str | None]] = {}
+        self.layers: set[str] = set()
+        #: For each of the port's objects, by its id, the handle of its counterpart.
+        self.handles: dict[int, int] = {}
+        self.dropped: list[int] = []
+        self.numbers = itertools.count(1)
+        self.window = wire.Window(os.memfd_create("thcm_verify"))
+        ours, theirs = socket.socketpair()
+        env = {**os.environ, "PYTHONPATH": str(ROOT / "python")}
+        del env[SESSION_VARIABLE]
+        if old := settings()["legacy_python"]:
+            command = [old, "-B", "-m", "thcm_verify.portable.serve"]
+            env.update(ZEROED_MEMORY)
+        else:
+            command = [sys.executable, "-B", "-m", "thcm_verify.reference"]
+            env.update(THCM_VERIFY_REFERENCE="1", PYTHONPATH=as_legacy(os.environ["PYTHONPATH"]))
+        passed = [theirs.fileno(), self.window.descriptor]
+        with theirs:
+            self.process = subprocess.Popen(
+                [*command, *map(str, passed)], cwd=ROOT / LEGACY, env=env, pass_fds=passed
+            )
+        self.channel = Connection(ours.detach())
+
+    def ask(self, method: str, *arguments: Any) -> Any:
+        request = wire.pack([method, arguments], self.window, self.encode)
+        try:
+            self.channel.send_bytes(json.dumps(request).encode())
+            reply = json.loads(self.channel.recv_bytes())
+        except (EOFError, ConnectionError):
+            status = self.process.wait()
+            if method == "call":
+                end_alike(status)
+            raise LegacyError(f"its process ended with status {status}") from None
+        if "failure" in reply:
+            raise LegacyError(reply["failure"])
+        return wire.unpack(reply, self.window, decode)
+
+    def load(self, module: Module) -> dict[str, str | None]:
+        if module.label not in self.members:
+            about = module.label, module.name, module.legacy, module.is_ffi
+            self.members[module.label] = self.ask("load", *about)
+        return self.members[module.label]
+
+    def pair(self, value: object, handle: int | None = None) -> None:
+        """Notes the counterpart of one of the port's objects, for as long as that lives."""
+        if id(value) not in self.handles:
+            self.handles[id(value)] = handle or next(self.numbers)
+            weakref.finalize(value, self.forget, id(value))
+
+    def forget(self, address: int) -> None:
+        self.dropped.append(self.handles.pop(address))
+
+    def encode(self, value: Any) -> Any:
+        if pointers.is_pointer(value):
+            return pointers.packed(value)
+        return {"class": type(value).__name__, "handle": self.handles[id(value)]}
+
+
+def decode(fields: dict[str, Any]) -> Any:
+    if "cffi" in fields:
+        return pointers.unpacked(fields)
+    return Foreign(fields["class"], fields["handle"])
+
+
+def as_legacy(paths: str) -> str:
+    return paths.replace(str(ROOT / "ported"), str(ROOT / LEGACY))
+
+
+def end_alike(status: int) -> None:
+    """The supervisor learns of a side's crash from how the process that made the call ends."""
+    if status < 0:
+        os.kill(os.getpid(), -status)
+    os._exit(abs(status) or 1)
+
+
+@functools.cache
+def workers(process: int) -> list[Worker]:
+    """A forked process needs its own. There are two if the legacy side has a twin."""
+    from .hook import session
+
+    return [Worker(session().modules) for _ in range(1 + session().has_twin)]
+
+
+def error_of(reply: int | str | None) -> BaseException | None:
+    if reply is None:
+        return None
+    return RuntimeError(reply) if isinstance(reply, str) else SystemExit(reply)
+
+
+class RemoteSide(Side):
+    def __init__(self, function: str, prepare: Callable[[Worker], object]) -> None:
+        """`prepare` makes a worker load the function."""
+        self.name, self.function, self.prepare = LEGACY, function, prepare
+        self.is_watched = not settings()["legacy_python"]
+
+    def worker(self) -> Worker:
+        return workers(os.getpid())[0]
+
+    def knows(self, value: object) -> bool:
+        return id(value) in self.worker().handles
+
+    def pair(self, value: object, legacy: Foreign | None = None) -> None:
+        for worker in workers(os.getpid()):
+            worker.pair(value, legacy.handle if legacy else None)
+
+    def run_on(self, worker: Worker, call: Call, fill: int, failing_launch: int) -> Outcome:
+        self.prepare(worker)
+        trial = {"fill": fill, "failing_launch": failing_launch}
+        dropped, worker.dropped = worker.dropped, []
+        conditions = {"random": call.random, "modes": sides.modes()} if self.is_watched else {}
+        about = self.function, call.args, call.kwargs, {**trial, **conditions}, dropped
+        reply = worker.ask("call", *about)
+        after = Call(call.function, reply.pop("args"), reply.pop("kwargs"), call.random)
+        reply["error"] = error_of(reply["error"])
+        reply["probes"] = frozenset([*reply.get("probes", []), *self.probes_of(reply.pop("lines"))])
+        return Outcome(after, **reply)
+
+    def probes_of(self, lines: list[int]) -> list[int]:
+        return []
+
+    def run(self, call: Call, fill: int = 0, failing_launch: int = 0) -> Outcome:
+        first, *twins = workers(os.getpid())
+        outcome = self.run_on(first, call, fill, failing_launch)
+        for twin in twins:
+            # Two like processes would also agree on what lies beyond a tensor's end.
+            outcome.twin = self.run_on(twin, call.copy(MARGIN), fill, failing_launch)
+        return outcome
+
+    def run_on_copy(self, call: Call, margin: int, fill: int, failing_launch: int) -> Outcome:
+        return self.run(call.copy(margin) if margin else call, fill, failing_launch)
+
+    def memory_in_use(self) -> list[int]:
+        return list(self.worker().ask("memory"))

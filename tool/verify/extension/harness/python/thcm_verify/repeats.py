@@ -1,0 +1,201 @@
+"""Goes past the command's inputs: repeats calls under conditions that bring out hidden faults.
+
+It runs after the command, in a process of its own.
+"""
+
+from __future__ import annotations
+
+import gc
+import itertools
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+import torch
+
+from . import compare, hook, inputs, live, sides
+from .calls import MARGIN, POISON, Call
+from .ledger import Difference, Ledger
+from .pair import Pair, Trial
+from .sides import Outcome, Side
+
+#: Guessed sizes may be far off.
+GUESS_MARGIN = 1 << 16
+GUESSES_USED, MOST_GUESSES = 4, 400
+MOST_FAILING_LAUNCHES = 8
+#: A leak grows in each of several rounds. A cache, or the interpreter, grows now and then.
+LEAK_ROUNDS, FEW_CALLS, MANY_CALLS = 3, 4, 48
+#: What may leak, and the least that one allocation takes of it.
+MEMORIES = {"bytes of device memory": 512, "blocks from cudaMalloc": 1, "bytes of host memory": 32}
+
+
+class Repeats:
+    """Of one call."""
+
+    def __init__(self, pair: Pair, call: Call, path: str) -> None:
+        self.pair, self.call, self.path = pair, call, path
+
+    def announce(self, trial: Trial) -> Trial:
+        subject = {"function": self.pair.name, "trial": trial.name, "call": self.path}
+        self.pair.ledger.journal.subject = subject
+        return trial
+
+    def both(self, trial: Trial, call: Call | None = None) -> tuple[Outcome, str | None]:
+        pair, call = self.pair, call or self.call
+        self.announce(trial)
+        legacy = pair.run(pair.legacy, call, trial)
+        verdict = pair.judge(call, trial, legacy, pair.run(pair.ported, call, trial))
+        pair.record.counts["repeats"] += bool(trial.name and verdict)
+        return legacy, verdict
+
+    def run(self, counts: bool) -> None:
+        """`counts` says that the call itself has not been compared yet."""
+        plain, verdict = self.both(Trial("" if counts else "again"))
+        if counts:
+            self.pair.count(verdict)
+        if verdict != "agreed" or not self.pair.legacy.is_watched:
+            return
+        self.poisoned_memory(plain)
+        self.poisoned_outputs(plain)
+        if torch.cuda.is_initialized():
+            with torch.cuda.stream(sides.side_stream()):
+                self.both(Trial("on a non-default stream"))
+        self.leaks(plain)
+        for launch in range(1, min(plain.launches, MOST_FAILING_LAUNCHES) + 1):
+            self.failing_launch(launch)
+
+    def poisoned_memory(self, plain: Outcome) -> None:
+        trial = Trial("with fresh memory poisoned", POISON, MARGIN)
+        legacy, verdict = self.both(trial)
+        if verdict != "agreed":
+            return
+        shared = self.pair.record.already_there
+        again = compare.tensors(self.pair.run(self.pair.legacy, self.call, Trial()))
+        # Both sides get every call, as they may keep state.
+        self.pair.run(self.pair.ported, self.call, Trial())
+        poisoned = compare.tensors(legacy)
+        for label, value in compare.tensors(plain).items():
+            gaps = [compare.gap(value, other.get(label, value)) for other in (poisoned, again)]
+            if gaps[0] == math.inf > gaps[1]:
+                shared.add(f"{label} depends on memory that nothing wrote")
+        before = self.call.copy(trial.margin)
+        if [one.shape for one in before.tensors()] == [one.shape for one in legacy.call.tensors()]:
+            untouched = compare.surroundings(Outcome(before, None, None))
+            for label, around in compare.surroundings(legacy).items():
+                if not torch.equal(around, untouched.get(label, around)):
+                    shared.add(f"it writes outside {label}")
+
+    def poisoned_outputs(self, plain: Outcome) -> None:
+        """An output that the command happened to pass as zeros hides a lost `beta = 0`."""
+        call = self.call.copy()
+        written = [
+            before
+            for before, after in zip(call.tensors(), plain.call.tensors())
+            if before.is_floating_point()
+            and before.shape == after.shape
+            and compare.gap(before, after)
+        ]
+        for tensor in written:
+            tensor.fill_(math.nan)
+        if written:
+            self.both(Trial("with its outputs poisoned"), call)
+
+    def growth(self, side: Side, trial: Trial, calls: int) -> list[int]:
+        """What each call adds to each of the MEMORIES."""
+        levels = []
+        for _ in range(LEAK_ROUNDS + 1):
+            for _ in range(calls):
+                self.pair.run(side, self.call, trial)
+            levels.append(side.memory_in_use())
+        steps = [min(b - a for a, b in zip(one, one[1:])) // calls for one in zip(*levels)]
+        return [step if step >= least else 0 for step, least in zip(steps, MEMORIES.values())]
+
+    def leaks(self, plain: Outcome) -> None:
+        pair, trial = self.pair, self.announce(Trial("many times over"))
+        _, first = (self.growth(side, trial, FEW_CALLS) for side in (pair.legacy, pair.ported))
+        if not any(first):
+            return
+        old, new = (self.growth(side, trial, MANY_CALLS) for side in (pair.legacy, pair.ported))
+        for memory, a, b in zip(MEMORIES, old, new):
+            # A leaked at::Tensor is larger than a leaked TH tensor.
+            if b > (2 * a + 512 if a else 0):
+                found = Difference("leak", f"the {memory} that each call keeps", str(a), str(b))
+                pair.report(found, self.call, trial, plain.probes)
+            elif b:
+                pair.record.already_there.add(f"each call leaks {a} {memory}")
+
+    def failing_launch(self, launch: int) -> None:
+        """ATen checks for errors as it goes, so the port may stop where the legacy did not."""
+        pair = self.pair
+        trial = self.announce(Trial(f"with launch {launch} failing", failing_launch=launch))
+        legacy, ported = (pair.run(side, self.call, trial) for side in (pair.legacy, pair.ported))
+        if ported.launches < launch:
+            return
+        pair.record.counts["repeats"] += 1
+        if legacy.error and not ported.error:
+            found = Difference("error", "the call", legacy.ending(), ported.ending())
+        elif not ported.error and isinstance(legacy.result, int) and legacy.result != ported.result:
+            found = Difference("error", "the result", str(legacy.result), str(ported.result))
+        else:
+            pair.record.agreed_probes |= legacy.probes
+            return
+        pair.report(found, self.call, trial, legacy.probes)
+
+
+def guessed(pair: Pair) -> Iterator[Call]:
+    """The first few calls that the legacy side accepts, and any that reaches a new edit."""
+    trial, kept, last = Trial(margin=GUESS_MARGIN), 0, ""
+    reached: set[int] = set()
+    devices: list[torch.device] = []
+    for call in itertools.islice(inputs.candidates(pair), MOST_GUESSES):
+        # Many a function does not check the device, and would crash on the other one.
+        if kept and [one.device for one in call.tensors()] != devices:
+            break
+        devices = [one.device for one in call.tensors()]
+        pair.ledger.journal.subject = {"function": pair.name, "trial": "guess"}
+        outcome = pair.run(pair.legacy, call, trial)
+        if outcome.error or outcome.pending:
+            last = outcome.ending()
+            continue
+        pair.run(pair.ported, call, trial)
+        if kept < GUESSES_USED or not outcome.probes <= reached:
+            kept += 1
+            reached |= outcome.probes
+            yield call
+    if not kept:
+        raise inputs.NoInputs(f"the legacy side accepts no guess; on the last it {last}")
+
+
+def repeat(pair: Pair, recorded: list[str], is_method: bool) -> None:
+    for path in recorded:
+        Repeats(pair, Call.load(path), path).run(counts=hook.session().is_replay)
+    if not hook.session().guesses or pair.name in hook.session().recorded or is_method:
+        return
+    try:
+        for number, call in enumerate(guessed(pair)):
+            # The margins go into the file, as the call may need them.
+            padded = call.copy(GUESS_MARGIN)
+            Repeats(pair, padded, padded.save(pair.path(f"guess{number}"))).run(counts=True)
+    except inputs.NoInputs as reason:
+        pair.record.left_out[f"no inputs were generated: {reason}"] += 1
+
+
+def main() -> None:
+    session = hook.session()
+    ledger = Ledger(session.folder)
+    # The search for leaks collects garbage often, and PyTorch's own objects are never garbage.
+    gc.freeze()
+    for module in session.modules:
+        if not module.legacy or module.label in session.finished:
+            continue
+        for pair, _ in list(live.pairs(module, live.load_ported(module), ledger)):
+            if pair.name not in session.finished:
+                is_method = "." in pair.name.removeprefix(module.label + ".")
+                repeat(pair, session.recorded.get(pair.name, []), is_method)
+                ledger.save()
+                with Path(session.folder, "finished").open("a") as finished:
+                    print(pair.name, file=finished)
+
+
+if __name__ == "__main__":
+    main()
