@@ -3,7 +3,7 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 
 # The archives are named by path, as Debian's CMake targets would bring in libLLVM.so and libz3.so.
 set(clang_parts
-    Index Tooling ToolingCore Frontend Driver Options Parse Serialization Sema APINotes Analysis
+    Index Format Tooling ToolingCore ToolingInclusions Frontend Driver Options Parse Serialization Sema APINotes Analysis
     AnalysisLifetimeSafety ASTMatchers AST Edit Rewrite Lex Basic Support)
 list(TRANSFORM clang_parts REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
 execute_process(

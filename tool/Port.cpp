@@ -5,6 +5,7 @@
 #include "tool/frontend/Fork.h"
 #include "tool/frontend/Python.h"
 #include "tool/plan/Ignored.h"
+#include "tool/plan/Layout.h"
 #include "tool/plan/MissingSources.h"
 #include "tool/plan/Shields.h"
 #include "tool/plan/Verdict.h"
@@ -66,6 +67,7 @@ Error parseAndPlan(Port &port, Census &census, const Suppressions &suppressions,
   if (options.rules.making(Change::Headers))
     llvm::append_range(port.findings, missingSources(port.tree, seen->facts));
   llvm::append_range(port.findings, ignoredNewFiles(port.tree, port.plan, port.findings));
+  layOut(port.tree, port.plan);
   port.facts = std::move(seen->facts);
   return Error::success();
 }

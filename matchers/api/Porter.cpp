@@ -5,6 +5,7 @@
 #include "matchers/api/Table.h"
 #include "matchers/core/Declarations.h"
 #include "matchers/core/Expression.h"
+#include "matchers/core/Version.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -286,6 +287,9 @@ void Porter::conclude(Finding &finding, const Use &use, const Choice &choice) {
   std::vector<std::string> parts = {code.empty() ? "removed" : "now " + headOf(code)};
   if (hasCaveat)
     parts.push_back(row.note);
+  if (row.needsTorch > context.baseline().torch)
+    parts.push_back("that needs PyTorch " + spelledVersion(row.needsTorch) +
+                    ", so keep the old form under a test of TORCH_VERSION_MINOR");
   if (!choice.doubt.empty())
     parts.push_back(choice.doubt);
   parts.size() > 1 ? finding.review(llvm::join(parts, "; ")) : finding.exact(parts.front());

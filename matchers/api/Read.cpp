@@ -1,7 +1,7 @@
 #include "matchers/api/Read.h"
 
 #include "matchers/api/Slots.h"
-#include "matchers/core/Yaml.h"
+#include "matchers/core/Version.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -13,10 +13,10 @@ namespace {
 /// The keys of a row, with those of the groups around it.
 using Keys = std::map<std::string, const Yaml *, std::less<>>;
 
-constexpr StringRef KnownKeys[] = {"rule",  "old",     "prefix",    "params", "state", "returns",
-                                   "since", "until",   "devices",   "dtypes", "when",  "aten",
-                                   "fork",  "headers", "libraries", "caveat", "note",  "advice",
-                                   "given", "example", "kernel",    "unrun",  "forms", "rows"};
+constexpr StringRef KnownKeys[] = {
+    "rule",   "old",     "prefix", "params", "state",   "returns",   "since",  "until", "devices",
+    "dtypes", "when",    "aten",   "fork",   "headers", "libraries", "caveat", "note",  "advice",
+    "given",  "example", "kernel", "unrun",  "forms",   "rows",      "torch"};
 
 /// They tell the generated tests which operands to draw.
 constexpr StringRef Qualifiers[] = {"out",  "resized", "alike", "dense", "written", "finite",
@@ -49,9 +49,10 @@ class Reader {
 public:
   explicit Reader(const SourceFile &file) : file(file) {}
 
-  llvm::Expected<std::vector<Row>> run() {
+  llvm::Expected<std::vector<Row>> run(const Yaml *list) {
     std::vector<Fault> faults;
-    std::optional<Yaml> all = readYaml(file, {0, static_cast<unsigned>(file.text.size())}, faults);
+    std::optional<Yaml> all =
+        list ? *list : readYaml(file, {0, static_cast<unsigned>(file.text.size())}, faults);
     if (!all)
       fail(faults.front().offset, faults.front().cause);
     else
@@ -268,6 +269,10 @@ private:
             .place = placeOf(offset)};
     if (std::string result = text("returns"); !result.empty())
       row.returns = type("returns", result);
+    if (keys.contains("torch"))
+      row.needsTorch = versionOf(text("torch")).value_or(0);
+    if (keys.contains("torch") && row.needsTorch == 0)
+      fail("torch", "'torch' is a version, such as 2.1");
     readScope(row);
     readCaveat(row);
     row.when = condition(row);
@@ -295,6 +300,8 @@ private:
 
 } // namespace
 
-llvm::Expected<std::vector<Row>> readRows(const SourceFile &file) { return Reader(file).run(); }
+llvm::Expected<std::vector<Row>> readRows(const SourceFile &file, const Yaml *list) {
+  return Reader(file).run(list);
+}
 
 } // namespace thcm::api

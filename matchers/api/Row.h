@@ -78,6 +78,8 @@ struct Row {
   Caveat caveat = Caveat::None;
   /// The caveat in words.
   std::string note;
+  /// The first PyTorch that has the new code, as `Baseline` counts. It is 0 if 1.13 has it.
+  unsigned needsTorch = 0;
   /// What to write by hand. It completes "write ...".
   std::string advice;
 

@@ -39,8 +39,8 @@ bool collide(const Row &a, const Row &b) {
 
 } // namespace
 
-llvm::Error Table::add(const SourceFile &file) {
-  llvm::Expected<std::vector<Row>> rows = readRows(file);
+llvm::Error Table::add(const SourceFile &file, const Yaml *list) {
+  llvm::Expected<std::vector<Row>> rows = readRows(file, list);
   if (!rows)
     return rows.takeError();
   for (Row &row : *rows) {
@@ -95,15 +95,21 @@ std::vector<std::string> Table::headersOf(StringRef name) const {
   return {};
 }
 
-const Table &table() {
-  static const Table All = [] {
+static Table &wholeTable() {
+  static Table whole = [] {
     Table all;
     for (auto [path, text] : Files)
       if (llvm::Error error = all.add(SourceFile(path.str(), text.str(), Language::Yaml)))
         llvm::reportFatalUsageError(std::move(error));
     return all;
   }();
-  return All;
+  return whole;
+}
+
+const Table &table() { return wholeTable(); }
+
+llvm::Error extendTable(const SourceFile &file, const Yaml &list) {
+  return wholeTable().add(file, &list);
 }
 
 } // namespace thcm::api

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "matchers/api/Row.h"
+#include "matchers/core/Yaml.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
@@ -16,7 +17,7 @@ public:
   Table(Table &&) noexcept = default;
 
   /// Fails, with the file and the line, on a bad row or one that claims what another does.
-  llvm::Error add(const SourceFile &file);
+  llvm::Error add(const SourceFile &file, const Yaml *list = nullptr);
 
   /// In the order of their files.
   const std::deque<Row> &rows() const { return all; }
@@ -38,5 +39,7 @@ private:
 
 /// The tables of matchers/api, which are part of the program.
 const Table &table();
+/// Adds a user's rows to those.
+llvm::Error extendTable(const SourceFile &file, const Yaml &list);
 
 } // namespace thcm::api

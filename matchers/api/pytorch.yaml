@@ -8,6 +8,7 @@
         - aten: <c10/util/$N.h>
           old: <ATen/Half.h>=Half <ATen/ThreadLocalDebugInfo.h>=ThreadLocalDebugInfo
         - aten: <ATen/native/$N.h>
+          torch: 2.1
           old: <ATen/SparseTensorUtils.h>=SparseTensorUtils
         - aten: <c10/core/$N.h>
           old: <ATen/core/DefaultDtype.h>=DefaultDtype <ATen/core/TensorImpl.h>=TensorImpl

@@ -19,11 +19,11 @@ bool refineCheck(const RuleContext &context, const Mention &name, Finding &) {
 }
 
 /// get_generator_or_default took a pointer, and now takes an optional.
-bool refineGenerator(const RuleContext &, const Mention &name, Finding &finding) {
+bool refineGenerator(const RuleContext &context, const Mention &name, Finding &finding) {
   const SourceFile &file = *name.file;
   size_t callee = qualifierStart(file, name.first) - 2, argument = name.last + 3;
   if (file.spelling(callee) == "get_generator_or_default" && file.spelling(argument) == "nullptr")
-    finding.replace(file.tokens[argument], "std::nullopt");
+    finding.replace(file.tokens[argument], context.baseline().torch < 202 ? "{}" : "std::nullopt");
   return true;
 }
 

@@ -14,8 +14,14 @@
 namespace thcm::build {
 namespace {
 
-/// Turing is the oldest that CUDA 13 compiles for.
-constexpr unsigned Oldest = 75, Hopper = 90;
+constexpr unsigned Hopper = 90;
+/// The first CUDA that compiles for it.
+constexpr unsigned CudaForHopper = 1108;
+
+/// CUDA 13 starts at Turing, 12 at Maxwell, and 11 at the later Keplers.
+unsigned oldestFor(Baseline baseline) {
+  return baseline.cuda >= 1300 ? 75 : baseline.cuda >= 1200 ? 50 : 35;
+}
 
 struct Arch {
   enum class Form { Gencode, ArchFlag, CodeFlag, Number };
@@ -27,10 +33,12 @@ struct Arch {
   Form form;
   unsigned number;
   bool hasPtx;
+  /// The oldest that the port's CUDA takes.
+  unsigned oldest = 0;
 
   StringRef text() const { return StringRef(words.back().text).substr(column); }
   Range value() const { return {words.back().range.begin + column, words.back().range.end}; }
-  bool isRejected() const { return number < Oldest; }
+  bool isRejected() const { return number < oldest; }
   bool runsOnHopper() const {
     return number == Hopper || (hasPtx && number < Hopper && !isRejected());
   }
@@ -116,22 +124,28 @@ std::optional<Arch> flagAt(const WordList &list, size_t index) {
   return std::nullopt;
 }
 
-std::optional<Arch> archAt(const WordList &list, size_t index) {
-  std::optional<Arch> flag = flagAt(list, index);
-  return flag || list.role == Role::Flags ? flag : numberAt(list, index);
+std::optional<Arch> archAt(const WordList &list, size_t index, Baseline baseline) {
+  std::optional<Arch> arch = flagAt(list, index);
+  if (!arch && list.role != Role::Flags)
+    arch = numberAt(list, index);
+  if (arch)
+    arch->oldest = oldestFor(baseline);
+  return arch;
 }
 
 /// The architectures that one build is for.
 class Group {
 public:
-  Group(const SourceFile &file, std::vector<Arch> found) : file(file), archs(std::move(found)) {
+  Group(const SourceFile &file, std::vector<Arch> found, Baseline baseline)
+      : file(file), archs(std::move(found)), baseline(baseline) {
     // -arch embeds PTX only when no -code says what to embed.
     if (llvm::any_of(archs, [](const Arch &arch) { return arch.form == Arch::Form::CodeFlag; }))
       for (Arch &arch : archs)
         arch.hasPtx &= arch.form != Arch::Form::ArchFlag;
   }
 
-  std::optional<Finding> port() {
+  /// A tree that builds as it is stays as it is.
+  std::optional<Finding> port(bool isCurrent) {
     llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> rejected;
     const Arch *newest = &archs.front();
     for (const Arch &arch : archs) {
@@ -139,17 +153,21 @@ public:
         rejected.insert("sm_" + std::to_string(arch.number));
       newest = arch.number >= newest->number ? &arch : newest;
     }
-    bool needsHopper =
-        newest->number < Hopper && llvm::none_of(archs, std::mem_fn(&Arch::runsOnHopper));
+    bool needsHopper = baseline.cuda >= CudaForHopper && newest->number < Hopper &&
+                       llvm::none_of(archs, std::mem_fn(&Arch::runsOnHopper));
     if (rejected.empty() && !needsHopper)
       return std::nullopt;
 
     finding = {.file = file.path, .range = archs.front().words.back().range};
+    if (rejected.empty() && isCurrent)
+      return finding.hazard("these architectures leave Hopper without code; add sm_90, or PTX");
     std::string problem = rejected.empty() ? "these architectures leave Hopper without code"
-                                           : "CUDA 13 rejects " + llvm::join(rejected, ", ");
+                                           : "CUDA " + std::to_string(baseline.cuda / 100) +
+                                                 " rejects " + llvm::join(rejected, ", ");
     if (llvm::any_of(archs, [](const Arch &arch) { return arch.words.back().range.empty(); }) ||
         (needsHopper && !reachHopper(*newest)))
-      return finding.manual(problem + "; build for sm_75 or later, and for sm_90 or with PTX");
+      return finding.manual(problem + "; build for sm_" + std::to_string(newest->oldest) +
+                            " or later, and for sm_90 or with PTX");
     dropRejected(needsHopper ? newest : nullptr);
     return finding.review(problem + "; " + (needsHopper ? outcome : "the others remain"));
   }
@@ -161,7 +179,7 @@ private:
     bool grows = arch.isRepeatable() && areAdjacent(file, arch.words);
     if (!grows && !takesPtx && !arch.isRejected())
       return false;
-    unsigned number = grows || takesPtx ? std::max(arch.number, Oldest) : Hopper;
+    unsigned number = grows || takesPtx ? std::max(arch.number, arch.oldest) : Hopper;
     if (!grows && !arch.isRejected() && arch.form == Arch::Form::Gencode)
       finding.replace(arch.value(),
                       llvm::formatv("arch=compute_{0},code=[sm_{0},compute_{0}]", number));
@@ -214,13 +232,13 @@ private:
           runs.push_back(itemsOf(arch.words));
           spare -= arch.words.size();
         } else {
-          finding.replace(arch.value(), arch.respelled(Oldest, /*ptx=*/true));
+          finding.replace(arch.value(), arch.respelled(arch.oldest, /*ptx=*/true));
         }
       }
       // These may be removed too, and not raised.
       std::vector<Range> pins;
       for (const Pin &pin : pinsIn(*list))
-        if (pin.version < TorchStandard && pin.isPlain && file.language == Language::Python)
+        if (pin.version < standardFor(baseline) && pin.isPlain && file.language == Language::Python)
           pins.push_back(itemsOf(pin.words));
       removeItems(finding, file, runs, pins);
     }
@@ -228,6 +246,7 @@ private:
 
   const SourceFile &file;
   std::vector<Arch> archs;
+  Baseline baseline;
   Finding finding;
   std::string outcome;
 };
@@ -247,9 +266,11 @@ void propose(RuleContext &context) {
     std::map<unsigned, std::vector<Arch>> groups;
     for (const WordList &list : script.lists)
       for (size_t i = 0; i < list.words.size() && list.role != Role::Standard; ++i)
-        if (std::optional<Arch> arch = archAt(list, i))
+        if (std::optional<Arch> arch = archAt(list, i, context.baseline()))
           groups[list.group].push_back(*arch);
-    if (groups.empty())
+    // The scripts of a project's CI set other toolkits up.
+    if (groups.empty() || script.path.starts_with(".github/") ||
+        script.path.starts_with(".circleci/"))
       continue;
     StringRef folder = folderOf(tree, script);
     const bool isModule = llvm::any_of(script.targets, [](const Target &target) {
@@ -262,7 +283,8 @@ void propose(RuleContext &context) {
         }))
       continue;
     for (auto &[number, archs] : groups)
-      if (std::optional<Finding> finding = Group(tree.file(script.path), archs).port()) {
+      if (std::optional<Finding> finding =
+              Group(tree.file(script.path), archs, context.baseline()).port(isCurrent(context))) {
         for (const Arch &arch : archs)
           editEchoes(context, *finding, arch.words);
         context.report(std::move(*finding));
@@ -272,10 +294,10 @@ void propose(RuleContext &context) {
 
 } // namespace
 
-std::vector<Range> rejectedArchitectures(const WordList &list) {
+std::vector<Range> rejectedArchitectures(const WordList &list, Baseline baseline) {
   std::vector<Range> items;
   for (size_t i = 0; i < list.words.size(); ++i)
-    if (std::optional<Arch> arch = archAt(list, i); arch && arch->isRejected())
+    if (std::optional<Arch> arch = archAt(list, i, baseline); arch && arch->isRejected())
       items.push_back(itemsOf(arch->words));
   return items;
 }
@@ -290,7 +312,8 @@ static Rule architecturesRule() {
               "to a build that names one.",
           .before = "'-gencode=arch=compute_61,code=sm_61', '-gencode=arch=compute_80,code=sm_80'",
           .after = "'-gencode=arch=compute_80,code=sm_80', '-gencode=arch=compute_90,code=sm_90'",
-          .limits = "The build no longer serves GPUs before Turing. Architectures that come from "
+          .limits = "The build no longer serves GPUs before Turing. Under --min-torch, those that "
+                    "the installed CUDA takes are kept. Architectures that come from "
                     "the environment, the GPU at hand or a CMake function are left to them.",
           .propose = propose};
 }

@@ -5,6 +5,6 @@
 namespace thcm::build {
 
 /// The items of a list that name a GPU which CUDA no longer knows.
-std::vector<Range> rejectedArchitectures(const WordList &list);
+std::vector<Range> rejectedArchitectures(const WordList &list, Baseline baseline);
 
 } // namespace thcm::build

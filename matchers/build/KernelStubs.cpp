@@ -1,11 +1,10 @@
 // A kernel template that one source launches and another instantiates.
 #include "matchers/build/Edits.h"
+#include "matchers/build/Macros.h"
 #include "matchers/core/Match.h"
 #include "matchers/core/Rule.h"
 
 #include "clang/AST/Attr.h"
-#include "clang/Lex/Preprocessor.h"
-#include "clang/Sema/Sema.h"
 
 namespace thcm::build {
 namespace {
@@ -20,18 +19,8 @@ struct ForeignKernel {
   void fields(auto &) {}
 };
 
-bool isCuda13(const ParsedUnit &unit) {
-  const clang::Preprocessor &preprocessor = unit.sema().getPreprocessor();
-  const clang::MacroInfo *macro =
-      preprocessor.getMacroInfo(preprocessor.getIdentifierInfo("CUDART_VERSION"));
-  unsigned version = 0;
-  return macro && macro->getNumTokens() == 1 &&
-         !StringRef(preprocessor.getSpelling(macro->tokens()[0])).getAsInteger(10, version) &&
-         version >= 13000;
-}
-
 void observe(const ParsedUnit &unit, Facts &facts) {
-  if (!unit.ast().getLangOpts().CUDA || !isCuda13(unit))
+  if (!unit.ast().getLangOpts().CUDA || valueOfMacro(unit, "CUDART_VERSION") < 13000)
     return;
   auto kernel = functionDecl(hasAttr(clang::attr::CUDAGlobal));
   forEachMatch<clang::DeclRefExpr>(unit, declRefExpr(to(kernel)), [&](const auto &use) {

@@ -97,6 +97,12 @@ std::string resolvePath(StringRef folder, StringRef relative) {
   return joined.str().str();
 }
 
+bool isCurrent(const RuleContext &context) {
+  return llvm::none_of(context.findings(), [&](const Finding &finding) {
+    return finding.isPorted() && context.tree().file(finding.file).isCode();
+  });
+}
+
 StringRef macroDefinedBy(StringRef flag) {
   return flag.consume_front("-D") ? flag.take_until([](char c) { return c == '=' || c == '('; })
                                   : "";

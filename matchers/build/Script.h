@@ -95,8 +95,8 @@ struct Target {
   /// The include folders that only work from the script's own folder, as they are spelled.
   std::vector<std::string> relativeIncludes;
   Slot includeSlot;
-  /// For nvcc's flags.
-  Slot deviceFlagSlot;
+  /// For nvcc's flags, and for those of both compilers.
+  Slot deviceFlagSlot, flagSlot;
   /// For `verify`: a JIT call as JSON, if all that it needs is known. The root is "/tree" in it.
   std::string jitArguments;
 
@@ -106,7 +106,7 @@ struct Target {
   void fields(auto &visit) {
     visit(kind, name, range, sources, hasUnknownSources, usesCuda, hostFlags, deviceFlags,
           libraries, librarySlot, relativeIncludes, includeSlot, jitArguments, hasUnknownFolders,
-          deviceFlagSlot);
+          deviceFlagSlot, flagSlot);
   }
 };
 
@@ -155,6 +155,9 @@ StringRef folderOf(const Tree &tree, const Script &script);
 bool isUnder(StringRef file, StringRef folder);
 /// A path as seen from `folder`, relative to the root.
 std::string resolvePath(StringRef folder, StringRef relative);
+
+/// Whether no rule has ported any C++ or CUDA, so that the tree may well build as it is.
+bool isCurrent(const RuleContext &context);
 
 /// "N" for -DN=2, and nothing for another kind of flag.
 StringRef macroDefinedBy(StringRef flag);

@@ -21,12 +21,16 @@ void nameDeviceType(RuleContext &context, const SourceFile &file, const Script &
     StringRef test = file.slice(value);
     Finding finding{.file = file.path, .range = range};
     std::string operand = test.contains(" if ") ? ("(" + test + ")").str() : test.str();
+    // Before 2.6 the argument was a flag, which a name sets and an empty string does not.
+    const bool servesFlag = context.baseline().torch < 206;
+    const StringRef keyword = servesFlag ? "" : "device_type=";
+    if (servesFlag)
+      cpu = pythonString(file, "");
     // A keyword's range takes in any parentheses around its value.
     if (test == "True" || test == "False")
-      finding.replace(range, "device_type=" + (test == "True" ? cuda : cpu));
+      finding.replace(range, keyword + (test == "True" ? cuda : cpu));
     else
-      finding.replace(range,
-                      llvm::Twine("device_type=") + cuda + " if " + operand + " else " + cpu);
+      finding.replace(range, keyword + cuda + " if " + operand + " else " + cpu);
     context.report(finding.exact("this function now takes a device type"));
   }
 }

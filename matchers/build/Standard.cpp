@@ -3,8 +3,11 @@
 
 #include "matchers/build/Architectures.h"
 #include "matchers/build/Edits.h"
+#include "matchers/build/Macros.h"
 #include "matchers/core/Rule.h"
 
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Regex.h"
@@ -22,6 +25,21 @@ unsigned versionOf(StringRef name) {
       .Case("1z", 17)
       .Cases({"2a", "2b", "2c"}, 20)
       .Default(number);
+}
+
+/// At the start of a unit that was parsed with a PyTorch whose headers need C++20.
+struct NeedsCxx20 {
+  static constexpr StringRef Kind = "build/needs-cxx20";
+  void fields(auto &) {}
+};
+
+void observe(const ParsedUnit &unit, Facts &facts) {
+  constexpr unsigned FirstOnCxx20 = 214;
+  const clang::SourceManager &sources = unit.ast().getSourceManager();
+  if (valueOfMacro(unit, "TORCH_VERSION_MAJOR") * 100 + valueOfMacro(unit, "TORCH_VERSION_MINOR") >=
+      FirstOnCxx20)
+    if (auto start = unit.spelled(sources.getLocForStartOfFile(sources.getMainFileID())))
+      facts.add(*start, NeedsCxx20{});
 }
 
 struct Reach {
@@ -69,9 +87,9 @@ Files unitsNeeding(const RuleContext &context, bool (*test)(const Need &)) {
 }
 
 /// Lifts the pins below `standard` that reach one of `units`, which `who` needs it in. Those near
-/// the units that need a later one are left for these.
+/// the units that need a later one are left for these, and so are those from `spared` on.
 void liftPins(RuleContext &context, const Files &units, unsigned standard, StringRef who,
-              const Files &needLater = {}) {
+              const Files &needLater = {}, unsigned spared = UINT_MAX) {
   if (units.empty())
     return;
   const Tree &tree = context.tree();
@@ -90,7 +108,7 @@ void liftPins(RuleContext &context, const Files &units, unsigned standard, Strin
     for (const Pin &pin : pinsIn(list)) {
       const Word &word = pin.words.back();
       Finding finding{.file = file.path, .range = word.range};
-      if (pin.version >= standard || !seen.insert(finding.where()).second ||
+      if (pin.version >= std::min(standard, spared) || !seen.insert(finding.where()).second ||
           context.isEdited(finding.where()))
         continue;
       Reach reach = reachOf(tree, scripts, script, word);
@@ -117,7 +135,7 @@ void liftPins(RuleContext &context, const Files &units, unsigned standard, Strin
             finding.exact("raised the standard from " + file.slice(pin.digits()) + ", as " + why));
       }
     }
-    removeItems(removal, file, removed, rejectedArchitectures(list));
+    removeItems(removal, file, removed, rejectedArchitectures(list, context.baseline()));
     if (!removed.empty())
       context.report(removal.exact("removed a pin that overrides the standard that PyTorch needs"));
   };
@@ -139,7 +157,10 @@ void proposeForTorch(RuleContext &context) {
     if (!units.contains(unit.main) && context.covers(*unit.main) && includesCccl(tree, unit))
       onThrust.insert(unit.main);
   liftPins(context, onThrust, RuntimeStandard, "today's Thrust", units);
-  liftPins(context, units, TorchStandard, "today's PyTorch");
+  // A tree that builds as it is stays as it is.
+  const bool keepsCxx17 = isCurrent(context) && context.facts().places<NeedsCxx20>().empty();
+  liftPins(context, units, standardFor(context.baseline()), "today's PyTorch", {},
+           keepsCxx17 ? RuntimeStandard : UINT_MAX);
 }
 
 void proposeForRuntime(RuleContext &context) {
@@ -148,6 +169,48 @@ void proposeForRuntime(RuleContext &context) {
     return;
   liftPins(context, unitsNeeding(context, [](const Need &need) { return need.isBundled(); }),
            RuntimeStandard, "the bundled runtime");
+}
+
+Files unitsOnCxx17(const RuleContext &context) {
+  Files mains = unitsNeeding(context, [](const Need &need) { return need.isBundled(); });
+  for (const Finding &finding : context.findings())
+    for (const Unit &unit : context.tree().units())
+      if (finding.change == Change::Templates && finding.isPorted() &&
+          unit.files.contains(context.tree().find(finding.file)))
+        mains.insert(unit.main);
+  return mains;
+}
+
+void proposeForOlderTorch(RuleContext &context) {
+  if (!defaultsToCxx14(context.baseline()))
+    return;
+  const Tree &tree = context.tree();
+  const Files units = unitsOnCxx17(context);
+  const StringRef why = "the port needs C++17, and PyTorch before 2.1 compiles as C++14";
+  for (const Location &where : context.facts().places<Script>()) {
+    const Script script = context.facts().at<Script>(where).front();
+    const char quote = pythonString(tree.file(script.path), "").front();
+    std::string items = Cxx17IfOld.str();
+    std::ranges::replace(items, '"', quote);
+    bool hasTorch = llvm::is_contained(script.imported, "torch");
+    std::set<unsigned> calls;
+    for (const Target &target : script.targets) {
+      if (!target.isBuiltByTorch() ||
+          llvm::none_of(possibleSources(tree, script, target),
+                        [&](const SourceFile *source) { return units.contains(source); }) ||
+          !calls.insert(target.range.begin).second)
+        continue;
+      Finding finding{.file = script.path, .range = target.range};
+      if (target.flagSlot.empty() || (!hasTorch && script.importSlot.empty())) {
+        context.report(finding.manual(why + "; give both compilers " + items));
+        continue;
+      }
+      if (!std::exchange(hasTorch, true))
+        fill(finding, script.importSlot, "import torch");
+      fill(finding, target.flagSlot, items);
+      context.report(finding.exact(why));
+    }
+  }
 }
 
 } // namespace
@@ -184,9 +247,13 @@ static Rule standardRule() {
                  "PyTorch 2.11 needs C++17, and 2.14 needs C++20.",
           .before = "extra_compile_args=['-O3', '-std=c++14']",
           .after = "extra_compile_args=['-O3']",
-          .limits = "Where PyTorch passes no standard, as in CMake and make, or where the flag "
-                    "cannot be taken out, it is raised to C++20. A pin that reaches no PyTorch "
-                    "code stays, and is reported if there is some under its folder.",
+          .limits =
+              "C++17 stays in a tree whose code needs no port, if the installed PyTorch takes it. "
+              "Where PyTorch passes no standard, as in CMake and make, or where the flag "
+              "cannot be taken out, it is raised to C++20, or to C++17 under --min-torch. A "
+              "pin that reaches no PyTorch "
+              "code stays, and is reported if there is some under its folder.",
+          .observe = observe,
           .propose = proposeForTorch};
 }
 
@@ -205,6 +272,17 @@ static Rule runtimeStandardRule() {
           .propose = proposeForRuntime};
 }
 
-static const Registration Rules{standardRule, runtimeStandardRule};
+static Rule olderTorchRule() {
+  return {.name = "build/older-torch",
+          .phase = Phase::Hazards,
+          .summary = "Under --min-torch, asks a PyTorch before 2.1 for C++17.",
+          .why = "Those compile extensions as C++14, and the copied headers and ported generic "
+                 "files need C++17.",
+          .limits = "A build whose flags only running it could tell is reported.",
+          .selection = Selection::Always,
+          .propose = proposeForOlderTorch};
+}
+
+static const Registration Rules{standardRule, runtimeStandardRule, olderTorchRule};
 
 } // namespace thcm::build

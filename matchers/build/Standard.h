@@ -10,6 +10,16 @@ constexpr unsigned TorchStandard = 20;
 /// What the bundled runtime's headers need.
 constexpr unsigned RuntimeStandard = 17;
 
+/// Whether the oldest PyTorch that the port serves compiles extensions as C++14.
+inline bool defaultsToCxx14(Baseline baseline) { return baseline.torch < 201; }
+/// The items of a Python list that give such a PyTorch C++17, and leave a later one its own choice.
+constexpr StringRef Cxx17IfOld = R"(*(["-std=c++17"] if torch.__version__ < "2.1" else []))";
+
+/// What a pin is raised to. The nvcc of an older PyTorch has no C++20.
+inline unsigned standardFor(Baseline baseline) {
+  return baseline.torch < Baseline::Today ? RuntimeStandard : TorchStandard;
+}
+
 struct Pin {
   /// The flag. The version is in its last word.
   ArrayRef<Word> words;

@@ -72,6 +72,14 @@ enum class Phase {
   Hazards,
 };
 
+/// The oldest PyTorch and CUDA that a port must build with, each as 100 * major + minor.
+struct Baseline {
+  /// The oldest PyTorch that a port serves unless --min-torch names another.
+  static constexpr unsigned Today = 211;
+
+  unsigned torch = Today, cuda = 1300;
+};
+
 struct Rule {
   /// "family/what-it-does".
   StringRef name;
@@ -140,6 +148,7 @@ public:
   virtual ArrayRef<std::string> operators() const = 0;
   /// The year that --era names.
   virtual std::optional<unsigned> era() const = 0;
+  virtual Baseline baseline() const = 0;
   /// Whether the code was parsed at all.
   virtual bool parsed() const = 0;
 

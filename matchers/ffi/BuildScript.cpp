@@ -1,5 +1,6 @@
 // Turns a script that calls create_extension into a cpp_extension build of the same modules.
 #include "matchers/build/ShellValues.h"
+#include "matchers/build/Standard.h"
 #include "matchers/core/Rule.h"
 #include "matchers/ffi/Extension.h"
 #include "matchers/ffi/Templates.h"
@@ -49,6 +50,7 @@ Finding port(const RuleContext &context, const SourceFile &file, const Script &s
   const std::string base = unused("BASE");
   Strings notes, names, functions, variables;
   json::Array described;
+  const bool isOnDemand = !script.stays && areMadeOnDemand(context);
   for (const Module &module : modules) {
     std::string stem = module.leaf().ltrim('_').str(), variable = module.call.variable;
     while (llvm::is_contained(functions, stem + "_extension"))
@@ -56,8 +58,9 @@ Finding port(const RuleContext &context, const SourceFile &file, const Script &s
     if (variable.empty() || llvm::is_contained(variables, variable))
       variable = stem + "_module";
     json::Object data = describeExtension(context, module, base, finding, notes);
-    data["function"] = functions.emplace_back(unused(stem + "_extension"));
-    data["variable"] = variables.emplace_back(variable);
+    data["function"] = functions.emplace_back(
+        unused(isOnDemand && modules.size() == 1 ? Maker.str() : stem + "_extension"));
+    data["variable"] = variables.emplace_back(isOnDemand ? functions.back() + "()" : variable);
     described.push_back(std::move(data));
     names.push_back(module.call.name);
     for (const auto &[range, arguments] : module.call.calls)
@@ -67,10 +70,12 @@ Finding port(const RuleContext &context, const SourceFile &file, const Script &s
   std::string folder = relativePath(modules[0].call.folder, path::parent_path(file.path));
   auto lacks = [&](StringRef module) { return !llvm::is_contained(script.imported, module); };
   json::Object data{{"isWhole", !script.stays},
+                    {"hasVariables", !isOnDemand},
                     {"needsSetup", !script.callsSetup},
                     {"buildsInPlace", script.stays && !script.callsSetup},
                     {"needsOs", lacks("os")},
-                    {"needsTorch", lacks("torch") && needsTorch(file, script, modules)},
+                    {"needsTorch", lacks("torch") && (needsTorch(file, script, modules) ||
+                                                      build::defaultsToCxx14(context.baseline()))},
                     {"hasOwnFlags", llvm::any_of(modules, std::mem_fn(&Module::hasOwnFlags))},
                     {"imports", importsFor(modules)},
                     {"base", base},

@@ -1,5 +1,6 @@
 #include "matchers/ffi/Extension.h"
 
+#include "matchers/build/Standard.h"
 #include "matchers/ffi/KernelFlags.h"
 
 #include "clang/Basic/CharInfo.h"
@@ -63,10 +64,12 @@ public:
     Strings packages;
     for (StringRef rest = call.name; rest.contains('.');) {
       rest = rest.rsplit('.').first;
-      packages.insert(packages.begin(), literal(llvm::join(llvm::split(rest, '.'), "/")));
+      const std::string folder = llvm::join(llvm::split(rest, '.'), "/");
+      // The innermost one is the build's own, which scripts remove.
+      if (packages.empty() || !tree.find(build::resolvePath(call.folder, folder + "/__init__.py")))
+        packages.insert(packages.begin(), literal(folder));
     }
-    if (!packages.empty())
-      data["packages"] = json::Array{listOf(packages, 1)};
+    data["packages"] = json::Array(packages);
 
     Strings parameters;
     json::Array parts;
@@ -91,7 +94,7 @@ public:
     }
     data["parts"] = std::move(parts);
     passGrowing("define_macros", "macros", always.macros, addsMacros || module.cudaPart());
-    passGrowing("libraries", "libraries", always.libraries, addsLibraries || module.cudaPart());
+    passGrowing("libraries", "libraries", always.libraries, addsLibraries);
     if (module.cudaPart()) {
       locals.emplace_back("extension = CppExtension");
       data["builder"] = "extension";
@@ -266,6 +269,12 @@ private:
     return items;
   }
 
+  Strings withStandard(Strings flags) const {
+    if (build::defaultsToCxx14(context.baseline()))
+      flags.push_back(build::Cxx17IfOld.str());
+    return flags;
+  }
+
   void passOptions() {
     pass("include_dirs", pathsOf(includeFolders()));
     if (!call.libraries.empty() || computed("libraries") || computed("extra_link_args"))
@@ -287,8 +296,9 @@ private:
     for (const Compilation &one : module.compilations)
       if (!one.standsApart && one.source->language == Language::Cuda)
         forNvcc = pythonItems(one.flags);
+    forNvcc = withStandard(std::move(forNvcc));
     std::string forHost =
-        listWith("extra_compile_args", plain("extra_compile_args", call.compileArgs));
+        listWith("extra_compile_args", withStandard(plain("extra_compile_args", call.compileArgs)));
     if (forHost != "[]" || !forNvcc.empty())
       arguments.push_back("extra_compile_args={\"cxx\": " + forHost +
                           ", \"nvcc\": " + listOf(forNvcc) + "}");
@@ -299,7 +309,11 @@ private:
     Strings pairs;
     for (const Compilation &one : module.compilations)
       if (one.standsApart)
-        pairs.push_back("(" + spelled.at(one.source) + ", " + listOf(pythonItems(one.flags)) + ")");
+        pairs.push_back("(" + spelled.at(one.source) + ", " +
+                        listOf(one.source->language == Language::C
+                                   ? pythonItems(one.flags)
+                                   : withStandard(pythonItems(one.flags))) +
+                        ")");
     return pairs.empty() ? json::Value(false) : json::Array{listOf(pairs, 1)};
   }
 

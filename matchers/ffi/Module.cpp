@@ -157,6 +157,20 @@ std::vector<Module> portableModules(const RuleContext &context) {
   return modules;
 }
 
+bool areMadeOnDemand(const RuleContext &context) {
+  auto isPlain = [&](const Location &where) {
+    const Script script = context.facts().at<Script>(where).front();
+    return script.isWrapper || (script.creations.size() == 1 && !script.stays);
+  };
+  auto takesVariable = [](const SourceFile &file) {
+    return StringRef(file.text).contains("distutils_extension");
+  };
+  if (llvm::any_of(context.tree().files(), takesVariable))
+    return false;
+  return context.facts().places<Setup>().empty() ||
+         llvm::all_of(context.facts().places<Script>(), isPlain);
+}
+
 std::string relativePath(StringRef path, StringRef folder) {
   if (path.starts_with("/"))
     return path.str();

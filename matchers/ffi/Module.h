@@ -68,6 +68,11 @@ std::vector<Module> modulesOf(const Tree &tree, const Facts &facts);
 /// Those with no obstacle.
 std::vector<Module> portableModules(const RuleContext &context);
 
+/// Whether each script that is written anew gives its one module by this function, and so does
+/// nothing when it is imported. Otherwise Python that imports a script still finds its variables.
+constexpr StringRef Maker = "make_extension";
+bool areMadeOnDemand(const RuleContext &context);
+
 /// `path` as seen from `folder`. An absolute one stays as it is.
 std::string relativePath(StringRef path, StringRef folder);
 

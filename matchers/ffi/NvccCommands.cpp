@@ -1,41 +1,14 @@
 // Removes the commands that compiled what the ported build script now compiles.
+#include "matchers/build/Retire.h"
 #include "matchers/core/Rule.h"
 #include "matchers/ffi/Kernels.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/Regex.h"
+#include "llvm/Support/Path.h"
 
 namespace thcm::ffi {
 namespace {
-
-/// Whether a shell's block would be left with no command if `line` were a comment.
-bool opensBlock(const SourceFile &script, Range line) {
-  static const llvm::Regex Opener(R"((then|do|else|[{(]|&&|\|\||\\)$)");
-  for (unsigned at = line.begin; at > script.lineAt(0).begin; at = script.lineAt(at - 1).begin)
-    if (StringRef text = script.slice(script.lineAt(at - 1)).trim();
-        !text.empty() && text[0] != '#')
-      return Opener.match(text);
-  return false;
-}
-
-/// A recipe stays a recipe, and a block keeps a command.
-void retire(Finding &finding, const SourceFile &script, Range command) {
-  Range first = script.lineAt(command.begin);
-  StringRef before = script.slice({first.begin, command.begin}).ltrim(" \t");
-  StringRef after = StringRef(script.text).substr(command.end);
-  // A last line may end in a backslash, with an empty line after it.
-  StringRef rest = after.ltrim(" \t");
-  if ((rest.consume_front("\\\n") || rest.consume_front("\\\r\n")) &&
-      rest.take_until([](char c) { return c == '\n'; }).trim().empty())
-    command.end += after.find('\\') + 1;
-  bool endsLine = script.slice({command.end, script.lineAt(command.end).end}).trim().empty();
-  bool isAlone = endsLine && before.ltrim('@').empty() && !opensBlock(script, first);
-  StringRef comment = "# The Python build script now compiles the kernels.";
-  if (!isAlone)
-    finding.replace(command, "true");
-  else
-    finding.replace(command, (build::isMakefile(script) && before.empty() ? "@" : "") + comment);
-}
 
 /// Whether the command links, copies or removes files, and fails if one is missing.
 bool needsItsFiles(const Step &step) {
@@ -59,34 +32,62 @@ void exportConditions(Finding &finding, const Step &step, ArrayRef<Module> modul
             finding.insert(edit.offset, edit.text);
 }
 
+bool compilesKernel(const Step &step, ArrayRef<Module> modules) {
+  return llvm::any_of(modules, [&](const Module &module) {
+    return llvm::any_of(module.kernels, [&](auto *one) { return step.compiles(module, *one); });
+  });
+}
+
+/// The steps of one script that compile a kernel, or take or clear away its object.
+std::vector<const Step *> needless(ArrayRef<const Step *> steps, ArrayRef<Module> modules) {
+  llvm::StringSet<> objects;
+  std::vector<const Step *> found;
+  auto isUnmade = [&](StringRef name) { return objects.contains(name); };
+  for (const Step *step : steps)
+    if (compilesKernel(*step, modules) ||
+        (needsItsFiles(*step) && llvm::any_of(step->objects(), isUnmade))) {
+      objects.insert_range(step->objects());
+      found.push_back(step);
+    }
+  auto onlyClears = [&](const Step &step) {
+    ArrayRef<std::string> words = step.command.words;
+    return words[0] == "rm" && !build::isMakefile(*step.script) && !step.objects().empty() &&
+           llvm::all_of(words.drop_front(), [&](StringRef word) {
+             return word.starts_with("-") || isUnmade(llvm::sys::path::filename(word));
+           });
+  };
+  llvm::copy_if(steps, std::back_inserter(found), [&](auto *step) { return onlyClears(*step); });
+  return found;
+}
+
 void propose(RuleContext &context) {
   std::vector<Module> modules = portableModules(context);
   if (modules.empty())
     return;
   KernelFinder finder(context.tree(), context.facts());
-  std::map<const SourceFile *, llvm::StringSet<>> unmade;
-  std::set<Location> exported;
-  for (const Step &step : finder.steps()) {
-    llvm::StringSet<> &objects = unmade[step.script];
-    bool compiles = llvm::any_of(modules, [&](const Module &module) {
-      return llvm::any_of(module.kernels, [&](auto *one) { return step.compiles(module, *one); });
-    });
-    bool usesObject = needsItsFiles(step) && llvm::any_of(step.objects(), [&](StringRef name) {
-                        return objects.contains(name);
-                      });
-    if (step.script->language != Language::Shell || (!compiles && !usesObject))
+  llvm::MapVector<const SourceFile *, std::vector<const Step *>> scripts;
+  for (const Step &step : finder.steps())
+    if (step.script->language == Language::Shell)
+      scripts[step.script].push_back(&step);
+  for (const auto &[script, steps] : scripts) {
+    Finding finding{.file = script->path};
+    std::vector<Range> commands;
+    std::set<Location> exported;
+    for (const Step *step : needless(steps, modules)) {
+      exportConditions(finding, *step, modules, exported);
+      if (!llvm::is_contained(commands, step->command.range))
+        commands.push_back(step->command.range);
+    }
+    if (commands.empty())
       continue;
-    objects.insert_range(step.objects());
-    Finding finding{.file = step.script->path, .range = step.command.range};
-    exportConditions(finding, step, modules, exported);
-    if (!finding.edits.empty())
-      finding.review("removed, as cpp_extension now compiles this; its flags depend on a test that "
-                     "this script now exports, so run the Python build script from here");
-    else if (compiles)
-      finding.exact("removed, as cpp_extension now compiles this");
+    finding.range = commands.front();
+    const StringRef what = "no longer compiles the kernels, as cpp_extension does";
+    if (finding.edits.empty())
+      finding.exact(what);
     else
-      finding.exact("removed, as the object that it takes is no longer made");
-    retire(finding, *step.script, step.command.range);
+      finding.review(what + "; their flags depend on a test that this script now exports, so run "
+                            "the Python build script from here");
+    build::retire(finding, *script, commands, "The Python build script now compiles the kernels.");
     context.report(std::move(finding));
   }
 }
@@ -94,17 +95,19 @@ void propose(RuleContext &context) {
 } // namespace
 
 static Rule nvccCommandRule() {
-  return {.name = "ffi/nvcc-command",
-          .phase = Phase::Module,
-          .summary = "Removes the commands that compiled an ffi module's kernels beforehand.",
-          .why = "The ported build script compiles them, for the GPU at hand and with PyTorch's "
-                 "headers. The shell script or Makefile still works, and still calls it.",
-          .before = "nvcc -c -o pool.cu.o pool.cu -Xcompiler -fPIC -arch=sm_52\npython build.py",
-          .after = "# The Python build script now compiles the kernels.\npython build.py",
-          .limits = "The build script takes over each kernel's macros and the flags that change "
-                    "its results, with their conditions. A CMake file is left, unused.",
-          .scope = Scope::Everywhere,
-          .propose = propose};
+  return {
+      .name = "ffi/nvcc-command",
+      .phase = Phase::Module,
+      .summary = "Removes the commands that compiled an ffi module's kernels beforehand.",
+      .why = "The ported build script compiles them, for the GPU at hand and with PyTorch's "
+             "headers. The shell script or Makefile still works, and still calls it. The comments, "
+             "echoes, folder changes and variables that only served those commands go too.",
+      .before = "nvcc -c -o pool.cu.o pool.cu -Xcompiler -fPIC -arch=sm_52\npython build.py",
+      .after = "python build.py",
+      .limits = "The build script takes over each kernel's macros and the flags that change "
+                "its results, with their conditions. A CMake file is left, unused.",
+      .scope = Scope::Everywhere,
+      .propose = propose};
 }
 
 static const Registration Rules{nvccCommandRule};

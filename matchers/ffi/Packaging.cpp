@@ -81,7 +81,11 @@ void portSetup(RuleContext &context) {
       continue;
     }
     for (const auto &[range, text] : setup.edits)
-      finding.replace(range, text);
+      // This one names the script's variable: `)["ffi"]`.
+      if (text.starts_with(")[") && areMadeOnDemand(context))
+        finding.replace(range, ")[" + build::pythonString(file, Maker) + "]()");
+      else
+        finding.replace(range, text);
     importBuilder(finding, setup, modules);
     for (const auto &[range, text] : setup.requirements)
       if (!needsCffi && StringRef(text).take_while(llvm::isAlnum) == "cffi")
@@ -115,7 +119,7 @@ static Rule setupScriptRule() {
           .why = "cffi_modules takes only what cffi builds, and package_data names the old binary.",
           .before = "setup(cffi_modules=['build.py:ffi'])",
           .after = "setup(cmdclass={\"build_ext\": BuildExtension},\n"
-                   "      ext_modules=[run_path('build.py')['ffi']])",
+                   "      ext_modules=[run_path('build.py')['make_extension']()])",
           .limits = "It must be in the build script's folder. One with ext_modules or a build_ext "
                     "of its own is reported.",
           .scope = Scope::Everywhere,

@@ -129,7 +129,7 @@ static Rule prototypeRule() {
           .before = "int pool(THFloatTensor *x, int size);\n"
                     "...\n"
                     "int pool(THFloatTensor *x, long size) { return 1; }",
-          .after = "int pool(at::Tensor x, long size);",
+          .after = "int pool(const at::Tensor &x, long size);",
           .limits = "Only built-in types are compared. Another number of parameters is reported.",
           .scope = Scope::Everywhere,
           .propose = propose};

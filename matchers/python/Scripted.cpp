@@ -2,6 +2,7 @@
 
 #include "matchers/core/Yaml.h"
 #include "matchers/python/Facts.h"
+#include "matchers/user/Rules.h"
 
 #include "llvm/ADT/AddressRanges.h"
 #include "llvm/Support/Regex.h"
@@ -16,7 +17,8 @@ constexpr std::pair<StringRef, StringRef> Docstrings[] = {
 };
 
 bool isScripted(StringRef rule) {
-  return llvm::is_contained(llvm::make_first_range(Docstrings), rule);
+  return llvm::is_contained(llvm::make_first_range(Docstrings), rule) ||
+         llvm::any_of(user::rules(), [&](const Rule &own) { return own.name == rule; });
 }
 
 /// The code that other rules have replaced, such as most of an ffi build script.
@@ -32,28 +34,6 @@ llvm::StringMap<llvm::AddressRanges> replacedCode(const RuleContext &context) {
         replaced[move.from].insert({0, UINT_MAX});
   }
   return replaced;
-}
-
-void propose(RuleContext &context, StringRef rule) {
-  llvm::StringMap<llvm::AddressRanges> replaced = replacedCode(context);
-  auto isGone = [&](StringRef file, Range range) {
-    return replaced[file].contains({range.begin, std::max(range.end, range.begin + 1)});
-  };
-  for (const Location &where : context.facts().places<Proposal>()) {
-    for (const Proposal &proposal : context.facts().at<Proposal>(where)) {
-      if (proposal.rule != rule)
-        continue;
-      Finding finding{.file = where.file,
-                      .range = proposal.range,
-                      .status = proposal.status,
-                      .message = proposal.message};
-      for (const Edit &edit : proposal.edits)
-        if (!isGone(edit.file, edit.around.value_or(edit.range)))
-          finding.edits.push_back(edit);
-      if (!finding.edits.empty() || !isGone(where.file, proposal.range))
-        context.report(std::move(finding));
-    }
-  }
 }
 
 void addNeeds(RuleContext &context) {
@@ -80,6 +60,28 @@ void addNeeds(RuleContext &context) {
 
 } // namespace
 
+void reportProposals(RuleContext &context, StringRef rule) {
+  llvm::StringMap<llvm::AddressRanges> replaced = replacedCode(context);
+  auto isGone = [&](StringRef file, Range range) {
+    return replaced[file].contains({range.begin, std::max(range.end, range.begin + 1)});
+  };
+  for (const Location &where : context.facts().places<Proposal>()) {
+    for (const Proposal &proposal : context.facts().at<Proposal>(where)) {
+      if (proposal.rule != rule)
+        continue;
+      Finding finding{.file = where.file,
+                      .range = proposal.range,
+                      .status = proposal.status,
+                      .message = proposal.message};
+      for (const Edit &edit : proposal.edits)
+        if (!isGone(edit.file, edit.around.value_or(edit.range)))
+          finding.edits.push_back(edit);
+      if (!finding.edits.empty() || !isGone(where.file, proposal.range))
+        context.report(std::move(finding));
+    }
+  }
+}
+
 bool usesPyTorch(const Tree &tree) {
   static const llvm::Regex Import("(import ([A-Za-z0-9_. ]*, *)*|from) *torch");
   return !tree.holdsThc() && llvm::any_of(tree.files(), [](const SourceFile &file) {
@@ -101,15 +103,16 @@ ArrayRef<Rule> scriptedRules() {
       auto text = [&](StringRef key) {
         return llvm::StringSaver(texts).save(about->get(key).trim());
       };
-      rules.push_back({.name = name,
-                       .phase = Phase::Python,
-                       .summary = text("summary"),
-                       .why = text("why"),
-                       .before = text("before"),
-                       .after = text("after"),
-                       .limits = text("limits"),
-                       .scope = Scope::Everywhere,
-                       .propose = [name](RuleContext &context) { propose(context, name); }});
+      rules.push_back(
+          {.name = name,
+           .phase = Phase::Python,
+           .summary = text("summary"),
+           .why = text("why"),
+           .before = text("before"),
+           .after = text("after"),
+           .limits = text("limits"),
+           .scope = Scope::Everywhere,
+           .propose = [name](RuleContext &context) { reportProposals(context, name); }});
     }
     return rules;
   }();

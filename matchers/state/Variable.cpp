@@ -8,8 +8,8 @@ namespace {
 
 /// Removes the statement [first, semicolon], in which a value may be given to the name at `name`.
 /// In a function, lazyInitCUDA's other job stays: the allocator needs CUDA to be initialised.
-bool removeStatement(Finding &finding, const SourceFile &file, size_t first, size_t name,
-                     size_t semicolon, bool inFunction) {
+bool removeStatement(Finding &finding, Baseline baseline, const SourceFile &file, size_t first,
+                     size_t name, size_t semicolon, bool inFunction) {
   Range value = name + 1 < semicolon ? file.span(name + 2, semicolon - 1) : Range();
   StringRef text = file.slice(value);
   if (!text.empty() && text != "NULL" && text != "nullptr" && text != "0" &&
@@ -17,8 +17,10 @@ bool removeStatement(Finding &finding, const SourceFile &file, size_t first, siz
     return false;
   if (inFunction && text.contains("lazyInitCUDA")) {
     finding.edits.push_back({file.path, {file.tokens[first].begin, value.begin}});
+    // The old name is still there, and the new one came with PyTorch 2.6.
     finding.edits.push_back(
-        {file.path, file.span(semicolon - 3, semicolon - 1), "lazyInitDevice(at::kCUDA)"});
+        {file.path, file.span(semicolon - 3, semicolon - 1),
+         baseline.torch >= 206 ? "lazyInitDevice(at::kCUDA)" : "lazyInitCUDA()"});
   } else {
     finding.edits.push_back({file.path, withOwnLines(file, file.span(first, semicolon))});
   }
@@ -26,13 +28,13 @@ bool removeStatement(Finding &finding, const SourceFile &file, size_t first, siz
 }
 
 /// `state = at::globalContext().lazyInitCUDA();`
-bool removeAssignment(Finding &finding, const SourceFile &file, size_t name) {
+bool removeAssignment(Finding &finding, Baseline baseline, const SourceFile &file, size_t name) {
   size_t end = name;
   while (end < file.tokens.size() && !file.is(end, tok::semi))
     ++end;
   bool startsStatement = llvm::is_contained({";", "{", "}"}, file.spelling(name - 1));
   return startsStatement && file.is(name + 1, tok::equal) && file.is(end, tok::semi) &&
-         removeStatement(finding, file, name, name, end, /*inFunction=*/true);
+         removeStatement(finding, baseline, file, name, name, end, /*inFunction=*/true);
 }
 
 Finding portVariable(const RuleContext &context, const Uses &uses, const Declaration &declaration) {
@@ -45,12 +47,13 @@ Finding portVariable(const RuleContext &context, const Uses &uses, const Declara
 
   for (const Location &use : uses.of(declaration)) {
     const SourceFile &user = context.tree().file(use.file);
-    if (!context.isEdited(use) && !removeAssignment(finding, user, user.tokenAt(use.offset)))
+    if (!context.isEdited(use) &&
+        !removeAssignment(finding, context.baseline(), user, user.tokenAt(use.offset)))
       return finding.manual("this state stays, as " + placeOf(context.tree(), use) +
                             " still uses it; port that, and run again");
   }
-  if (!removeStatement(finding, file, declaration.first, *declaration.name, declaration.last + 1,
-                       !isGlobal))
+  if (!removeStatement(finding, context.baseline(), file, declaration.first, *declaration.name,
+                       declaration.last + 1, !isGlobal))
     return finding.manual("this state is not PyTorch's global one; remove it with what makes it");
   if (isGlobal &&
       file.slice(file.span(declaration.first, declaration.last)).contains("lazyInitCUDA"))

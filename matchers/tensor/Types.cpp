@@ -2,7 +2,7 @@
 #include "matchers/core/Match.h"
 #include "matchers/core/Outline.h"
 #include "matchers/core/Rule.h"
-#include "matchers/tensor/Names.h"
+#include "matchers/tensor/ReadOnly.h"
 
 #include "clang/Basic/CharInfo.h"
 
@@ -55,7 +55,7 @@ void removeLaterStars(Finding &finding, const SourceFile &file, size_t star) {
   }
 }
 
-Finding port(const Name &type, size_t star) {
+Finding port(const Name &type, size_t star, bool isReference) {
   Finding finding = type.linkedFinding();
   const SourceFile &file = *type.file;
   // A const tensor could still be pointed elsewhere, which a const at::Tensor cannot.
@@ -64,8 +64,12 @@ Finding port(const Name &type, size_t star) {
     --first;
   Range old = file.span(first, star);
   char next = file.text[old.end];
-  finding.replace(old, clang::isAsciiIdentifierContinue(next) || next == '*' ? "at::Tensor "
-                                                                             : "at::Tensor");
+  // The `&` is spaced as the star was.
+  if (isReference)
+    finding.replace(old, "const at::Tensor" + file.slice({type.range().end, old.end - 1}) + "&");
+  else
+    finding.replace(old, clang::isAsciiIdentifierContinue(next) || next == '*' ? "at::Tensor "
+                                                                               : "at::Tensor");
   removeLaterStars(finding, file, star);
   finding.need("ATen/core/Tensor.h");
   return finding.exact(type.kind.isStorage ? "now a flat at::Tensor" : "now at::Tensor");
@@ -80,10 +84,12 @@ void propose(RuleContext &context) {
     if (llvm::none_of(context.findings(), [](const Finding &earlier) { return earlier.isHeld; }))
       context.report(finding.exact("removed; every tensor type is now at::Tensor"));
   }
-  for (const Name &name : namesIn(context)) {
+  const std::vector<Name> names = namesIn(context);
+  const std::set<Location> readOnly = readOnlyParameters(context, names);
+  for (const Name &name : names) {
     size_t star = name.last + 1 + (name.file->spelling(name.last + 1) == "const");
     if (name.operation.empty() && name.file->is(star, tok::star))
-      context.report(port(name, star));
+      context.report(port(name, star, readOnly.contains(name.where())));
   }
   portDeduced(context);
 }
@@ -99,7 +105,9 @@ static Rule typeRule() {
                  "flat tensor over the same memory. The tree's own aliases of these types go.",
           .before = "int scale(THCudaTensor *input, THCudaIntTensor *count);",
           .after = "int scale(at::Tensor input, at::Tensor count);",
-          .limits = "A type that is named without its star, as in sizeof, is reported.",
+          .limits = "A type that is named without its star, as in sizeof, is reported. A parameter "
+                    "becomes a const reference only in a function that Python alone calls, and "
+                    "that only reads it or takes its data.",
           .handles = [](StringRef name) { return kindOf(name).has_value(); },
           .observe = observe,
           .propose = propose};

@@ -27,8 +27,8 @@ std::string flags(const std::string &expression) {
 
 TEST(Standard, LeavesAListWellFormed) {
   EXPECT_EQ(flags("['-std=c++11', '-g']"), "['-g']");
-  EXPECT_EQ(flags("['-g', '-std=c++17']"), "['-g']");
-  EXPECT_EQ(flags("['-g', '-std=c++17',]"), "['-g', ]");
+  EXPECT_EQ(flags("['-g', '-std=c++14']"), "['-g']");
+  EXPECT_EQ(flags("['-g', '-std=c++14',]"), "['-g', ]");
   EXPECT_EQ(flags("['-g', '-std=c++11', '-std=c++14']"), "['-g']");
   EXPECT_EQ(flags("[\n  '-std=c++1y',\n  '-g',\n]"), "[\n  '-g',\n]");
   EXPECT_EQ(flags("['-g',  # debug\n  '-std=c++14']"), "['-g',  # debug\n  ]");
@@ -99,7 +99,7 @@ TEST(Architectures, InEachKindOfString) {
   EXPECT_EQ(flags("['-gencode arch=compute_35,code=sm_35', '-gencode arch=compute_90,code=sm_90']"),
             "['-gencode arch=compute_90,code=sm_90']");
   EXPECT_EQ(flags("('-gencode', 'arch=compute_80,code=sm_80')"),
-            "('-gencode', 'arch=compute_80,code=[sm_80,compute_80]')");
+            "('-gencode', 'arch=compute_80,code=sm_80')");
   EXPECT_EQ(flags("[f'-gencode=arch=compute_{c},code=sm_{c}' for c in '52 61 86'.split()]"),
             "[f'-gencode=arch=compute_{c},code=sm_{c}' for c in '86 90'.split()]");
   EXPECT_EQ(flags("[f'-gencode=arch=compute_{c},code=sm_{c}' for c in (52, 90)]"),
@@ -155,7 +155,8 @@ TEST(Python, IsNeverRun) {
        {"ast.py", mark},
        {"json.py", mark},
        {"sitecustomize.py", mark}});
-  Outcome outcome = runTool({"scan", ".", "--rules", "build"}, tree.path(), {"PYTHONPATH=."});
+  Outcome outcome =
+      runTool({"scan", ".", "--rules", "build", "--verbose"}, tree.path(), {"PYTHONPATH=."});
   EXPECT_THAT(outcome.out, HasSubstr("build/cxx-standard"));
   EXPECT_FALSE(tree.read().contains("ran"));
 }

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 FRAMEWORK = Path(__file__).resolve().parents[2] / "fixtures/framework/legacy"
-REFERENCE = Path(__file__).resolve().parents[2] / "tool/reference"
+REFERENCE = Path(__file__).resolve().parents[2] / "tool/verify/reference"
 
 TH, THC = "#include <TH/TH.h>\n", "#include <THC/THC.h>\n"
 ATEN = "#include <ATen/ATen.h>\n"
@@ -26,8 +26,8 @@ from torch.utils.ffi import _wrap_function
 """
 PYTHON_RULES = """align-corners async-keyword channels-last
 data-index data-resize dataclass-default import
-index-device integer-division jit-import mask packed-lengths python2 reduced-number renamed static-function thnn
-variable-test volatile"""
+index-device integer-division jit-import mask packed-lengths python2 reduced-number renamed
+static-function thnn variable-test volatile"""
 #: It makes a tree one that is ported, and needs no header of PyTorch's but the tensor's.
 USES_TH = "long size_of(THFloatTensor *t) { return THFloatTensor_nElement(t); }\n"
 
@@ -159,6 +159,7 @@ SCAFFOLDS = {
     },
     "build/macro-clash": {"ops.cpp": "@\n" + USES_TH},
     "build/paths-argument": setup("CUDAExtension('ops', sources, include_dirs=@)"),
+    "build/cuda-home": {"make.sh": "@\n", "ops.cpp": TH},
     "build/python-version": {"make.sh": "@\n", "layer.py": PYTHON},
     "build/renamed-source": {"CMakeLists.txt": "@\n", "src/pool.c": TH + USES_TH},
     "build/runtime-standard": (
@@ -170,6 +171,11 @@ SCAFFOLDS = {
     ),
     "build/version-gate": setup("@\nCUDAExtension('ops', sources)"),
     "cuda/atomic-add": {"ops.cu": ATEN + "__device__ double addByCas(double *, double);\n@\n"},
+    "cuda/debug-synchronous": aten(
+        "void *storage, size_t bytes, int *in, int *out, int count, cudaStream_t stream",
+        top="#include <cub/device/device_reduce.cuh>\n",
+        name="ops.cu",
+    ),
     "cuda/renamed": aten("", name="ops.cu"),
     "cuda/texture": {"ops.cu": ATEN + "@\n__device__ float read(int i) {\n@1\n}\n"},
     "cwrap/operator": (framework(), ["--op=equal", f"-I{REFERENCE}/fork/include"]),
@@ -271,7 +277,13 @@ SCAFFOLDS = {
         }
     ),
     **{f"python/{name}": {"layer.py": PYTHON + "@\n"} for name in PYTHON_RULES.split()},
+    "python/cython-bytes": {"layer.py": PYTHON, "names.pyx": "@\n"},
     "python/cython-level": {"layer.py": PYTHON, "nms.pyx": "cimport numpy as np\n@\n"},
+    "python/cython-sources": {
+        "setup.py": PYTHON + "sources = ['masks.c']\n",
+        "masks.c": "",
+        "masks.pyx": "@\n",
+    },
     "python/cython-type": {"layer.py": PYTHON, "nms.pyx": "cimport numpy as np\n@\n"},
     "state/resource": thc(""),
     "state/stream": thc(

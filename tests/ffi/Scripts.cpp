@@ -61,15 +61,13 @@ TEST(Prototypes, TakeTheTypesOfTheirDefinitions) {
 }
 
 TEST(NvccCommands, GoAndLeaveTheScriptWellFormed) {
-  EXPECT_EQ(shell("cd src && nvcc -c k.cu && cd ..\n"), "cd src && true && cd ..\n");
-  EXPECT_EQ(shell("if x; then\n  nvcc -c k.cu\nfi\n"), "if x; then\n  true\nfi\n");
-  EXPECT_EQ(shell("$(which nvcc) -c \"$D/k.cu\" \\\n -g \\\n\nls\n"), Gone + "\n\nls\n");
-  EXPECT_EQ(shell("CC=/opt/bin/nvcc\nfor f in *.cu; do $CC -c $f; done"),
-            "CC=/opt/bin/nvcc\nfor f in *.cu; do true; done");
-  EXPECT_EQ(shell("nvcc -c -o k.o k.cu\nmv k.o src\necho k.o\n"),
-            Gone + "\n" + Gone + "\necho k.o\n");
-  EXPECT_EQ(shell("GPU := nvcc -c\n%.o: %.cu\n\t$(GPU) $< -o $@\n", "Makefile"),
-            "GPU := nvcc -c\n%.o: %.cu\n\t@" + Gone + "\n");
+  EXPECT_EQ(shell("cd src && nvcc -c k.cu && cd ..\nls\n"), "ls\n");
+  EXPECT_EQ(shell("cd src && nvcc -c k.cu\nls\n"), "cd src && true\nls\n");
+  EXPECT_EQ(shell("if x; then\n  nvcc -c k.cu\nfi\n"), Gone + "\n");
+  EXPECT_EQ(shell("$(which nvcc) -c \"$D/k.cu\" \\\n -g \\\n\nls\n"), "ls\n");
+  EXPECT_EQ(shell("NVCC=/opt/bin/nvcc\nfor f in *.cu; do $NVCC -c $f; done\nls"), "ls");
+  EXPECT_EQ(shell("nvcc -c -o k.o k.cu\nmv k.o src\necho k.o\n"), "echo k.o\n");
+  EXPECT_EQ(shell("GPU := nvcc -c\n%.o: %.cu\n\t$(GPU) $< -o $@\n", "Makefile"), Gone + "\n");
 }
 
 TEST(NvccCommands, OfOtherProgramsStay) {

@@ -4,6 +4,7 @@
 // bundled headers, and an empty NAME.removed for each that is deleted or moved away), findings.txt,
 // and optionally options.txt. To record what the tool does now, run this with
 // THCM_UPDATE_FIXTURES=1 and review the diff.
+#include "matchers/core/Version.h"
 #include "tests/support/InMemory.h"
 #include "tests/support/Saved.h"
 #include "tool/support/Files.h"
@@ -12,6 +13,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 #include <filesystem>
 #include <gmock/gmock.h>
@@ -84,8 +86,11 @@ protected:
     std::string flags = contents(path("options.txt"));
     llvm::SmallVector<StringRef> names;
     llvm::SplitString(StringRef(flags).split("--rules").second.trim(), names, ",");
-    return {.rules = llvm::cantFail(selectRules(Words(names.begin(), names.end()), {},
-                                                StringRef(flags).contains("--modernize")))};
+    RuleSet rules = llvm::cantFail(selectRules(Words(names.begin(), names.end()), {},
+                                               StringRef(flags).contains("--modernize")));
+    if (auto oldest = versionOf(StringRef(flags).split("--min-torch").second.trim()))
+      rules.baseline.torch = *oldest;
+    return {.rules = std::move(rules)};
   }
 
   Outcome tool(const std::string &command, const std::string &tree) const {
@@ -131,7 +136,7 @@ protected:
       for (StringRef flavour : {"torch7", "common"})
         for (StringRef folder : {"", "/TH", "/THC"})
           includes.push_back(
-              (THCM_SOURCE_DIR "/tool/reference/" + flavour + "/include" + folder).str());
+              (THCM_SOURCE_DIR "/tool/verify/reference/" + flavour + "/include" + folder).str());
     }
     for (const std::string &folder : includes)
       command.push_back("-I" + folder);
@@ -199,6 +204,27 @@ TEST_P(Fixture, PortsAlikeWithEachPhaseReversed) {
       EXPECT_EQ(change.after, contents(path("ported/" + now))) << now;
 }
 
+TEST_P(Fixture, LeavesNothingDead) {
+  const Files before = legacy();
+  for (auto [what, pattern] :
+       {std::pair("a variable set to itself", R"(set *\( *([A-Z_]+) +"? *\$\{\1\} *"? *\))"),
+        {"an empty list of flags",
+         R"([(,][[:space:]]*(extra_[a-z_]+|[a-z]+_requires) *= *\[[[:space:]]*\])"},
+        {"an empty branch",
+         "(^|\n)[ \t]*if *\\([^\n]*\\)[[:space:]]*(endif *\\(|\\{[[:space:]]*\\})"},
+        {"an empty block", "(then|do)[[:space:]]+true[[:space:];]+(fi|done)"},
+        {"a cd that is undone at once", "cd [a-z/]+[[:space:]]+cd \\.\\."},
+        {"an echo for nvcc", "echo[^\n]*nvcc"},
+        {"a comment about cffi", "#[^\n]*require[^\n]*cffi"},
+        {"a run of blank lines", "\n\n\n\n"}}) {
+    const llvm::Regex dead(pattern, llvm::Regex::IgnoreCase);
+    for (const auto &[name, text] : expectedChanges())
+      EXPECT_TRUE(!dead.match(text) || (before.contains(name) && dead.match(before.at(name)) &&
+                                        !StringRef(what).contains("nvcc")))
+          << name << " has " << what;
+  }
+}
+
 TEST_P(Fixture, KeepsEveryByteOutsideAnEditAndCompiles) {
   Port port = llvm::cantFail(portTree(path("legacy"), options()));
 
@@ -211,8 +237,11 @@ TEST_P(Fixture, KeepsEveryByteOutsideAnEditAndCompiles) {
     tree.write({{pathAfter(port.plan, name).str(), change.after}});
     if (!change.before)
       continue;
-    // What is left when the reported edits are cut out must stand in the result, in order.
+    // What is left when the reported edits, and the plan's layout of them, are cut out must stand
+    // in the result, in order.
     std::vector<Range> cuts = {{UINT_MAX, UINT_MAX}};
+    for (const Edit &edit : change.edits)
+      cuts.push_back(edit.range);
     for (const Finding &finding : port.findings)
       for (const Edit &edit : finding.edits)
         if (edit.file == name)

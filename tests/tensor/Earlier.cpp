@@ -7,7 +7,9 @@
 namespace thcm::test {
 namespace {
 
+using testing::AllOf;
 using testing::HasSubstr;
+using testing::Not;
 
 constexpr const char *Header = "aten_compat/tensor.h";
 
@@ -27,8 +29,22 @@ TEST(EarlierHeader, IsRenewedWhateverItsWhiteSpace) {
 TEST(EarlierHeader, ThatWasEditedStaysAndGetsWhatItLacksBesideIt) {
   Ported ported = portBeside("inline void mine() {}\n");
   EXPECT_FALSE(ported.port.plan.contains(Header));
-  EXPECT_TRUE(ported.port.plan.contains("aten_compat/strided.h"));
+  EXPECT_TRUE(ported.port.plan.contains("aten_compat/storage.h"));
   EXPECT_EQ(ported.port.count(Status::Manual), 0) << ported.findings();
+}
+
+TEST(CopiedHeader, HasOnlyWhatIsUsedAndGainsWhatALaterPortUses) {
+  const std::string top = "#include <TH/TH.h>\n";
+  const Scratch tree(Files{
+      {"a.cpp", top + "static int f(THFloatTensor *t) { return THFloatTensor_nDimension(t); }\n"}});
+  ASSERT_EQ(runTool({"apply", "."}, tree.path()).status, 0);
+  EXPECT_THAT(tree.read().at(Header), AllOf(HasSubstr("int dims("), Not(HasSubstr("void eye("))));
+
+  tree.write({{"a.cpp", top + tree.read().at("a.cpp") +
+                            "static void g(THFloatTensor *t) { THFloatTensor_eye(t, 2, 2); }\n"}});
+  ASSERT_EQ(runTool({"apply", "."}, tree.path()).status, 0);
+  EXPECT_THAT(tree.read().at(Header),
+              AllOf(HasSubstr("int dims("), HasSubstr("void eye("), Not(HasSubstr(" cross("))));
 }
 
 } // namespace

@@ -18,10 +18,13 @@ const Rule *RuleSet::making(Change change) const {
 
 Expected<RuleSet> selectRules(ArrayRef<std::string> only, ArrayRef<std::string> skipped,
                               bool modernize) {
+  std::vector<StringRef> known;
+  for (const Rule &rule : allRules())
+    llvm::append_values(known, rule.name, rule.family());
   for (const std::string &name : llvm::concat<const std::string>(only, skipped))
-    if (StringRef nearest = nearestRuleName(name); nearest != name)
-      return fail("no rule or family is called '" + name + "'; did you mean '" + nearest +
-                  "'? 'thc-migrate explain' lists them");
+    if (!llvm::is_contained(known, name))
+      return fail("no rule or family is called '" + name + "'" + didYouMean(name, known) +
+                  " ('thc-migrate explain' lists them)");
   RuleSet selected;
   for (const Rule &rule : allRules()) {
     bool implied = rule.selection == Selection::OnRequest ? modernize : only.empty();
@@ -36,13 +39,6 @@ const Rule *findRule(StringRef name) {
   const Rule *found =
       llvm::find_if(allRules(), [&](const Rule &rule) { return rule.name == name; });
   return found == allRules().end() ? nullptr : found;
-}
-
-StringRef nearestRuleName(StringRef name) {
-  std::vector<StringRef> known;
-  for (const Rule &rule : allRules())
-    llvm::append_values(known, rule.name, rule.family());
-  return nearest(name, known);
 }
 
 } // namespace thcm

@@ -12,6 +12,8 @@ struct RuleSet : llvm::SetVector<const Rule *> {
   std::vector<std::string> operators;
   /// --era.
   std::optional<unsigned> era;
+  /// --min-torch.
+  Baseline baseline;
 
   /// The rule among these that makes `change`, or null.
   const Rule *making(Change change) const;
@@ -24,7 +26,5 @@ Expected<RuleSet> selectRules(ArrayRef<std::string> only = {}, ArrayRef<std::str
 
 /// Null if there is no such rule.
 const Rule *findRule(StringRef name);
-/// The name of a rule or a family that is most like `name`.
-StringRef nearestRuleName(StringRef name);
 
 } // namespace thcm

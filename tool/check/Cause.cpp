@@ -1,6 +1,7 @@
 #include "tool/check/Cause.h"
 
 #include "matchers/api/Table.h"
+#include "tool/explain/Errors.h"
 #include "tool/frontend/CompilerOutput.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -42,6 +43,9 @@ void addRemedy(Cause &cause) {
   } else if (auto advice = api::table().adviceAbout(header.empty() ? name.str()
                                                                    : ("<" + header + ">").str())) {
     cause.remedy = "write " + advice->str();
+  } else if (const std::vector<Diagnosis> known = diagnose(message); !known.empty()) {
+    cause.remedy =
+        known[0].rule.empty() ? known[0].fix : "see 'thc-migrate explain " + known[0].rule + "'";
   } else if (!header.empty()) {
     cause.remedy = "install the library that has this header, or give the build its folder";
   } else if (!module.empty() && !module.starts_with("torch")) {

@@ -26,6 +26,17 @@ Expected<std::string> findCuda() {
   return root.str().str();
 }
 
+Expected<unsigned> findCudaVersion() {
+  auto root = findCuda();
+  auto header = root ? readFile(joinPath(*root, "include/cuda_runtime_api.h")) : root.takeError();
+  if (!header)
+    return header.takeError();
+  unsigned version = 0;
+  if (StringRef(*header).split("#define CUDART_VERSION").second.ltrim().consumeInteger(10, version))
+    return fail("the CUDA headers in '" + *root + "' give no version; set CUDA_HOME to a toolkit");
+  return version / 1000 * 100 + version % 1000 / 10;
+}
+
 Expected<std::string> findPython() {
   for (StringRef name : {"python", "python3"})
     if (auto found = sys::findProgramByName(name))

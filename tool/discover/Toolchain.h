@@ -8,6 +8,9 @@ namespace thcm {
 /// The toolkit's root: CUDA_HOME or CUDA_PATH if one is set, else nvcc's, else /usr/local/cuda.
 Expected<std::string> findCuda();
 
+/// That toolkit's version, as `Baseline` counts.
+Expected<unsigned> findCudaVersion();
+
 /// The `python` on the PATH, which is an active environment's.
 Expected<std::string> findPython();
 

@@ -50,7 +50,7 @@ void addWanted(const Tree &tree, const Job &job, const Parsed &parsed, std::set<
 } // namespace
 
 bool isStoodInFor(StringRef header) {
-  static const std::vector<Resource> Headers = resourcesUnder("tool/reference/fork/include");
+  static const std::vector<Resource> Headers = resourcesUnder("tool/verify/reference/fork/include");
   return llvm::any_of(Headers, [&](const Resource &one) {
     return one.path == header || one.path == joinPath("THC", header);
   });

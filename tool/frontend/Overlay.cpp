@@ -70,7 +70,7 @@ void addMovedHeaders(InMemoryFileSystem &memory, const SourceFile &file) {
 }
 
 FileSystem overDisk(const llvm::IntrusiveRefCntPtr<InMemoryFileSystem> &memory) {
-  for (const Resource &resource : resourcesUnder("tool/reference"))
+  for (const Resource &resource : resourcesUnder("tool/verify/reference"))
     memory->addFile(joinPath(ReferenceRoot, resource.path), 0,
                     MemoryBuffer::getMemBuffer(resource.text));
   for (const Resource &header : resourcesUnder("runtime/include"))

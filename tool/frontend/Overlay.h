@@ -5,7 +5,7 @@
 
 namespace thcm {
 
-/// Where the contents of tool/reference appear.
+/// Where the contents of tool/verify/reference appear.
 constexpr StringRef ReferenceRoot = "/thc-migrate/reference";
 /// Where Clang's own headers appear.
 constexpr StringRef ClangRoot = "/thc-migrate/clang";

@@ -100,7 +100,7 @@ std::string precompile(std::vector<std::string> command, const std::string &outp
 /// command.
 std::string cacheKey(ArrayRef<std::string> command, const Torch &torch) {
   std::string key = clang::getClangFullVersion() + Layout + llvm::join(command, "\n");
-  for (const Resource &resource : resourcesUnder("tool/reference/aten/preamble"))
+  for (const Resource &resource : resourcesUnder("tool/verify/reference/aten/preamble"))
     key += resource.text;
   key += llvm::expectedToOptional(readFile(torch.root + "/version.py")).value_or("");
   for (StringRef word : command)

@@ -1,9 +1,10 @@
 #include "tool/frontend/Python.h"
 
-#include "matchers/core/Yaml.h"
 #include "matchers/python/Scripted.h"
+#include "matchers/user/Rules.h"
 #include "tool/discover/Toolchain.h"
 #include "tool/frontend/PythonAnswer.h"
+#include "tool/frontend/PythonNames.h"
 #include "tool/support/Files.h"
 #include "tool/support/Limits.h"
 #include "tool/support/Resources.h"
@@ -56,6 +57,10 @@ Request requestFor(const Tree &tree, ArrayRef<const Rule *> rules) {
     for (const Rule &rule : python::scriptedRules())
       if (llvm::any_of(rules, [&](const Rule *chosen) { return chosen->name == rule.name; }))
         request.rules.push_back(rule.name);
+  for (const Rule *rule : rules)
+    if (llvm::any_of(user::pythonRows(),
+                     [&](const auto &row) { return row.fields.get("rule") == rule->name; }))
+      request.rules.push_back(rule->name);
   auto python = llvm::make_filter_range(
       tree.files(), [](const SourceFile &file) { return file.language == Language::Python; });
   bool hasFfi = !tree.holdsThc() && llvm::any_of(python, ffi::mayUseFfi);
@@ -77,19 +82,17 @@ Request requestFor(const Tree &tree, ArrayRef<const Rule *> rules) {
   return request;
 }
 
-/// The rows of matchers/python/names.yaml. A row's `old` is always a list.
-json::Array namesIn(StringRef table) {
-  SourceFile file("names.yaml", table.str(), Language::Yaml);
-  std::vector<Fault> faults;
+/// Our rows and the user's. A row's `old` is always a list.
+json::Array nameTable() {
   json::Array rows;
-  for (const Yaml &entry : readEntries(file, faults)) {
+  for (const Yaml &entry : pythonNames()) {
     json::Object row;
     for (const Yaml &field : entry.children)
-      row[field.key] = field.key == "old" ? json::Value(json::Array(field.words())) : field.text;
+      row[field.key] = field.key == "old"
+                           ? json::Value(json::Array(llvm::map_range(field.words(), utf8)))
+                           : utf8(field.text);
     rows.push_back(std::move(row));
   }
-  if (!faults.empty())
-    llvm::reportFatalInternalError("a row of names.yaml: " + StringRef(faults.front().cause));
   return rows;
 }
 
@@ -104,7 +107,7 @@ bool isPartOfMore(const Tree &tree) {
 
 /// Puts the reader and its input in `folder`.
 Error writeRequest(StringRef folder, const Tree &tree, const Request &request) {
-  json::Array listing, wanted, names;
+  json::Array listing, wanted;
   for (const SourceFile &file : tree.files())
     listing.push_back(utf8(file.path));
   for (const auto &[link, target] : tree.links())
@@ -117,9 +120,7 @@ Error writeRequest(StringRef folder, const Tree &tree, const Request &request) {
   }
   for (auto [path, text] : resourcesUnder("matchers/python")) {
     path.consume_front("reader/");
-    if (path == "names.yaml")
-      names = namesIn(text);
-    else if (Error error = writeFile(joinPath(folder, path), text))
+    if (Error error = writeFile(joinPath(folder, path), text))
       return error;
   }
   json::Value whole = json::Object{{"tree", std::move(listing)},
@@ -127,7 +128,7 @@ Error writeRequest(StringRef folder, const Tree &tree, const Request &request) {
                                    {"isPartOfMore", isPartOfMore(tree)},
                                    {"bound", json::Array(request.bound)},
                                    {"rules", json::Array(request.rules)},
-                                   {"names", std::move(names)},
+                                   {"names", nameTable()},
                                    {"read", std::move(wanted)}};
   return writeFile(joinPath(folder, "request.json"), llvm::formatv("{0}", whole).str());
 }

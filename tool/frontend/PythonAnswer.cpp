@@ -88,7 +88,7 @@ static bool fromJSON(const json::Value &value, Target &target, json::Path path) 
          object.map("includeSlot", target.includeSlot) &&
          object.map("hasUnknownFolders", target.hasUnknownFolders) &&
          object.map("deviceFlagSlot", target.deviceFlagSlot) &&
-         object.map("jitArguments", target.jitArguments);
+         object.map("flagSlot", target.flagSlot) && object.map("jitArguments", target.jitArguments);
 }
 
 static bool fromJSON(const json::Value &value, Script &script, json::Path path) {

@@ -200,7 +200,12 @@ std::vector<Edit> includeEdits(const Tree &tree, ArrayRef<Finding> findings) {
       if (tree.inclusionsOf(tree.file(path)).empty() != isIncluded)
         placer.add(tree.file(path), headers);
 
-  Bundle bundle(tree, placer.added);
+  // A header that is already included may lack a helper that is now needed.
+  std::vector<Need> reached = placer.added;
+  if (llvm::any_of(tree.files(), Tree::isBundled))
+    for (const Finding &finding : findings)
+      llvm::append_range(reached, finding.needs);
+  Bundle bundle(tree, reached);
   std::vector<Edit> edits = bundle.edits();
   for (const Need &need : placer.added) {
     std::string spelled =

@@ -1,6 +1,7 @@
 #include "tool/plan/Plan.h"
 
 #include "matchers/core/Edits.h"
+#include "tool/plan/Helpers.h"
 #include "tool/plan/Includes.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -18,6 +19,52 @@ unsigned FileChange::originalOffset(unsigned offset) const {
     growth += size - (edit.range.end - edit.range.begin);
   }
   return offset - growth;
+}
+
+std::vector<Range> FileChange::spans() const {
+  std::vector<Range> all;
+  unsigned reached = 0, taken = 0;
+  for (const Edit &edit : edits) {
+    const unsigned begin = reached + (edit.range.begin - std::exchange(taken, edit.range.end));
+    reached = begin + edit.text.size();
+    all.push_back({begin, reached});
+  }
+  return all;
+}
+
+FileChange refined(const FileChange &change, ArrayRef<Edit> later) {
+  FileChange result = change;
+  result.after = editedText(change.after, {0, static_cast<unsigned>(change.after.size())}, later);
+  result.edits.clear();
+  const std::vector<Range> spans = change.spans();
+  size_t next = 0;
+  // What to add to an offset of `after` that follows the first `count` edits, for the old one.
+  auto shift = [&](size_t count) {
+    return count == 0 ? 0 : change.edits[count - 1].range.end - spans[count - 1].end;
+  };
+  while (!later.empty()) {
+    Range joint = later.front().range;
+    for (; next < spans.size() && spans[next].end < joint.begin; ++next)
+      result.edits.push_back(change.edits[next]);
+    if (next < spans.size())
+      joint.begin = std::min(joint.begin, spans[next].begin);
+    const unsigned begin = joint.begin + shift(next);
+    // Edits that touch become one.
+    size_t count = 1;
+    for (;;)
+      if (next < spans.size() && spans[next].begin <= joint.end)
+        joint.end = std::max(joint.end, spans[next++].end);
+      else if (count < later.size() && later[count].range.begin <= joint.end)
+        joint.end = std::max(joint.end, later[count++].range.end);
+      else
+        break;
+    result.edits.push_back({change.before->path,
+                            {begin, joint.end + shift(next)},
+                            editedText(change.after, joint, later.take_front(count))});
+    later = later.drop_front(count);
+  }
+  llvm::append_range(result.edits, ArrayRef(change.edits).drop_front(next));
+  return result;
 }
 
 FileChange changeOf(const SourceFile *before, std::vector<Edit> edits) {
@@ -83,6 +130,7 @@ Plan planFor(const Tree &tree, ArrayRef<Finding> findings) {
       }
       change.movedTo = move.to;
     }
+  keepUsedHelpers(tree, plan);
   return plan;
 }
 

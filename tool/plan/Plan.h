@@ -18,6 +18,8 @@ struct FileChange {
 
   /// Where a byte of `after` came from. New text maps to the start of its edit.
   unsigned originalOffset(unsigned offset) const;
+  /// Where the text of each edit is in `after`.
+  std::vector<Range> spans() const;
 };
 
 /// By path from the tree's root, before any move.
@@ -25,6 +27,9 @@ using Plan = std::map<std::string, FileChange>;
 
 /// `edits` must not overlap. Every byte outside them is kept.
 FileChange changeOf(const SourceFile *before, std::vector<Edit> edits);
+
+/// `change` followed by `later`, which are edits of its result, in order and disjoint.
+FileChange refined(const FileChange &change, ArrayRef<Edit> later);
 
 /// The findings' edits, the includes that they need, and the parts of the runtime that those reach.
 Plan planFor(const Tree &tree, ArrayRef<Finding> findings);

@@ -54,6 +54,7 @@ public:
   ArrayRef<Finding> findings() const override { return all; }
   ArrayRef<std::string> operators() const override { return rules.operators; }
   std::optional<unsigned> era() const override { return rules.era; }
+  Baseline baseline() const override { return rules.baseline; }
   void refuse(const llvm::Twine &why) override { refusal = why.str(); }
   bool covers(const SourceFile &file) const override { return census.covers(*current, file); }
 

@@ -23,6 +23,9 @@ constexpr StringRef Fingerprints[] = {
     "e64cefb134f92ed0", "e87a5a107dbb6e8f", "f14ca00002d484f3", "f3c9cdd3c2b0bca2",
     "fd1c83e1c146ab8c", "fd53318f061b1d47"};
 
+constexpr StringRef Seal =
+    "// thc-migrate adds helpers here as they are needed, unless you edit it: ";
+
 std::string fingerprintOf(StringRef text) {
   std::string code = text.str();
   std::erase_if(code, llvm::isSpace);
@@ -33,8 +36,12 @@ std::string fingerprintOf(StringRef text) {
 
 bool isSameCode(StringRef a, StringRef b) { return fingerprintOf(a) == fingerprintOf(b); }
 
+std::string sealed(StringRef text) { return (text + Seal + fingerprintOf(text) + "\n").str(); }
+
 bool isReleasedHeader(StringRef text) {
-  return llvm::is_contained(Fingerprints, fingerprintOf(text));
+  const auto [code, seal] = text.rsplit(Seal);
+  return seal.trim() == fingerprintOf(code) ||
+         llvm::is_contained(Fingerprints, fingerprintOf(text));
 }
 
 } // namespace thcm

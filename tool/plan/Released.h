@@ -10,4 +10,7 @@ bool isSameCode(llvm::StringRef a, llvm::StringRef b);
 /// Whether `text` is a bundled header as an earlier release copied it into a tree.
 bool isReleasedHeader(llvm::StringRef text);
 
+/// A part of a header, with a last line by which any later release knows that it is unedited.
+std::string sealed(llvm::StringRef text);
+
 } // namespace thcm

@@ -54,8 +54,8 @@ Error Suppressions::readComments(const SourceFile &file) {
     StringRef word = rest.take_while([](char c) { return llvm::isAlpha(c) || c == '-'; });
     if (!word.starts_with(ThisLine) || !isInComment(file, at))
       continue;
-    if (StringRef known = nearest(word, {ThisLine, NextLine, Begin, End}); known != word)
-      return malformed(at, "no comment is called '" + word + "'; did you mean '" + known + "'?");
+    if (const std::array known{ThisLine, NextLine, Begin, End}; !llvm::is_contained(known, word))
+      return malformed(at, "no comment is called '" + word + "'" + didYouMean(word, known));
     auto rules = rulesIn(rest.drop_front(word.size()));
     if (!rules)
       return malformed(at, toString(rules.takeError()));

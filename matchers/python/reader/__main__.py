@@ -13,7 +13,7 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -23,15 +23,22 @@ from ffi_script import ffi_script
 from ffi_setup import ffi_setup
 from finding import Finding
 from project import Module, Project
+from renames import Renamer
 from source import UNREADABLE
+
+
+def propose(rule: str, module: Module) -> Iterable[Finding]:
+    family, _, name = rule.partition("/")
+    if family != "python":
+        return Renamer(module, rule).findings()
+    return list(importlib.import_module("rules." + name.replace("-", "_")).propose(module))
 
 
 def proposals(module: Module) -> list[dict[str, Any]]:
     found = []
     for name in module.project.request["rules"]:
-        rule = importlib.import_module("rules." + name.removeprefix("python/").replace("-", "_"))
         try:
-            findings = sorted(rule.propose(module), key=lambda one: one.range)
+            findings = sorted(propose(name, module), key=lambda one: one.range)
         except Exception as error:
             # One rule's failure on one file is named, and costs nothing else.
             why = f"this rule could not check this file ({type(error).__name__}: {error})"

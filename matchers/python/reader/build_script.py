@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from evaluate import Call, Evaluator
-from slots import Slot, nvcc_slot, slot
+from slots import Slot, flag_slot, nvcc_slot, slot
 from source import Source, last_name
 from syntax import keyword_of
 from values import is_known, origins_of
@@ -173,6 +173,9 @@ def target(
         "deviceFlagSlot": slot_for("extra_cuda_cflags", "")
         if builder.kind == "jit"
         else nvcc_slot(source, site, arguments.get("extra_compile_args")),
+        "flagSlot": slot_for("extra_cflags", "") + slot_for("extra_cuda_cflags", "")
+        if builder.kind == "jit"
+        else flag_slot(source, site, arguments.get("extra_compile_args")),
         "jitArguments": jit_arguments(call, builder) if builder.kind == "jit" else "",
     }
 

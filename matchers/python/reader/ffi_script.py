@@ -21,6 +21,7 @@ from ffi_runs import POSITIONAL, Runs, runs_of
 from ffi_setup import setup_call
 from liveness import Liveness, bound_by, own_nodes
 from source import Source, first_line, last_name
+from syntax import is_guarded
 from values import is_known
 
 #: The arguments that the new build takes over, and those that it has no use for.
@@ -189,6 +190,9 @@ def ffi_script(source: Source, listing: list[str]) -> dict[str, Any] | None:
         for node in source.nodes
         if isinstance(node, ast.Import) and any(a.name == "torch.utils.ffi" for a in node.names)
     ]
+    # A script that serves both eras takes its other way today.
+    if b"cpp_extension" in source.data and imports and all(is_guarded(source, i) for i in imports):
+        return None
     usual, runs = runs_of(source, listing)
     if not imports and not runs:
         return None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import gc
 import os.path
 import re
 import sys
@@ -34,6 +33,7 @@ class Project:
         self.request, self.contents = request, contents
         self.errors: dict[str, Exception] = {}
         self._modules: dict[str, Module | None] = {}
+        self._words: dict[str, set[bytes]] = {}
         self._owners: dict[ast.ClassDef, Module] = {}
         self._by_name: dict[str, list[str]] = {}
         for path in contents:
@@ -49,8 +49,6 @@ class Project:
                 self._owners.update(dict.fromkeys(module.source.all(ast.ClassDef), module))
             except UNREADABLE as error:
                 self.errors[path] = error
-            # Each tree lives to the end, so the collector would only walk it again and again.
-            gc.freeze()
         return self._modules.get(path)
 
     @cached_property
@@ -63,8 +61,12 @@ class Project:
 
     def spelling(self, word: str) -> Iterator[str]:
         """The paths of the files that have a word."""
-        pattern = re.compile(rb"\b%s\b" % re.escape(spelled := word.encode()))
-        return (p for p, data in self.contents.items() if spelled in data and pattern.search(data))
+        spelled = word.encode()
+        for path, data in self.contents.items():
+            if path not in self._words and spelled in data:
+                self._words[path] = set(re.findall(rb"[\w\x80-\xff]+", data))
+            if spelled in self._words.get(path, ()):
+                yield path
 
     def at(self, stem: str) -> Module | None:
         return self.module(stem + ".py") or self.module(os.path.join(stem, "__init__.py"))

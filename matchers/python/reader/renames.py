@@ -16,9 +16,9 @@ from tensors import tensor_of
 
 
 class Renamer:
-    def __init__(self, module: Module, of_python_2: bool) -> None:
+    def __init__(self, module: Module, rule: str) -> None:
         self.module, self.source = module, module.source
-        self.of_python_2 = of_python_2
+        self.rule = rule
         self.table = table_of(module.project)
 
     def findings(self) -> Iterator[Finding]:
@@ -44,7 +44,7 @@ class Renamer:
         while name and (name not in self.table or self.table[name].stays):
             name = name.rpartition(".")[0]
         row = self.table.get(name)
-        return row if row and row.is_python_2 == self.of_python_2 else None
+        return row if row and row.rule == self.rule else None
 
     def row_of(self, node: ast.Name | ast.Attribute) -> Row | None:
         if not isinstance(node.ctx, ast.Load):
@@ -60,7 +60,7 @@ class Renamer:
                 return None
         row = self.table[name]
         has_longer = any(self.module.dotted(one) in self.table for one in self.attributes_of(node))
-        if row.is_python_2 != self.of_python_2 or has_longer or is_patched(self.module, row):
+        if row.rule != self.rule or has_longer or is_patched(self.module, row):
             return None
         return row if not row.stays or self.is_old_call(node, row) else None
 
@@ -105,7 +105,8 @@ class Renamer:
             return self.leave(finding, node, why)
 
     def leave(self, finding: Finding, node: ast.AST, why: Obstacle) -> Finding:
-        needs_person = stops_extension(self.module, node)
+        is_users = not self.rule.startswith("python/")
+        needs_person = is_users or stops_extension(self.module, node)
         return finding.manual(str(why)) if needs_person else finding.hazard(str(why))
 
     def port_import(

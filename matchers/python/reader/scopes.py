@@ -29,6 +29,7 @@ class Scopes:
                 if name := bound_name(node):
                     self._binders.setdefault(name, []).append(node)
         self._by_scope: dict[str, dict[ast.AST, list[ast.AST]]] = {}
+        self._uses: dict[str, dict[ast.AST, list[ast.Name]]] = {}
         self._globals = {
             (self.around(node), name) for node in source.all(ast.Global) for name in node.names
         }
@@ -49,9 +50,7 @@ class Scopes:
         if name not in self._by_scope:
             self._by_scope[name] = {}
             for node in self._binders.get(name, []):
-                own = self.around(node)
-                own = self.source.module if (own, name) in self._globals else own
-                self._by_scope[name].setdefault(own, []).append(node)
+                self._by_scope[name].setdefault(self.owner(node, name), []).append(node)
         return self._by_scope[name].get(scope, [])
 
     def binders(self, name: str, at: ast.AST) -> list[ast.AST]:
@@ -104,12 +103,18 @@ class Scopes:
             return [node]
         return [self.value_of(binder) for binder in self.reaching(node)] or [None]
 
+    def owner(self, binder: ast.AST, name: str) -> ast.AST:
+        """The scope of the variable that it binds."""
+        own = self.around(binder)
+        return self.source.module if (own, name) in self._globals else own
+
     def uses_of(self, binder: ast.AST) -> list[ast.Name]:
         name = bound_name(binder) or ""
-        return [
-            node
-            for node in self.source.mentions.get(name, [])
-            if isinstance(node, ast.Name)
-            and isinstance(node.ctx, ast.Load)
-            and binder in self.binders(name, node)
-        ]
+        if name not in self._uses:
+            self._uses[name] = {}
+            for node in self.source.mentions.get(name, []):
+                if not isinstance(node, ast.Name) or not isinstance(node.ctx, ast.Load):
+                    continue
+                if found := self.binders(name, node):
+                    self._uses[name].setdefault(self.owner(found[0], name), []).append(node)
+        return list(self._uses[name].get(self.owner(binder, name), []))

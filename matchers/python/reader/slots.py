@@ -73,6 +73,20 @@ def nvcc_slot(source: Source, call: ast.Call, flags: Any) -> Slot:
     return [insert(begin, quoted(source, before)), insert(end, after, begin)]
 
 
+def flag_slot(source: Source, call: ast.Call, flags: Any) -> Slot:
+    """As `nvcc_slot`, for a flag that both compilers get."""
+    given = next((k.value for k in call.keywords if k.arg == "extra_compile_args"), None)
+    if given is None:
+        return [] if flags is not None else slot(source, call, "extra_compile_args")
+    if isinstance(given, ast.Dict):
+        slots = [slot_in(source, value) for value in given.values]
+        return [one for found in slots for one in found] if all(slots) else []
+    if not isinstance(flags, dict):
+        return slot_in(source, given) if isinstance(flags, list) else []
+    begin, end = source.span(given)
+    return [insert(begin, "{tool: [*own, @] for tool, own in "), insert(end, ".items()}", begin)]
+
+
 def quoted(source: Source, code: str) -> str:
     """`code`, in the quotes that the script mostly uses."""
     return code.replace('"', "'") if source.data.count(b"'") > source.data.count(b'"') else code

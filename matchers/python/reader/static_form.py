@@ -9,6 +9,7 @@ import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 
 from edits import Obstacle, Piece
 from finding import Finding
@@ -39,12 +40,17 @@ def returns_of(node: ast.AST) -> Iterator[ast.Return]:
             yield from returns_of(child)
 
 
+@cache
+def constants_in(module: Module) -> set[object]:
+    return {node.value for node in module.source.all(ast.Constant)}
+
+
 def is_offered(family: Family) -> bool:
     """Whether code outside the tree may well use the class."""
     project, name = family.module.project, family.root.name
     for path in project.spelling(name):
         module = project.module(path)
-        if not module or any(node.value == name for node in module.source.all(ast.Constant)):
+        if not module or name in constants_in(module):
             return True
         if path.endswith("__init__.py"):
             return True

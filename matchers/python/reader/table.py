@@ -24,7 +24,8 @@ class Row(NamedTuple):
     new: str
     caveat: str
     advice: str
-    is_python_2: bool
+    #: The rule that carries the row out.
+    rule: str
     #: Whether the name is still there, and only these calls of it are gone.
     stays: bool
 
@@ -45,9 +46,8 @@ def table_of(project: Project) -> dict[str, Row]:
             call = ast.parse(f"lambda {parameters[:-1]}: 0", mode="eval").body if bracket else None
             new = entry.get("new", "").replace("$name", name.rpartition(".")[2])
             texts = entry.get("caveat", ""), entry.get("advice", "")
-            rows[name] = Row(
-                name, getattr(call, "args", None), new, *texts, gone == (3,), "stays" in entry
-            )
+            rule = entry.get("rule", "python/python2" if gone == (3,) else "python/renamed")
+            rows[name] = Row(name, getattr(call, "args", None), new, *texts, rule, "stays" in entry)
     return rows
 
 

@@ -39,7 +39,7 @@ ITERATORS = {f"builtins.{name}" for name in ("filter", "map", "range", "zip")}
 
 @cache
 def removed_names(module: Module) -> list[Finding]:
-    return list(Renamer(module, of_python_2=True).findings())
+    return list(Renamer(module, "python/python2").findings())
 
 
 def has_old_syntax(module: Module) -> bool:

@@ -24,4 +24,4 @@ from renames import Renamer
 
 
 def propose(module: Module) -> Iterator[Finding]:
-    return Renamer(module, of_python_2=False).findings()
+    return Renamer(module, "python/renamed").findings()

@@ -130,9 +130,30 @@ def cmake(folder: str) -> None:
             sys.exit(1)
 
 
+def enter_folder_of(sources: Any) -> None:
+    """The relative paths of a JIT call start where its authors ran the program."""
+    paths = [sources] if isinstance(sources, (str, Path)) else list(sources)
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if folder.is_relative_to(TREE) and all((folder / path).exists() for path in paths):
+            os.chdir(folder)
+            return
+
+
+def load_from_own_folder() -> None:
+    builder: Any = sys.modules["torch.utils.cpp_extension"]
+    real = builder.load
+
+    def load(name: str, sources: Any, *args: Any, **kwargs: Any) -> Any:
+        enter_folder_of(sources)
+        return real(name, sources, *args, **kwargs)
+
+    builder.load = load
+
+
 def jit(call: str) -> None:
     """The call is made here, since the file that holds it may need a whole program around it."""
     assume_gpu()
+    load_from_own_folder()
 
     def placed(value: Any) -> Any:
         if isinstance(value, list):
@@ -178,6 +199,7 @@ def import_file(file: str, *folders: str) -> None:
     importlib.import_module("torch")
     if b"cpp_extension" in path.read_bytes():
         assume_gpu()
+        load_from_own_folder()
     else:
         signal.signal(signal.SIGALRM, lambda *_: sys.exit())
         signal.alarm(IMPORT_SECONDS)
