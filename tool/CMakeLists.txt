@@ -1,7 +1,7 @@
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-     bundled/* check/harness/* output/page/* reference/* verify/harness/* verify/extension/harness/*
+     bundled/* check/harness/* output/page/* explain/*.yaml verify/reference/* verify/harness/* verify/extension/harness/*
      verify/operators/harness/*
-     scripts/*.py "${PROJECT_SOURCE_DIR}/matchers/python/*.py"
+     "${PROJECT_SOURCE_DIR}/matchers/python/*.py"
      "${PROJECT_SOURCE_DIR}/matchers/python/*.in" "${PROJECT_SOURCE_DIR}/matchers/python/*.yaml"
      "${PROJECT_SOURCE_DIR}/runtime/include/*")
 list(FILTER resources EXCLUDE REGEX "__pycache__")
@@ -33,8 +33,8 @@ add_custom_command(
 add_custom_target(thcm_resources DEPENDS Resources.inc ClangHeaders.inc)
 
 file(GLOB sources CONFIGURE_DEPENDS
-     apply/*.cpp census/*.cpp check/*.cpp discover/*.cpp frontend/*.cpp output/*.cpp plan/*.cpp
-     support/*.cpp)
+     apply/*.cpp census/*.cpp check/*.cpp discover/*.cpp explain/*.cpp frontend/*.cpp output/*.cpp
+     plan/*.cpp support/*.cpp)
 thcm_library(thcm_tool SOURCES Port.cpp ${sources} LINK thcm_rules)
 add_dependencies(thcm_tool thcm_resources)
 target_include_directories(thcm_tool PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
@@ -44,7 +44,7 @@ set_source_files_properties(output/SarifReport.cpp PROPERTIES
 
 add_subdirectory(verify)
 
-add_executable(thc-migrate main.cpp cli/Config.cpp cli/Options.cpp cli/ReportSink.cpp)
+add_executable(thc-migrate main.cpp cli/Config.cpp cli/NextSteps.cpp cli/Options.cpp cli/ReportSink.cpp)
 target_compile_definitions(thc-migrate PRIVATE "THCM_VERSION=\"${PROJECT_VERSION}\"")
 target_link_libraries(thc-migrate PRIVATE thcm_tool thcm_verify)
 # One file that runs on any Linux, however old its C library.

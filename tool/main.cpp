@@ -1,11 +1,14 @@
 #include "tool/check/Check.h"
+#include "tool/cli/NextSteps.h"
 #include "tool/cli/ReportSink.h"
 #include "tool/discover/Discover.h"
-#include "tool/output/Explain.h"
+#include "tool/explain/Explain.h"
 #include "tool/output/Omissions.h"
 #include "tool/output/Patch.h"
 #include "tool/output/Review.h"
+#include "tool/support/Files.h"
 #include "tool/support/FolderLock.h"
+#include "tool/support/Progress.h"
 #include "tool/verify/Formats.h"
 
 #include "llvm/Support/BuryPointer.h"
@@ -17,31 +20,46 @@
 namespace thcm {
 namespace {
 
-/// Without the summary that ends a text report.
-void printInFormat(const Options &options, const Port &port, llvm::raw_ostream &out) {
-  // Beside a patch, the exact findings would only say it all again.
-  bool withExact = options.command != Command::Diff || !options.report.empty();
+/// Room for the notes that follow a report on stderr.
+constexpr size_t NoteLines = 3;
+
+StringRef prefixOf(const Options &options) {
+  return options.subject == "." ? StringRef() : options.subject;
+}
+
+void printForPrograms(const Options &options, const Port &port, llvm::raw_ostream &out) {
   if (options.format == Format::Json)
     out << llvm::formatv("{0:2}\n", llvm::json::Value(jsonReport(port)));
-  else if (options.format == Format::Text)
-    printFindings(port, options.subject == "." ? "" : options.subject, withExact, out);
   else
     printReview(
         options.format,
         {.port = port, .name = nameOfTree(options.subject), .isEstimate = options.port.quick}, out);
 }
 
-void printReport(const Options &options, const Port &port, llvm::raw_ostream &out) {
-  printInFormat(options, port, out);
-  if (options.format == Format::Text)
-    printSummary(port, out);
+void printReport(const Options &options, const Port &port, StringRef next, llvm::raw_ostream &out) {
+  if (options.format != Format::Text)
+    return printForPrograms(options, port, out);
+  if (options.detail == Detail::Verdict)
+    return printSummary(port, options.detail, out);
+  std::string ending;
+  llvm::raw_string_ostream end(ending);
+  printSummary(port, options.detail, end);
+  end << next;
+  if (options.detail == Detail::Every)
+    printFindings(port, prefixOf(options), out);
+  else
+    printBrief(port, prefixOf(options), llvm::count(ending, '\n') + NoteLines, out);
+  out << ending;
 }
 
 Expected<ExitStatus> checkAndReport(const Options &options, ReportSink &report) {
   auto result = check::checkTree(options.subject, options.port, options.apply.out);
   if (!result)
     return result.takeError();
-  printInFormat(options, result->port, report.stream());
+  if (options.format != Format::Text)
+    printForPrograms(options, result->port, report.stream());
+  else if (options.detail != Detail::Verdict)
+    printFindings(result->port, prefixOf(options), report.stream());
   if (options.format == Format::Text)
     check::printSummary(*result, report.stream());
   if (options.format != Format::Text || report.isFile())
@@ -51,15 +69,15 @@ Expected<ExitStatus> checkAndReport(const Options &options, ReportSink &report) 
 
 /// A report file is written before the port, so that a full disk stops both. It gets its name
 /// after.
-Error applyAndReport(const Options &options, const Port &port, ReportSink &report) {
+Error applyAndReport(const Options &options, const Port &port, StringRef next, ReportSink &report) {
   if (report.isFile())
-    printReport(options, port, report.stream());
+    printReport(options, port, next, report.stream());
   if (Error error = report.flush())
     return error;
   if (Error error = apply(port, options.apply))
     return error;
   if (!report.isFile())
-    printReport(options, port, report.stream());
+    printReport(options, port, next, report.stream());
   // Status 2 would say that nothing was written.
   if (Error error = report.finish())
     tell("warning", "the port is written, but " + toString(std::move(error)));
@@ -79,8 +97,11 @@ Expected<ExitStatus> portAndReport(const Options &options, ReportSink &report) {
   if (!port)
     return port.takeError();
 
+  const bool isQuiet = options.detail == Detail::Verdict;
+  const std::string next =
+      options.format == Format::Text && !isQuiet ? nextSteps(options, *port) : "";
   if (options.command == Command::Apply) {
-    if (Error error = applyAndReport(options, *port, report))
+    if (Error error = applyAndReport(options, *port, next, report))
       return error;
   } else {
     // A pager may keep this run waiting for long.
@@ -89,12 +110,13 @@ Expected<ExitStatus> portAndReport(const Options &options, ReportSink &report) {
       printPatch(port->plan, llvm::outs());
     if (Error error = flushStandardOutput())
       return error;
-    printReport(options, *port, report.stream());
+    printReport(options, *port, next, report.stream());
   }
   if (report.isFile())
-    printSummary(*port, llvm::errs());
+    printSummary(*port, options.detail, llvm::errs());
   // Beside a patch the report is on stderr, where a program may be reading it.
-  if (options.command != Command::Diff || options.format == Format::Text || report.isFile())
+  if (!isQuiet &&
+      (options.command != Command::Diff || options.format == Format::Text || report.isFile()))
     tellOmissions(*port);
   size_t open = options.command == Command::Scan
                     ? port->findings.size() - port->count(Status::Hazard)
@@ -109,12 +131,18 @@ Expected<ExitStatus> run(int argc, const char *const *argv) {
   if (!options)
     return options.takeError();
   if (options->command == Command::Explain) {
-    if (Error error = explain(options->subject, llvm::outs()))
+    auto subject = options->subject == "-" ? readFile("/dev/stdin") : options->subject;
+    if (Error error = subject ? explain(*subject, llvm::outs()) : subject.takeError())
       return error;
     if (Error error = flushStandardOutput())
       return error;
     return Success;
   }
+  // A program may be reading the report that stands beside a patch.
+  if (options->detail == Detail::Verdict ||
+      (options->command == Command::Diff && options->format != Format::Text &&
+       options->report.empty()))
+    hideProgress();
   auto report = ReportSink::open(options->report,
                                  options->command == Command::Diff ? llvm::errs() : llvm::outs());
   if (!report)

@@ -1,4 +1,5 @@
 thcm_test(report_tests SOURCES Explain.cpp RuleReference.cpp)
+thcm_unittest(Walkthrough walkthrough.py)
 
 # These run on Debian's Python, which has Debian's jsonschema and Selenium.
 foreach(name page sarif)

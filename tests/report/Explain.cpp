@@ -1,6 +1,8 @@
-#include "tool/output/Explain.h"
+#include "tool/explain/Explain.h"
 #include "matchers/core/Legacy.h"
 #include "matchers/core/Source.h"
+#include "tool/census/RuleSet.h"
+#include "tool/explain/Errors.h"
 #include "tool/support/Resources.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -61,7 +63,7 @@ TEST(ExplainSymbol, SaysWhatToWriteWhereNoRulePorts) {
 
 TEST(ExplainSymbol, AnswersForEveryNameOfTheReferenceThc) {
   std::set<std::string> names;
-  for (const Resource &resource : resourcesUnder("tool/reference")) {
+  for (const Resource &resource : resourcesUnder("tool/verify/reference")) {
     SourceFile file(resource.path.str(), resource.text.str(), Language::Header);
     for (size_t i = 0; i < file.tokens.size(); ++i)
       if (file.is(i, tok::raw_identifier) && isLegacyName(file.spelling(i)))
@@ -70,6 +72,47 @@ TEST(ExplainSymbol, AnswersForEveryNameOfTheReferenceThc) {
   EXPECT_GT(names.size(), 200U);
   for (const std::string &name : names)
     EXPECT_THAT(explained(name), Not(StartsWith("error: ")));
+}
+
+TEST(ExplainError, NamesTheRuleForEachToolsWording) {
+  for (auto [error, rule] :
+       {std::pair("ops.cu(12): error: identifier \"THCudaMalloc\" is undefined", "memory/malloc"),
+        {"ops.cpp:3:1: \033[31merror:\033[0m \xE2\x80\x98THCState\xE2\x80\x99 does not name a type",
+         "state/variable"},
+        {"ops.cpp:9:3: error: use of undeclared identifier 'AT_CHECK'", "aten/check"},
+        {"error: namespace \"thrust\" has no member \"sort\"", "include/missing"},
+        {"error: class \"cudaDeviceProp\" has no member \"clockRate\"", "cuda/renamed"},
+        {"ImportError: _C.so: undefined symbol: THCudaTensor_resizeAs", "tensor/call"},
+        {"AttributeError: module 'numpy' has no attribute 'float'.", "python/renamed"},
+        {"ImportError: cannot import name 'Sequence' from 'collections' (/usr/lib)",
+         "python/renamed"},
+        {"NameError: name 'xrange' is not defined", "python/python2"}})
+    EXPECT_THAT(explained(error), HasSubstr(std::string("Rule:  ") + rule + ". ")) << error;
+}
+
+TEST(ExplainError, FindsEachCauseInALogOnce) {
+  const std::string text =
+      explained("running build_ext\ng++ -c a.cpp\n"
+                "a.cpp:1:10: fatal error: THC/THC.h: No such file or directory\n"
+                "b.cpp:1:10: fatal error: TH/TH.h: No such file or directory\n"
+                "nvcc fatal   : Unsupported gpu architecture 'compute_30'\n");
+  EXPECT_EQ(StringRef(text).count("Cause:"), 2);
+}
+
+TEST(ExplainError, EachKnownOneIsFoundByItsExample) {
+  for (const Diagnosis &known : knownErrors()) {
+    const std::vector<Diagnosis> found = diagnose(known.error);
+    ASSERT_EQ(found.size(), 1) << known.error;
+    EXPECT_EQ(found[0].cause, known.cause);
+    EXPECT_NE(findRule(known.rule) != nullptr, !known.fix.empty()) << known.error;
+  }
+}
+
+TEST(ExplainError, SaysSoWhenItKnowsNothingAndGuessesOnlyWhatIsClose) {
+  EXPECT_THAT(explained("error: 'width' was not declared in this scope"),
+              StartsWith("error: nothing is known"));
+  EXPECT_THAT(explained("aten/chek"), HasSubstr("did you mean 'aten/check'?"));
+  EXPECT_THAT(explained("banana"), AllOf(StartsWith("error: "), Not(HasSubstr("did you mean"))));
 }
 
 } // namespace

@@ -69,11 +69,11 @@ TEST(Nonsense, AFileThatEndsInsideAFunctionIsScannedWithoutACrash) {
   for (std::string rest : {"", "\n#endif"}) {
     Scratch tree({{"a.c", "#include <THC/THC.h>\nvoid f(THCudaTensor *t) {" + rest},
                   {"build.py", "from torch.utils.ffi import create_extension\n"}});
-    EXPECT_THAT(quickScan(tree.path()).out, HasSubstr("a.c:2:")) << rest;
+    EXPECT_THAT(quickScan(tree.path(), {"--verbose"}).out, HasSubstr("a.c:2:")) << rest;
   }
 }
 
-TEST(Nonsense, AGenericFileThatEndsInsideAStructIsReported) {
+TEST(Nonsense, AGenericFileThatEndsInsideAStructStaysGeneric) {
   for (std::string rest : {"", " }"}) {
     Scratch tree({{"a.c", "#include <TH/TH.h>\n#include \"generic/b.c\"\n"
                           "#include <TH/THGenerateFloatTypes.h>\n"},
@@ -81,7 +81,8 @@ TEST(Nonsense, AGenericFileThatEndsInsideAStructIsReported) {
                                   "#define TH_GENERIC_FILE \"generic/b.c\"\n#else\n#endif\n"
                                   "typedef struct { real x;" +
                                       rest}});
-    EXPECT_THAT(quickScan(tree.path()).out, HasSubstr("generic/b.c:1:1: manual")) << rest;
+    EXPECT_THAT(quickScan(tree.path(), {"--verbose"}).out, HasSubstr("generic/b.c stays generic"))
+        << rest;
   }
 }
 

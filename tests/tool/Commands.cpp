@@ -42,7 +42,7 @@ Outcome runUnprivileged(const Words &args, const std::string &folder) {
 
 TEST(Scan, PrintsDiagnosticsAndWritesNothing) {
   Scratch tree({{"src/fill.cu", Layer}});
-  Outcome scan = runTool(pointwise({"scan", "."}), tree.path());
+  Outcome scan = runTool(pointwise({"scan", "--verbose", "."}), tree.path());
   EXPECT_EQ(scan.status, 1);
   EXPECT_THAT(
       scan.out,

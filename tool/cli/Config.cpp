@@ -1,9 +1,11 @@
 #include "tool/cli/Config.h"
 
 #include "matchers/core/Place.h"
-#include "matchers/core/Yaml.h"
+#include "matchers/core/Version.h"
+#include "matchers/user/Rules.h"
 #include "tool/census/RuleSet.h"
 #include "tool/discover/Read.h"
+#include "tool/frontend/PythonNames.h"
 #include "tool/support/Files.h"
 #include "tool/support/Nearest.h"
 
@@ -11,13 +13,15 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 namespace thcm {
 namespace {
 
+constexpr unsigned OldestTorch = 113;
 constexpr StringRef FileName = ".thc-migrate.yaml";
-constexpr StringRef Keys[] = {"version",    "exclude", "include-paths", "defines", "rules",
-                              "skip-rules", "era"};
+constexpr StringRef Keys[] = {"version",    "exclude", "include-paths", "defines",  "rules",
+                              "skip-rules", "era",     "rule-files",    "min-torch"};
 
 Error readEra(const Yaml &entry, Config &config) {
   if (!llvm::to_integer(entry.text, config.era.emplace(), 10) || config.era < FirstEra ||
@@ -47,11 +51,37 @@ Error readList(const Yaml &entry, Config &config) {
 }
 
 Error readEntry(const Yaml &entry, Config &config) {
-  if (StringRef known = nearest(entry.key, Keys); known != entry.key)
-    return fail("no key is called '" + entry.key + "'; did you mean '" + known + "'?");
+  if (!llvm::is_contained(Keys, entry.key))
+    return fail("no key is called '" + entry.key + "'" + didYouMean(entry.key, Keys));
   if (entry.key == "version")
     return Error::success();
+  if (entry.key == "min-torch")
+    return minTorchOf(entry.text).moveInto(config.minTorch);
   return entry.key == "era" ? readEra(entry, config) : readList(entry, config);
+}
+
+Expected<std::shared_ptr<const SourceFile>> readYamlFile(const std::string &path) {
+  auto file = readSource("", path);
+  if (!file)
+    return file.takeError();
+  if (auto *refused = std::get_if<Omission>(&*file))
+    return fail(path + ": " + refused->why);
+  return std::get<0>(*file);
+}
+
+Error addRuleFiles(const SourceFile &config, const Yaml &entry) {
+  for (const std::string &name : entry.words()) {
+    const StringRef folder = llvm::sys::path::parent_path(config.path);
+    const std::string path = name.starts_with("/") || folder == "." ? name : joinPath(folder, name);
+    if (languageOf(path) != Language::Yaml || !llvm::sys::fs::is_regular_file(path))
+      return fail(placeOf(config, entry.range.begin) + ": there is no .yaml file '" + path + "'");
+    auto file = readYamlFile(path);
+    if (Error error = file ? user::addRules(**file) : file.takeError())
+      return error;
+  }
+  if (Error error = user::checkAgainstBuiltIn())
+    return error;
+  return checkOwnPythonNames();
 }
 
 Expected<Config> parse(const SourceFile &file) {
@@ -69,6 +99,10 @@ Expected<Config> parse(const SourceFile &file) {
     return malformed(version->range.begin, "this thc-migrate reads version 1 of the format, and "
                                            "not '" +
                                                version->text + "'; upgrade it");
+  // Before any key names a rule.
+  if (const Yaml *files = top->find("rule-files"))
+    if (Error error = addRuleFiles(file, *files))
+      return error;
   Config config;
   llvm::StringSet<> seen;
   for (const Yaml &entry : top->children) {
@@ -86,12 +120,15 @@ Expected<Config> readConfig(StringRef folder) {
   std::string path = joinPath(folder, FileName);
   if (!llvm::sys::fs::is_regular_file(path))
     return Config();
-  auto file = readSource("", path);
-  if (!file)
-    return file.takeError();
-  if (auto *refused = std::get_if<Omission>(&*file))
-    return fail(path + ": " + refused->why);
-  return parse(*std::get<0>(*file));
+  auto file = readYamlFile(path);
+  return file ? parse(**file) : file.takeError();
+}
+
+Expected<unsigned> minTorchOf(StringRef version) {
+  const unsigned number = versionOf(version).value_or(0);
+  if (number < OldestTorch)
+    return fail("the oldest PyTorch to serve is a version from 1.13 on, and not '" + version + "'");
+  return number;
 }
 
 } // namespace thcm

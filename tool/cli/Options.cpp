@@ -1,7 +1,9 @@
 #include "tool/cli/Options.h"
 
 #include "tool/cli/Config.h"
+#include "tool/discover/Toolchain.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Threading.h"
 
@@ -22,6 +24,7 @@ EXAMPLES:
   thc-migrate apply . --commit         make it as a short series of git commits
   thc-migrate apply old --out new      make it in a copy
   thc-migrate explain THCudaMalloc     see what becomes of a name
+  make 2>&1 | thc-migrate explain -    find the cause of a failed build
 
 EXIT STATUS: 0 done; 1 something is left, or differs; 2 an error; 3 verify is incomplete
 )";
@@ -44,7 +47,7 @@ using List = cl::list<std::string>;
 
 Text tree(cl::Positional, cl::desc("TREE"), Ours, OnTree);
 Text ported(cl::Positional, cl::desc("[PORTED]"), Ours, OnVerify);
-Text subject(cl::Positional, cl::desc("[RULE or SYMBOL]"), Ours, cl::sub(explainCommand));
+List subject(cl::Positional, cl::desc("[RULE, SYMBOL, ERROR or -]"), Ours, cl::sub(explainCommand));
 
 List rules("rules", cl::CommaSeparated, cl::value_desc("names"),
            cl::desc("Use only these rules or families"), Ours, OnTree);
@@ -62,6 +65,11 @@ cl::opt<Format> format("format", cl::desc("The report's format"),
                                   clEnumValN(Format::Html, "html", "A page to review the port in")),
                        Ours, OnTree);
 Text report("report", cl::value_desc("FILE"), cl::desc("Write the report here"), Ours, OnTree);
+cl::opt<bool> verbose("verbose", cl::desc("List every finding in the text report"), Ours, OnTree);
+cl::opt<bool> quiet("quiet", cl::desc("Print only the verdict"), Ours, OnTree);
+Text minTorch("min-torch", cl::value_desc("VERSION"),
+              cl::desc("Keep the port building on this older PyTorch too, back to 1.13"), Ours,
+              OnTree);
 cl::opt<unsigned> jobs("j", cl::Prefix, cl::value_desc("N"),
                        cl::desc("Run N workers (default: one for each core)"), Ours, OnTree);
 Text buildDir("p", cl::value_desc("BUILD_DIR"),
@@ -107,6 +115,15 @@ cl::opt<unsigned> recordLimit("record-limit", cl::init(256), cl::value_desc("MIB
                               cl::desc("Record at most this much for the repeats (default: 256)"),
                               Ours, OnVerify);
 
+cl::opt<unsigned> minCoverage("min-coverage", cl::value_desc("PERCENT"),
+                              cl::desc("Be incomplete if the calls reach fewer of the edits"), Ours,
+                              OnVerify);
+Text legacyPython("legacy-python", cl::value_desc("PATH"),
+                  cl::desc("Run the legacy side, untouched, with this old Python"), Ours, OnVerify);
+Text recording("recording", cl::value_desc("FILE"),
+               cl::desc("Take the legacy side's calls and results from a harness's record.sh"),
+               Ours, OnVerify);
+
 std::optional<Command> chosenCommand() {
   for (auto [parsed, command] : {std::pair{&scanCommand, Command::Scan},
                                  {&diffCommand, Command::Diff},
@@ -137,6 +154,15 @@ Expected<PortOptions> portOptions(Config config) {
     return selected.takeError();
   selected->operators = operators;
   selected->era = config.era;
+  if (!minTorch.empty())
+    if (Error error = minTorchOf(minTorch).moveInto(config.minTorch))
+      return error;
+  if (config.minTorch) {
+    selected->baseline.torch = std::min(*config.minTorch, Baseline::Today);
+    if (Error error =
+            quick ? Error::success() : findCudaVersion().moveInto(selected->baseline.cuda))
+      return error;
+  }
   FrontendOptions frontend{.jobs = llvm::hardware_concurrency(jobs).compute_thread_count(),
                            .flags = {buildDir, includeDirs, config.defines, config.includeDirs},
                            .torchDir = torch,
@@ -170,18 +196,29 @@ Expected<Options> parseOptions(int argc, const char *const *argv) {
     return fail("name the tree's folder, as in 'thc-migrate scan .'");
   if (commit && !out.empty())
     return fail("--commit works in place; leave out --out");
-  Expected<Config> config = *command == Command::Explain ? Config() : readConfig(tree);
+  if (verbose && quiet)
+    return fail("--verbose and --quiet exclude each other; leave one out");
+  if (minCoverage > 100)
+    return fail("--min-coverage takes a percentage from 0 to 100");
+  if (!recording.empty() && (!userCommand.empty() || !replay.empty() || !legacyPython.empty()))
+    return fail("a recording is the whole legacy side; leave out the command, --replay and "
+                "--legacy-python");
+  Expected<Config> config = readConfig(*command == Command::Explain ? "." : tree.getValue());
   Expected<PortOptions> port = config ? portOptions(std::move(*config)) : config.takeError();
   if (!port)
     return port.takeError();
-  return Options{
-      .command = *command,
-      .subject = *command == Command::Explain ? subject : tree,
-      .port = std::move(*port),
-      .format = format,
-      .report = report,
-      .apply = {out, allowDirty, commit},
-      .verify = {ported, base, emit, device, userCommand, replay, junit, callTimeout, recordLimit}};
+  return Options{.command = *command,
+                 .subject =
+                     *command == Command::Explain ? llvm::join(subject, " ") : tree.getValue(),
+                 .port = std::move(*port),
+                 .format = format,
+                 .detail = verbose ? Detail::Every
+                           : quiet ? Detail::Verdict
+                                   : Detail::Brief,
+                 .report = report,
+                 .apply = {out, allowDirty, commit},
+                 .verify = {ported, base, emit, device, userCommand, replay, junit, legacyPython,
+                            recording, callTimeout, recordLimit, minCoverage}};
 }
 
 } // namespace thcm

@@ -21,8 +21,10 @@ struct VerifyOptions {
   std::vector<std::string> command;
   /// --replay and --junit: files.
   std::string replay, junit;
-  /// In seconds for one call, and in MiB.
-  unsigned timeout = 0, recordLimit = 0;
+  /// Where the legacy side comes from, if it is not built on the reference THC.
+  std::string legacyPython, recording;
+  /// In seconds for one call, in MiB, and in percent.
+  unsigned timeout = 0, recordLimit = 0, minCoverage = 0;
 };
 
 struct Options {
@@ -31,6 +33,7 @@ struct Options {
   std::string subject;
   PortOptions port;
   Format format = Format::Text;
+  Detail detail = Detail::Brief;
   /// --report: the file that gets the report.
   std::string report;
   ApplyOptions apply;

@@ -5,11 +5,12 @@
 
 namespace thcm {
 
-/// The one of `known` that is most like `word`, for "did you mean".
-inline llvm::StringRef nearest(llvm::StringRef word, llvm::ArrayRef<llvm::StringRef> known) {
-  return *llvm::min_element(known, [&](llvm::StringRef a, llvm::StringRef b) {
-    return a.edit_distance(word) < b.edit_distance(word);
-  });
+/// "; did you mean 'x'?" for the one of `known` that is most like `word`, if that is close.
+inline std::string didYouMean(llvm::StringRef word, llvm::ArrayRef<llvm::StringRef> known) {
+  auto distance = [&](llvm::StringRef one) { return one.edit_distance_insensitive(word); };
+  const llvm::StringRef best = *std::ranges::min_element(known, {}, distance);
+  const size_t mostSlips = std::min<size_t>((word.size() + 1) / 3, 3);
+  return distance(best) <= mostSlips ? "; did you mean '" + best.str() + "'?" : "";
 }
 
 } // namespace thcm

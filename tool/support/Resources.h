@@ -13,7 +13,7 @@ struct Resource {
   llvm::StringRef text;
 };
 
-/// The files under `folder` of this project, such as "tool/reference", named relative to it.
+/// The files under `folder` of this project, such as "tool/verify/reference", named relative to it.
 std::vector<Resource> resourcesUnder(llvm::StringRef folder);
 
 } // namespace thcm

@@ -1,6 +1,7 @@
 #include "tool/support/Workers.h"
 
 #include "tool/support/Limits.h"
+#include "tool/support/Progress.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -61,14 +62,6 @@ TaskResult collect(int output, int status, unsigned seconds) {
   if (WEXITSTATUS(status) != 0 || !buffer)
     return {.failure = "stopped with status " + std::to_string(WEXITSTATUS(status))};
   return {.bytes = (*buffer)->getBuffer().str()};
-}
-
-void showProgress(llvm::StringRef activity, size_t done, size_t count) {
-  if (!llvm::errs().has_colors())
-    return;
-  llvm::errs() << "\r\033[K";
-  if (done < count)
-    llvm::errs() << activity << " " << done << "/" << count;
 }
 
 } // namespace

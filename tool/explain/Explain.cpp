@@ -1,4 +1,4 @@
-#include "tool/output/Explain.h"
+#include "tool/explain/Explain.h"
 
 #include "matchers/api/Describe.h"
 #include "matchers/api/Table.h"
@@ -6,6 +6,9 @@
 #include "matchers/core/PipelineRules.h"
 #include "matchers/tensor/Rows.h"
 #include "tool/census/RuleSet.h"
+#include "tool/explain/Errors.h"
+#include "tool/frontend/PythonNames.h"
+#include "tool/support/Nearest.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -131,6 +134,55 @@ bool explainSymbol(StringRef symbol, llvm::raw_ostream &out) {
   return true;
 }
 
+void printPythonRows(llvm::raw_ostream &out, const Rule &rule) {
+  StringRef title = "\nPython\n";
+  for (const Yaml &row : pythonNames())
+    for (const std::string &old : oldNamesOf(row))
+      if (row.get("rule") == rule.name)
+        out << std::exchange(title, "") << "  " << llvm::left_justify(old, OldNameWidth) << ' '
+            << (row.find("new") ? newCodeOf(row, old)
+                                : "by hand: " + row.get("advice").trim().str())
+            << '\n';
+}
+
+void printDiagnosis(llvm::raw_ostream &out, const Diagnosis &found) {
+  constexpr size_t Indent = 9;
+  if (!found.error.empty())
+    out << printable(found.error) << '\n';
+  printWrapped(out << "  Cause: ", found.cause, Indent);
+  if (const Rule *rule = findRule(found.rule)) {
+    printWrapped(out << "  Rule:  ", found.rule + ". " + rule->summary.str(), Indent);
+    out << "  Next:  thc-migrate apply .\n";
+  } else {
+    printWrapped(out << "  Fix:   ", found.fix, Indent);
+  }
+}
+
+Error explainError(StringRef log, llvm::raw_ostream &out) {
+  constexpr size_t MostShown = 5;
+  const std::vector<Diagnosis> all = diagnose(log);
+  if (all.empty())
+    return fail("nothing is known about this error; if the tree is old, 'thc-migrate scan .' lists "
+                "what it needs");
+  llvm::interleave(
+      ArrayRef(all).take_front(MostShown), [&](const Diagnosis &one) { printDiagnosis(out, one); },
+      [&] { out << '\n'; });
+  if (all.size() > MostShown)
+    out << "\nThe log shows " << all.size() - MostShown << " more known causes.\n";
+  return Error::success();
+}
+
+Error unknown(StringRef subject) {
+  std::vector<StringRef> known;
+  for (const Rule &rule : allRules())
+    llvm::append_values(known, rule.name, rule.family());
+  for (const api::Row &row : api::table().rows())
+    if (row.to())
+      known.emplace_back(row.symbol);
+  return fail("'" + subject + "' is neither a rule nor a legacy symbol" +
+              didYouMean(subject, known));
+}
+
 } // namespace
 
 Error explain(StringRef subject, llvm::raw_ostream &out) {
@@ -145,14 +197,24 @@ Error explain(StringRef subject, llvm::raw_ostream &out) {
 
   if (const Rule *rule = findRule(subject)) {
     printRule(out, *rule);
+    printPythonRows(out, *rule);
     if (std::vector<const api::Row *> rows = rowsOf(*rule); rows.size() <= MostRows)
       printRows(out, rows);
     else
       out << "\n'thc-migrate explain NAME' shows what one function becomes.\n";
-  } else if (!explainSymbol(subject, out))
-    return fail("'" + subject + "' is neither a rule nor a legacy symbol; did you mean '" +
-                nearestRuleName(subject) + "'?");
-  return Error::success();
+    return Error::success();
+  }
+  // A symbol may come with its arguments, but with no other words before those.
+  if (subject.trim().take_until([](char c) { return c == '(' || c == '<'; }).find_first_of(" \n") !=
+      StringRef::npos)
+    return explainError(subject, out);
+  if (std::optional<Diagnosis> found = diagnosePythonName(subject)) {
+    printDiagnosis(out, *found);
+    return Error::success();
+  }
+  if (explainSymbol(subject, out))
+    return Error::success();
+  return subject.contains(' ') ? explainError(subject, out) : unknown(subject);
 }
 
 } // namespace thcm
