@@ -18,6 +18,7 @@ import torch
 from . import ffi, pointers, sides
 from .calls import Call
 from .harness import LEGACY
+from .pinned import PinnedWindow
 from .portable import members
 from .portable.serve import Host
 
@@ -162,4 +163,4 @@ class Reference(Host):
 
 
 if __name__ == "__main__":
-    Reference().serve()
+    Reference().serve(PinnedWindow)

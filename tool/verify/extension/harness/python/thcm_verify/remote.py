@@ -17,6 +17,7 @@ from typing import Any
 from . import pointers, sides
 from .calls import MARGIN, Call, Foreign
 from .harness import LEGACY, ROOT, SESSION_VARIABLE, Module, settings
+from .pinned import PinnedWindow
 from .portable import ZEROED_MEMORY, wire
 from .sides import Outcome, Side
 
@@ -34,7 +35,7 @@ class Worker:
         self.handles: dict[int, int] = {}
         self.dropped: list[int] = []
         self.numbers = itertools.count(1)
-        self.window = wire.Window(os.memfd_create("thcm_verify"))
+        self.window = PinnedWindow(os.memfd_create("thcm_verify"))
         ours, theirs = socket.socketpair()
         env = {**os.environ, "PYTHONPATH": str(ROOT / "python")}
         del env[SESSION_VARIABLE]

@@ -10,7 +10,7 @@ import sys
 import traceback
 import types
 from multiprocessing.connection import Connection
-from typing import Any, Dict, List, Optional, Set
+from typing import Any, Dict, List, Optional, Set, Type
 
 import torch
 
@@ -112,8 +112,8 @@ class Host:
             traceback.print_exc()
             return {"failure": f"{type(error).__name__}: {error}".strip().splitlines()[0]}
 
-    def serve(self) -> None:
-        channel, window = Connection(int(sys.argv[1])), wire.Window(int(sys.argv[2]))
+    def serve(self, kind: Type[wire.Window] = wire.Window) -> None:
+        channel, window = Connection(int(sys.argv[1])), kind(int(sys.argv[2]))
         # The search for leaks collects garbage often, and PyTorch's own objects are never garbage.
         getattr(gc, "freeze", gc.collect)()
         while True:
