@@ -262,20 +262,21 @@ void propose(RuleContext &context) {
   const Tree &tree = context.tree();
   if (tree.holdsThc())
     return;
-  for (const Script &script : scriptsOf(context)) {
+  const bool buildsAsItIs = isCurrent(context);
+  const std::vector<Script> scripts = scriptsOf(context);
+  for (const Script &script : scripts) {
     std::map<unsigned, std::vector<Arch>> groups;
     for (const WordList &list : script.lists)
       for (size_t i = 0; i < list.words.size() && list.role != Role::Standard; ++i)
         if (std::optional<Arch> arch = archAt(list, i, context.baseline()))
           groups[list.group].push_back(*arch);
-    // The scripts of a project's CI set other toolkits up.
-    if (groups.empty() || script.path.starts_with(".github/") ||
-        script.path.starts_with(".circleci/"))
+    if (groups.empty())
       continue;
     StringRef folder = folderOf(tree, script);
-    const bool isModule = llvm::any_of(script.targets, [](const Target &target) {
-      return target.kind == Target::Kind::PlainExtension;
-    });
+    const bool isModule =
+        servesModule(script, scripts) || llvm::any_of(script.targets, [](const Target &target) {
+          return target.kind == Target::Kind::PlainExtension;
+        });
     if (!(isModule && python::usesPyTorch(tree)) &&
         llvm::none_of(script.targets, std::mem_fn(&Target::isBuiltByTorch)) &&
         llvm::none_of(tree.files(), [&](const SourceFile &file) {
@@ -284,7 +285,7 @@ void propose(RuleContext &context) {
       continue;
     for (auto &[number, archs] : groups)
       if (std::optional<Finding> finding =
-              Group(tree.file(script.path), archs, context.baseline()).port(isCurrent(context))) {
+              Group(tree.file(script.path), archs, context.baseline()).port(buildsAsItIs)) {
         for (const Arch &arch : archs)
           editEchoes(context, *finding, arch.words);
         context.report(std::move(*finding));

@@ -1,4 +1,5 @@
 // Reads one CMake file: its flags, and its targets as far as its own variables and globs tell.
+#include "matchers/build/CMakeCommands.h"
 #include "matchers/build/Variables.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -9,62 +10,7 @@ namespace thcm::build {
 namespace {
 
 using Strings = std::vector<std::string>;
-
-struct Command {
-  /// In lower case.
-  std::string name;
-  Range range;
-  /// With their quotes.
-  std::vector<Range> args;
-};
-
-/// The end of the `[[...]]` or `[=[...]=]` at `at`, or `at` if none starts there.
-size_t skipBrackets(StringRef text, size_t at) {
-  StringRef level = text.substr(at + 1).take_while([](char c) { return c == '='; });
-  if (!text.substr(at).starts_with(("[" + level + "[").str()))
-    return at;
-  size_t close = text.find(("]" + level + "]").str(), at);
-  return close == StringRef::npos ? text.size() : close + level.size() + 2;
-}
-
-size_t skipArgument(StringRef text, size_t at) {
-  if (size_t end = skipBrackets(text, at); end != at)
-    return end;
-  for (bool quoted = false; at < text.size(); ++at) {
-    if (!quoted && StringRef(" \t\r\n()#").contains(text[at]))
-      break;
-    quoted ^= text[at] == '"';
-    at += text[at] == '\\';
-  }
-  return std::min(at, text.size());
-}
-
-std::vector<Command> commandsOf(const SourceFile &file) {
-  StringRef text = file.text;
-  std::vector<Command> commands;
-  Command command;
-  for (unsigned at = file.lineAt(0).begin, depth = 0; at < text.size();) {
-    unsigned begin = at++;
-    if (text[begin] == '#') {
-      size_t end = skipBrackets(text, at);
-      at = end != at ? end : std::min(text.find('\n', at), text.size());
-    } else if (text[begin] == '(') {
-      ++depth;
-    } else if (text[begin] == ')') {
-      command.range.end = at;
-      if (depth == 1)
-        commands.push_back(std::exchange(command, {}));
-      depth -= depth != 0;
-    } else if (!llvm::isSpace(text[begin])) {
-      at = skipArgument(text, begin);
-      if (depth)
-        command.args.push_back({begin, at});
-      else
-        command = {text.slice(begin, at).lower(), {begin, at}};
-    }
-  }
-  return commands;
-}
+using cmake::Command;
 
 bool isKeyword(StringRef word) {
   return llvm::is_contained({"PUBLIC", "PRIVATE", "INTERFACE", "SYSTEM", "BEFORE", "AFTER"}, word);
@@ -79,7 +25,7 @@ public:
   }
 
   Script read() {
-    for (const Command &command : commandsOf(file)) {
+    for (const Command &command : cmake::commandsOf(file)) {
       readStructure(command);
       readWords(command);
       if (!inDefinition())
@@ -267,13 +213,19 @@ private:
       std::string link = ("\n" + file.indentAt(command.range.begin) + "target_link_libraries(" +
                           arg(command, 0) + scope + " @)")
                              .str();
+      // FindCUDA reads its flags when the target is made.
+      const std::string deviceFlag =
+          (name.starts_with("cuda_") ? "list(APPEND CUDA_NVCC_FLAGS @)\n"
+                                     : "add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:@>)\n") +
+          file.indentAt(command.range.begin).str();
       addSources(
           script.targets.emplace_back(Target{
               .kind = Target::Kind::CMake,
               .name = words[0],
               .range = command.range,
               .librarySlot = {{static_cast<unsigned>(file.slice({0, lineEnd}).rtrim("\r\n").size()),
-                               link}}}),
+                               link}},
+              .deviceFlagSlot = {{command.range.begin, deviceFlag}}}),
           rest);
     } else if (!name.starts_with("target_")) {
       if (name.ends_with("include_directories") || name.ends_with("_definitions"))

@@ -12,7 +12,7 @@ void propose(RuleContext &context) {
       "^[ \t]*cmake_(minimum_required|policy)[ \t]*\\([ \t]*VERSION[ \t]+([0-9.]+)",
       llvm::Regex::Newline | llvm::Regex::IgnoreCase);
   const Tree &tree = context.tree();
-  for (const Script &script : scriptsOf(tree, context.facts())) {
+  for (const Script &script : scriptsOf(context)) {
     const SourceFile &file = tree.file(script.path);
     const StringRef folder = folderOf(tree, script);
     if (file.language != Language::CMake || !context.covers(file) ||
@@ -28,9 +28,7 @@ void propose(RuleContext &context) {
       llvm::VersionTuple version;
       if (version.tryParse(parts[2]) || version >= llvm::VersionTuple(3, 5))
         continue;
-      const auto begin = static_cast<unsigned>(parts[2].begin() - file.text.data());
-      Finding finding{.file = file.path,
-                      .range = {begin, begin + static_cast<unsigned>(parts[2].size())}};
+      Finding finding{.file = file.path, .range = file.rangeOf(parts[2])};
       finding.replace(finding.range, "3.5");
       context.report(finding.review("now 3.5, the oldest version that CMake 4 accepts; the "
                                     "policies up to that one are on"));

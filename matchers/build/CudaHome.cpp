@@ -21,9 +21,7 @@ void propose(RuleContext &context) {
       if (!Home.match(line, &parts) || parts[3].getAsInteger(10, major) ||
           major >= context.baseline().cuda / 100)
         continue;
-      const auto begin = static_cast<unsigned>(parts[2].begin() - file.text.data());
-      Finding finding{.file = file.path,
-                      .range = {begin, begin + static_cast<unsigned>(parts[2].size())}};
+      Finding finding{.file = file.path, .range = file.rangeOf(parts[2])};
       finding.remove(finding.range);
       if (!context.isEdited(finding.where()))
         context.report(finding.review("the script now takes the machine's default CUDA Toolkit"));

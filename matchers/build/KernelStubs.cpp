@@ -57,7 +57,9 @@ void propose(RuleContext &context) {
                         launches) ||
           !seen.insert(finding.where()).second)
         continue;
-      fill(finding, target.deviceFlagSlot, pythonString(tree.file(script.path), Flag));
+      fill(finding, target.deviceFlagSlot,
+           target.kind == Target::Kind::CMake ? Flag.str()
+                                              : pythonString(tree.file(script.path), Flag));
       context.report(finding.edits.empty() ? finding.manual(why + "; give nvcc that flag")
                                            : finding.exact(why));
     }
@@ -76,7 +78,7 @@ static Rule kernelStubsRule() {
                  "module has an undefined symbol.",
           .before = "CUDAExtension('ops', sources, extra_compile_args={'nvcc': ['-O2']})",
           .after = "extra_compile_args={'nvcc': ['-O2', '-static-global-template-stub=false']}",
-          .limits = "nvcc knows the flag from CUDA 12.8 on. A build by CMake or make is reported.",
+          .limits = "nvcc knows the flag from CUDA 12.8 on. A build by make is reported.",
           .observe = observe,
           .propose = propose};
 }

@@ -1,28 +1,92 @@
-#include "matchers/build/Script.h"
-#include "matchers/core/Rule.h"
+// A CMake target that links TH or THC, and whose sources now use ATen.
+#include "matchers/build/CMakeCommands.h"
+#include "matchers/build/Edits.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 namespace thcm::build {
 namespace {
 
+constexpr StringRef Torch = "${TORCH_LIBRARIES}";
+
 bool isTh(StringRef library) {
-  return llvm::is_contained({"TH", "THC"}, library.ltrim("${").split('_').first);
+  static const llvm::Regex Name(
+      R"re(^"?(THC?|\$\{THC?_[A-Za-z_]+\}|(.*/)?libTHC?\.so[.0-9]*)"?$)re");
+  return Name.match(library);
+}
+
+bool anyCMakeMatches(const Tree &tree, StringRef pattern) {
+  const llvm::Regex regex(pattern, llvm::Regex::IgnoreCase | llvm::Regex::Newline);
+  return llvm::any_of(tree.files(), [&](const SourceFile &file) {
+    return file.language == Language::CMake && regex.match(file.text);
+  });
+}
+
+/// Whether `find_package(Torch)` would not find PyTorch, or the build needs more of Lua Torch.
+bool isLuaTorch(const Tree &tree) {
+  return anyCMakeMatches(tree, R"(^[^#]*(add_torch_|\$\{Torch_INSTALL|luaT|luarocks))") ||
+         llvm::any_of(tree.files(), [](const SourceFile &file) {
+           return llvm::sys::path::filename(file.path) == "FindTorch.cmake";
+         });
+}
+
+/// The first of them becomes PyTorch's libraries, and the others go.
+void relink(Finding &finding, const SourceFile &file, const Target &target) {
+  bool isLinked = llvm::is_contained(target.libraries, Torch);
+  StringRef name;
+  for (const cmake::Command &command : cmake::commandsOf(file)) {
+    if (command.range == target.range)
+      name = file.slice(command.args[0]);
+    if (command.name != "target_link_libraries" || command.args.empty() ||
+        file.slice(command.args[0]) != name)
+      continue;
+    for (auto [before, arg] : llvm::zip(command.args, llvm::drop_begin(command.args))) {
+      if (!isTh(file.slice(arg)))
+        continue;
+      if (!std::exchange(isLinked, true))
+        finding.replace(arg, Torch);
+      else
+        finding.remove(
+            {file.slice({before.end, arg.begin}).contains('#') ? arg.begin : before.end, arg.end});
+    }
+  }
 }
 
 void propose(RuleContext &context) {
+  const Tree &tree = context.tree();
   std::vector<StringRef> ported;
   for (const Finding &finding : context.findings())
     if (finding.change == Change::Tensors && finding.isPorted())
-      ported.emplace_back(context.tree().file(finding.file).path);
+      ported.emplace_back(tree.file(finding.file).path);
   if (ported.empty())
     return;
+  const bool findsTorch = anyCMakeMatches(tree, R"(^[^#]*find_package *\( *Torch[ )])");
   for (const Script &script : scriptsOf(context)) {
-    StringRef folder = folderOf(context.tree(), script);
-    for (const Target &target : script.targets)
-      if (llvm::any_of(target.libraries, isTh) &&
-          llvm::any_of(ported, [&](StringRef file) { return isUnder(file, folder); }))
-        context.report(Finding{.file = script.path, .range = target.range}.hazard(
+    const SourceFile &file = tree.file(script.path);
+    const StringRef folder = folderOf(tree, script);
+    bool hasPackage = findsTorch;
+    for (const Target &target : script.targets) {
+      if (llvm::none_of(target.libraries, isTh) ||
+          llvm::none_of(ported, [&](StringRef path) { return isUnder(path, folder); }))
+        continue;
+      Finding finding{.file = script.path, .range = target.range};
+      if (target.kind == Target::Kind::CMake && !isLuaTorch(tree))
+        relink(finding, file, target);
+      if (finding.edits.empty()) {
+        context.report(finding.hazard(
             target.name + " links TH or THC, and its sources now use ATen; find PyTorch's CMake "
                           "package, and link ${TORCH_LIBRARIES} in their place"));
+        continue;
+      }
+      if (!std::exchange(hasPackage, true))
+        finding.insert(target.range.begin,
+                       "find_package(Torch REQUIRED)\n" + file.indentAt(target.range.begin));
+      context.report(finding.review(target.name + " now links PyTorch; give CMake "
+                                                  "torch.utils.cmake_prefix_path as its "
+                                                  "CMAKE_PREFIX_PATH"));
+    }
   }
 }
 
@@ -31,11 +95,14 @@ void propose(RuleContext &context) {
 static Rule linkedThRule() {
   return {.name = "build/linked-th",
           .phase = Phase::Build,
-          .summary = "Reports a target that still links TH or THC after its tensors were ported.",
-          .why = "Such a build was Lua Torch's, with its own macros and install paths. How it "
-                 "should find PyTorch is for its owner to say.",
-          .before = "target_link_libraries(layers THC TH)",
-          .after = "# By hand:\ntarget_link_libraries(layers ${TORCH_LIBRARIES})",
+          .summary = "Links PyTorch where a CMake target linked TH or THC.",
+          .why = "Those libraries are gone, and the ported sources use ATen. PyTorch's CMake "
+                 "package gives its headers and its libraries.",
+          .before = "add_library(layers ops.cpp)\ntarget_link_libraries(layers THC TH)",
+          .after = "find_package(Torch REQUIRED)\nadd_library(layers ops.cpp)\n"
+                   "target_link_libraries(layers ${TORCH_LIBRARIES})",
+          .limits = "A build that uses Lua Torch's macros or install paths is only reported. How "
+                    "it should find PyTorch is for its owner to say.",
           .propose = propose};
 }
 

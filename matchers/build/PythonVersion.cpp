@@ -21,13 +21,13 @@ void propose(RuleContext &context) {
     llvm::SmallVector<StringRef> parts;
     for (unsigned end = 0; Version.match(text.drop_front(end), &parts);) {
       const StringRef version = parts[2].empty() ? parts[3] : parts[2];
-      const auto begin = static_cast<unsigned>(version.begin() - text.begin());
-      end = begin + static_cast<unsigned>(version.size());
+      const Range range = file.rangeOf(version);
+      end = range.end;
       // Only outside quotes does the shell expand a pattern.
-      const StringRef before = text.slice(file.lineAt(begin).begin, begin);
+      const StringRef before = text.slice(file.lineAt(range.begin).begin, range.begin);
       if (!FileCommand.match(before) || before.find_first_of("\"'#") != StringRef::npos)
         continue;
-      Finding finding{.file = file.path, .range = {begin, end}};
+      Finding finding{.file = file.path, .range = range};
       finding.replace(finding.range, "*");
       context.report(finding.review("the path now fits whichever Python builds the module"));
     }

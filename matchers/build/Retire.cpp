@@ -91,21 +91,17 @@ private:
   Line &lineAt(unsigned offset) {
     return *llvm::partition_point(lines, [&](const Line &one) { return one.whole.end <= offset; });
   }
-  Range rangeOf(StringRef part) const {
-    const auto begin = static_cast<unsigned>(part.data() - file.text.data());
-    return {begin, static_cast<unsigned>(begin + part.size())};
-  }
 
   /// A command that shares its line leaves one that does nothing.
   void remove(Range command) {
     Line &line = lineAt(command.begin);
-    const Range code = rangeOf(line.code.ltrim("@- \t"));
+    const Range code = file.rangeOf(line.code.ltrim("@- \t"));
     if (command.begin <= code.begin && code.end <= command.end && !line.isPinned)
       line.isGone = true;
     else
       replaced.emplace_back(command, "true");
     static const llvm::Regex Idle(
-        "^((for|if) [^;]*; *(do|then) true; *(done|fi)|"
+        "^((for|if) [^;]*; *(do|then) true; *(done|fi)|true( *(&&|;) *true)+|"
         "cd [A-Za-z0-9_]+ && true && cd \\.\\./?|\\(cd [^ ]+ && true\\))$");
     line.isGone |= !line.isPinned && Idle.match(codeLeftOf(line));
   }
@@ -113,9 +109,9 @@ private:
   std::string codeLeftOf(const Line &line) const {
     std::vector<Edit> edits;
     for (const auto &[range, text] : replaced)
-      if (rangeOf(line.code).contains(range))
+      if (file.rangeOf(line.code).contains(range))
         edits.push_back({.range = range, .text = text});
-    return line.isGone ? "" : editedText(file.text, rangeOf(line.code), inOrder(edits));
+    return line.isGone ? "" : editedText(file.text, file.rangeOf(line.code), inOrder(edits));
   }
 
   /// The comments and echoes above a command that went, up to the last one that does other work.
@@ -190,7 +186,7 @@ private:
       if (hasGone && run.size() > 1) {
         for (Line *line : run)
           line->isGone = line != run.front() || joined == ".";
-        replaced.emplace_back(rangeOf(run.front()->code), "cd " + joined);
+        replaced.emplace_back(file.rangeOf(run.front()->code), "cd " + joined);
       }
       run.clear();
       folder.clear();
@@ -320,7 +316,7 @@ private:
         }
         if (unmade > 0 && unmade < files.size())
           return false;
-        if (const Range range = rangeOf(word); unmade > 0)
+        if (const Range range = file.rangeOf(word); unmade > 0)
           needs.emplace_back(Range{range.begin - (file.text[range.begin - 1] == ' '), range.end},
                              "");
       }
@@ -352,7 +348,7 @@ private:
 
   void keepAsNothing(Line &line) {
     line.isGone = false;
-    replaced.emplace_back(rangeOf(line.code), isMake ? "@true" : "true");
+    replaced.emplace_back(file.rangeOf(line.code), isMake ? "@true" : "true");
   }
 
   Finding &finding;

@@ -10,8 +10,8 @@ namespace thcm::build {
 namespace path = llvm::sys::path;
 
 bool mayBuild(const SourceFile &python) {
-  static constexpr StringRef Signs[] = {"cpp_extension", "CUDAExtension", "nvcc", "-gencode",
-                                        "TORCH_CUDA_ARCH_LIST"};
+  static constexpr StringRef Signs[] = {"cpp_extension", "CUDAExtension", "Extension(",
+                                        "nvcc",          "-gencode",      "TORCH_CUDA_ARCH_LIST"};
   return llvm::any_of(Signs, [&](StringRef sign) { return StringRef(python.text).contains(sign); });
 }
 
@@ -41,6 +41,9 @@ bool isSpelledInScript(const Tree &tree, const SourceFile &source) {
 std::vector<Script> scriptsOf(const Tree &tree, const Facts &facts) {
   std::vector<Script> scripts;
   for (const SourceFile &file : tree.files()) {
+    // The scripts of a project's CI set other toolkits up.
+    if (isUnder(file.path, ".github") || isUnder(file.path, ".circleci"))
+      continue;
     StringRef text = file.text;
     if (file.language == Language::CMake)
       scripts.push_back(readCMake(tree, file));
@@ -60,6 +63,10 @@ std::vector<Script> scriptsOf(const RuleContext &context) {
   for (const Rule &rule : allRules())
     if (rule.phase == Phase::Build)
       peers.insert(rule.name);
+  for (const Finding &finding : context.findings())
+    for (const Move &move : finding.moves)
+      if (move.to.empty())
+        std::erase_if(scripts, [&](const Script &script) { return script.path == move.from; });
   llvm::StringMap<std::vector<Range>> replaced;
   for (const Finding &finding : context.findings())
     for (const Edit &edit : finding.edits)
@@ -95,6 +102,35 @@ std::string resolvePath(StringRef folder, StringRef relative) {
   path::append(joined, relative);
   path::remove_dots(joined, /*remove_dot_dot=*/true);
   return joined.str().str();
+}
+
+bool servesModule(const Script &project, ArrayRef<Script> scripts) {
+  return llvm::any_of(scripts, [&](const Script &script) {
+    return llvm::any_of(script.targets, [&](const Target &module) {
+      return module.kind != Target::Kind::CMake &&
+             llvm::any_of(project.targets, [&](const Target &library) {
+               return library.kind == Target::Kind::CMake &&
+                      llvm::is_contained(module.libraries, library.name);
+             });
+    });
+  });
+}
+
+bool lacksAllSources(const Tree &tree, const Script &script) {
+  const StringRef folder = path::parent_path(script.path);
+  auto isNowhere = [&](StringRef source) {
+    if (path::is_absolute(source) || source.starts_with("..") || !isUnder(source, folder))
+      return false;
+    const std::string ending =
+        "/" + source.substr(folder.size()).ltrim('/').rsplit('.').first.str();
+    return llvm::none_of(tree.files(), [&](const SourceFile &file) {
+      return StringRef("/" + file.path).rsplit('.').first.ends_with(ending);
+    });
+  };
+  return !script.targets.empty() && llvm::all_of(script.targets, [&](const Target &target) {
+    return target.kind == Target::Kind::Extension && !target.hasUnknownSources &&
+           !target.sources.empty() && llvm::all_of(target.sources, isNowhere);
+  });
 }
 
 bool isCurrent(const RuleContext &context) {

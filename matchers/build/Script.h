@@ -147,7 +147,7 @@ Script readShell(const Tree &tree, const SourceFile &file);
 bool isSpelledInScript(const Tree &tree, const SourceFile &source);
 /// Every build file of the tree. The Python ones are those in `facts`.
 std::vector<Script> scriptsOf(const Tree &tree, const Facts &facts);
-/// The same, without the words that the phases before `Phase::Build` replace.
+/// The same, without the words and files that the phases before `Phase::Build` replace or delete.
 std::vector<Script> scriptsOf(const RuleContext &context);
 
 /// The folder that a script builds in. That of an included .cmake file is its project's.
@@ -155,6 +155,11 @@ StringRef folderOf(const Tree &tree, const Script &script);
 bool isUnder(StringRef file, StringRef folder);
 /// A path as seen from `folder`, relative to the root.
 std::string resolvePath(StringRef folder, StringRef relative);
+
+/// Whether a Python module of one of `scripts` links a library of this CMake project.
+bool servesModule(const Script &project, ArrayRef<Script> scripts);
+/// Whether the tree has none of the sources that the script's extensions name, in any folder.
+bool lacksAllSources(const Tree &tree, const Script &script);
 
 /// Whether no rule has ported any C++ or CUDA, so that the tree may well build as it is.
 bool isCurrent(const RuleContext &context);

@@ -39,11 +39,6 @@ public:
   }
 
 private:
-  Range rangeOf(StringRef part) const {
-    unsigned begin = part.begin() - file.text.data();
-    return {begin, static_cast<unsigned>(begin + part.size())};
-  }
-
   void readLine(Range line) {
     static const llvm::Regex Message("^[ \t]*@?(echo|printf|ifn?eq|\\$\\((info|warning|error))"),
         Assignment("^[ \t]*((export|override|local|readonly)[ \t]+)?([A-Za-z_][A-Za-z0-9_]*)"
@@ -69,7 +64,7 @@ private:
   }
 
   void add(StringRef variable, bool appends, StringRef text) {
-    std::vector<Word> words = splitWords(file, rangeOf(text), " \t\r\n;");
+    std::vector<Word> words = splitWords(file, file.rangeOf(text), " \t\r\n;");
     for (Word &word : words) {
       unquote(word, !variable.empty() && words.size() == 1);
       note(word.text);

@@ -85,11 +85,9 @@ std::vector<Word> splitWords(const SourceFile &file, Range range, StringRef sepa
   llvm::SmallVector<StringRef> pieces;
   llvm::SplitString(file.slice(range), pieces, separators);
   std::vector<Word> words;
-  for (StringRef piece : pieces) {
-    unsigned begin = piece.begin() - file.text.data(), end = begin + piece.size();
+  for (StringRef piece : pieces)
     if (piece != "\\")
-      words.push_back({piece.str(), {begin, end}, {begin, end}});
-  }
+      words.push_back({piece.str(), file.rangeOf(piece), file.rangeOf(piece)});
   return words;
 }
 

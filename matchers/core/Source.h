@@ -104,6 +104,11 @@ public:
   bool isGeneric() const { return generic; }
 
   StringRef slice(Range range) const { return StringRef(text).slice(range.begin, range.end); }
+  /// `part` must be a piece of `text` itself, and no copy.
+  Range rangeOf(StringRef part) const {
+    const auto begin = static_cast<unsigned>(part.data() - text.data());
+    return {begin, static_cast<unsigned>(begin + part.size())};
+  }
   Range span(size_t first, size_t last) const { return {tokens[first].begin, tokens[last].end}; }
   Range span(const Directive &directive) const { return span(directive.first, directive.last); }
   Location at(size_t token) const { return {path, tokens[token].begin}; }

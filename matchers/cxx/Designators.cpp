@@ -150,7 +150,7 @@ public:
         continue;
       Range old = code.range;
       if (StringRef comment = commentAfter(*code.file, old.end); !comment.empty())
-        old.end = static_cast<unsigned>(comment.end() - code.file->text.data());
+        old.end = code.file->rangeOf(comment).end;
       request<Reordering>(code, {Repair::exact("the elements are now in order, as C++ needs them")
                                      .collage(old, std::move(writer.pieces))});
       return true;

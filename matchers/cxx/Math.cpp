@@ -158,8 +158,9 @@ void replaceTgmath(RuleContext &context) {
   for (const SourceFile *file : filesLeavingC(context))
     for (const Include &include : file->includes)
       if (include.header == "tgmath.h" && !context.tree().resolve(include)) {
-        auto begin = static_cast<unsigned>(include.header.data() - file->text.data());
-        Finding finding{.file = file->path, .range = {begin, begin + 2}, .group = TreeWide};
+        Finding finding{.file = file->path,
+                        .range = file->rangeOf(include.header.take_front(2)),
+                        .group = TreeWide};
         finding.remove(finding.range);
         context.report(finding.exact("now math.h, whose overloads choose as tgmath.h did"));
       }

@@ -105,7 +105,7 @@ static Rule nvccCommandRule() {
       .before = "nvcc -c -o pool.cu.o pool.cu -Xcompiler -fPIC -arch=sm_52\npython build.py",
       .after = "python build.py",
       .limits = "The build script takes over each kernel's macros and the flags that change "
-                "its results, with their conditions. A CMake file is left, unused.",
+                "its results, with their conditions.",
       .scope = Scope::Everywhere,
       .propose = propose};
 }

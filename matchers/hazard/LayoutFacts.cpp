@@ -3,21 +3,39 @@
 #include "matchers/hazard/Walk.h"
 
 #include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/StringSwitch.h"
 
 namespace thcm::hazard {
 namespace {
 
 using namespace clang;
 
-bool isTensor(QualType type) {
-  const CXXRecordDecl *record = type.getNonReferenceType()->getAsCXXRecordDecl();
-  return record && record->getIdentifier() &&
-         (record->getName() == "Tensor" || record->getName() == "TensorBase");
+bool isThTensor(QualType type) {
+  const RecordDecl *record =
+      type->isPointerType() ? type->getPointeeType()->getAsRecordDecl() : nullptr;
+  return record && record->getIdentifier() && record->getName().starts_with("TH") &&
+         record->getName().ends_with("Tensor");
 }
 
+/// TH's count too, so that a tree has the same hazards before its port and after it.
+bool isTensor(QualType type) {
+  const CXXRecordDecl *record = type.getNonReferenceType()->getAsCXXRecordDecl();
+  return isThTensor(type) || (record && record->getIdentifier() &&
+                              (record->getName() == "Tensor" || record->getName() == "TensorBase"));
+}
+
+/// A function of TH's gets the name of ATen's method.
 StringRef nameOf(const CallExpr &call) {
   const FunctionDecl *callee = call.getDirectCallee();
-  return callee && callee->getIdentifier() ? callee->getName() : "";
+  const StringRef name = callee && callee->getIdentifier() ? callee->getName() : "";
+  if (!name.starts_with("TH"))
+    return name;
+  const StringRef operation = name.split("Tensor_").second;
+  return llvm::StringSwitch<StringRef>(operation)
+      .Case("isContiguous", "is_contiguous")
+      .Case("newTranspose", "transpose")
+      .Case("transpose", "transpose_")
+      .Default(operation);
 }
 
 /// The same in every unit, and for every instantiation.
@@ -43,6 +61,9 @@ const ValueDecl *declOf(const Expr *expr) {
 
 /// The tensor that a method is called on, or a function's first argument.
 const Expr *subjectOf(const CallExpr &call) {
+  for (const Expr *arg : call.arguments())
+    if (isThTensor(arg->getType()))
+      return arg;
   const auto *method = dyn_cast<CXXMemberCallExpr>(&call);
   const Expr *subject = method              ? method->getImplicitObjectArgument()
                         : call.getNumArgs() ? call.getArg(0)
@@ -82,8 +103,15 @@ public:
     } else if (const auto *assignment = dyn_cast<CXXOperatorCallExpr>(&node)) {
       if (assignment->getOperator() == OO_Equal && isTensor(assignment->getType()))
         set(assignment->getArg(0), layoutOf(assignment->getArg(1)));
+    } else if (const auto *binary = dyn_cast<BinaryOperator>(&node)) {
+      if (binary->getOpcode() == BO_Assign && isThTensor(binary->getType()))
+        set(binary->getLHS(), layoutOf(binary->getRHS()));
+    } else if (const auto *field = dyn_cast<MemberExpr>(&node)) {
+      if (isThTensor(field->getBase()->getType()) && field->getMemberDecl()->getName() == "stride")
+        strided.insert(declOf(field->getBase()));
     } else if (const auto *call = dyn_cast<CallExpr>(&node); call && call->getDirectCallee()) {
-      if (unit.expanded(call->getDirectCallee()->getLocation()))
+      const std::optional<Location> callee = unit.expanded(call->getDirectCallee()->getLocation());
+      if (callee && !Tree::isBundled(unit.tree().file(callee->file)))
         handOver(*call);
       else if (const Expr *subject = subjectOf(*call))
         use(*call, subject);
@@ -139,7 +167,9 @@ private:
     StringRef name = nameOf(call);
     Layout layout = layoutOf(subject);
     const ValueDecl *variable = declOf(subject);
-    std::optional<Location> where = unit.spelled(call.getExprLoc());
+    // TH's generic names are pasted together, and so are spelled nowhere.
+    std::optional<Location> where =
+        unit.spelled(isThTensor(subject->getType()) ? call.getRParenLoc() : call.getExprLoc());
     if (!where)
       return;
     if (name == "is_contiguous") {

@@ -131,10 +131,8 @@ bool buildFromSource(const RuleContext &context, const SourceFile &made, Finding
         !build::isUnder(made.path, llvm::sys::path::parent_path(file.path)))
       continue;
     auto replace = [&](StringRef old, StringRef now) {
-      const auto begin = static_cast<unsigned>(old.begin() - text.begin());
-      if (!context.isEdited({file.path, begin}))
-        finding.edits.push_back(
-            {file.path, {begin, begin + static_cast<unsigned>(old.size())}, now.str()});
+      if (const Range range = file.rangeOf(old); !context.isEdited({file.path, range.begin}))
+        finding.edits.push_back({file.path, range, now.str()});
     };
     llvm::SmallVector<StringRef> parts;
     if (text.count(name) == 1)

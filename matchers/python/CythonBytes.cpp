@@ -18,9 +18,7 @@ void propose(RuleContext &context) {
       if (!Assignment.match(line, &parts) ||
           !llvm::Regex("cdef +bytes +" + parts[2].str() + "[^A-Za-z0-9_]").match(file.text))
         continue;
-      const auto begin = static_cast<unsigned>(parts[3].begin() - file.text.data());
-      Finding finding{.file = file.path,
-                      .range = {begin, begin + static_cast<unsigned>(parts[3].size())}};
+      Finding finding{.file = file.path, .range = file.rangeOf(parts[3])};
       if (parts[4].find_first_of("() ") != StringRef::npos) {
         if (!parts[4].contains("encode("))
           context.report(finding.manual("a str is no longer bytes; encode it, unless it is bytes"));

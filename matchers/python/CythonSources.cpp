@@ -30,7 +30,7 @@ void propose(RuleContext &context) {
       line.consume_front("\xEF\xBB\xBF");
       if (!Directive.match(line, &parts) || !isStale(context.tree(), parts[1]))
         continue;
-      Finding finding{.file = file.path, .range = file.lineAt(line.begin() - file.text.data())};
+      Finding finding{.file = file.path, .range = file.lineAt(file.rangeOf(line).begin)};
       finding.remove(finding.range);
       context.report(finding.exact("removed, as it names no file, and the setup script lists " +
                                    path::filename(parts[1])));

@@ -207,10 +207,15 @@
 - {old: ["numpy.asfarray(a)"], new: "numpy.asarray(a, dtype=float)"}
 - old: ["numpy.in1d(ar1, ar2, assume_unique=False, invert=False)"]
   new: numpy.isin(ar1, ar2, assume_unique, invert).ravel()
+- old: ["numpy.maximum_sctype(t)"]
+  new: >-
+    {'f': numpy.longdouble, 'c': numpy.clongdouble, 'i': numpy.int64, 'u': numpy.uint64}.get(numpy.dtype(t).kind, t)
+- {old: numpy.distutils, advice: "setuptools, and numpy.get_include()", gone: "3.12"}
+- {old: ["numpy.distutils.misc_util.get_numpy_include_dirs()"], new: "[numpy.get_include()]", gone: "3.12"}
 - {in: numpy, old: [fv, ipmt, irr, mirr, nper, npv, pmt, ppmt, pv, rate], advice: the same function of numpy_financial}
 - {in: numpy, old: [mafromtxt, ndfromtxt, recfromcsv, recfromtxt], advice: numpy.genfromtxt}
 - in: numpy
-  old: [cast, find_common_type, issctype, issubsctype, maximum_sctype, nbytes, obj2sctype, sctype2char,
+  old: [cast, find_common_type, issctype, issubsctype, nbytes, obj2sctype, sctype2char,
         sctypeNA, sctypes, typeNA]
   advice: numpy.dtype, numpy.issubdtype or numpy.result_type
 - in: numpy

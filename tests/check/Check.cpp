@@ -61,6 +61,35 @@ TEST(Check, KeepsTheBuiltCopyAndItsLogs) {
   EXPECT_THAT(built.at("thc-migrate-logs/building make.sh.0.log"), HasSubstr("all done"));
 }
 
+TEST(Check, BuildsALibraryThatAModuleLinksWhereItsScriptLooks) {
+  const Outcome outcome =
+      check({{"CMakeLists.txt", "cmake_minimum_required(VERSION 3.10)\nproject(one C)\n"
+                                "add_library(one STATIC one.c)\n"},
+             {"one.c", "int one(void) { return 1; }\n"},
+             {"build/CMakeCache.txt", "CMAKE_HOME_DIRECTORY:INTERNAL=/elsewhere\n"},
+             {"use.c", "int one(void);\nint use(void) { return one(); }\n"},
+             {"setup.py", "from setuptools import Extension, setup\n"
+                          "setup(ext_modules=[Extension('use', ['use.c'], libraries=['one'], "
+                          "library_dirs=['build'])])\n"}});
+  EXPECT_THAT(outcome.out, HasSubstr("Builds that pass: 2. Libraries that load: 1.")) << outcome;
+}
+
+TEST(Check, DoesNotFailOnWhatNoPortCouldMend) {
+  for (auto [line, why] : std::initializer_list<std::pair<const char *, const char *>>{
+           {"import ops.version\n", "which installing the package writes"},
+           {"from setuptools import no_such_name\n", "another release of setuptools"}}) {
+    Files files = sample();
+    files["ops/layer.py"] += line;
+    files["old/setup.py"] = "from setuptools import setup\n"
+                            "from torch.utils.cpp_extension import CppExtension\n"
+                            "setup(ext_modules=[CppExtension('gone', ['gone.cpp'])])\n";
+    const Outcome outcome = check(files);
+    EXPECT_EQ(outcome.status, 0) << outcome;
+    EXPECT_THAT(outcome.out, HasSubstr(why));
+    EXPECT_THAT(outcome.out, HasSubstr("old/setup.py (its sources are not in the tree)"));
+  }
+}
+
 TEST(Check, HonoursMaxJobs) {
   Files files = sample();
   files["make.sh"] += "test \"$MAX_JOBS\" = 1\n";

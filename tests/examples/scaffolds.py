@@ -26,8 +26,8 @@ from torch.utils.ffi import _wrap_function
 """
 PYTHON_RULES = """align-corners async-keyword channels-last
 data-index data-resize dataclass-default import
-index-device integer-division jit-import mask packed-lengths python2 reduced-number renamed
-static-function thnn variable-test volatile"""
+index-device integer-division jit-import mark-dirty mask packed-lengths python2 reduced-number
+renamed static-function tensor-class thnn variable-test volatile"""
 #: It makes a tree one that is ported, and needs no header of PyTorch's but the tensor's.
 USES_TH = "long size_of(THFloatTensor *t) { return THFloatTensor_nElement(t); }\n"
 
@@ -145,6 +145,10 @@ SCAFFOLDS = {
         "CUDAExtension('ops', sources, extra_compile_args={'nvcc': [@]})"
     ),
     "build/include-folders": {**setup("@", ATEN + '#include "ops.h"\n'), "include/ops.h": ""},
+    "build/device-lambda": {
+        **setup("sources.append('ops.cu')\n@"),
+        "ops.cu": body("", "auto twice = [] __device__(int n) { return 2 * n; };"),
+    },
     "build/kernel-stubs": {
         **setup("sources.append('ops.cu')\n@"),
         "ops.cu": "template <int> __global__ void k();\n" + body("", "k<1><<<1, 1>>>();"),
@@ -154,7 +158,7 @@ SCAFFOLDS = {
         ATEN + THC + body("THCState *state, float *x", "THCudaBlas_Sdot(state, 1, x, 1, x, 1);"),
     ),
     "build/linked-th": {
-        "CMakeLists.txt": "add_library(layers ops.cpp)\n@\n",
+        "CMakeLists.txt": "@\n",
         "ops.cpp": TH + USES_TH,
     },
     "build/macro-clash": {"ops.cpp": "@\n" + USES_TH},
@@ -232,6 +236,14 @@ SCAFFOLDS = {
         }
     ),
     "ffi/nvcc-command": pool(WITH_KERNEL, **{"make.sh": "@\n", "pool.cu": ""}),
+    "ffi/cmake-library": pool(
+        WITH_KERNEL.replace("pool.cu.o", "libpool.so"),
+        **{
+            "make.sh": "@\n",
+            "CMakeLists.txt": "add_library(pool SHARED pool.cu)\n",
+            "pool.cu": THC,
+        },
+    ),
     "ffi/prototype": pool(**{"src/pool.h": "@\n", "src/pool.c": TH + "@1\n"}),
     "ffi/setup-script": pool(**{"setup.py": "from setuptools import setup\n@\n"}),
     "generic/blas": layer(
@@ -259,6 +271,11 @@ SCAFFOLDS = {
     "memory/thrust": thc("", top="#include <THC/THCThrustAllocator.cuh>\n", name="ops.cu"),
     "modernize/name": (aten(""), ["--modernize"]),
     "modernize/tensor": (aten("at::Tensor x", top="void launch(float *);\n"), ["--modernize"]),
+    "numpy/array-pointer": {
+        "setup.py": "import setuptools, torch\nsetuptools.Extension('ops', ['ops.cpp'])\n",
+        "ops.cpp": "#include <numpy/arrayobject.h>\n" + body("PyObject *points", "@;"),
+        "layer.cpp": ATEN,
+    },
     "numpy/renamed": aten("", top="enum { NPY_DOUBLE };\n"),
     "pointwise/apply": (layer("THCTensor *input, THCTensor *output", top=RELU), POINTWISE),
     "pointwise/copy": (thc("THCudaTensor *dst, THCudaDoubleTensor *src", name="ops.cu"), POINTWISE),

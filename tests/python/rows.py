@@ -49,6 +49,7 @@ np.issubclass_(bool, int); np.safe_eval('[1]'); np.loads(b'I1\\n.'); np.chararra
 np.compare_chararrays(['a'], ['b'], '<', True); np.asscalar(np.ones(1) + 1); np.alen(3)
 np.msort([[3], [1]]); np.asfarray([1]); np.in1d([[1, 2]], [2], invert=True); np.AxisError.__name__
 np.ComplexWarning.__name__; np.ModuleDeprecationWarning.__name__; np.RankWarning.__name__
+np.dtype(np.maximum_sctype(np.float32)).char; np.dtype(np.maximum_sctype(np.uint8)).itemsize
 np.TooHardError.__name__; np.VisibleDeprecationWarning.__name__
 """
 
@@ -56,6 +57,8 @@ np.TooHardError.__name__; np.VisibleDeprecationWarning.__name__
 WITH_SETUP = [
     ("from torch._six import container_abcs as abcs, inf, int_classes",
      "abcs.Sized, inf, int_classes"),
+    ("import numpy.distutils.misc_util, os",
+     "[os.path.basename(one) for one in numpy.distutils.misc_util.get_numpy_include_dirs()]"),
     ("import torch._six", "torch._six.PY3"),
     ("from torch import rfft", "rfft(S, 1)"),
     ("from numpy import float_, product as total", "float_, total([2, 5])"),

@@ -32,6 +32,9 @@ public:
         tree(result.port.tree) {}
 
   void run() {
+    for (const std::string &script : builds.unused)
+      result.port.omitted.push_back(
+          {script, Omission::Unchecked, "its sources are not in the tree"});
     result.builds = runAll(builds.first, CheckBuildRule) + runAll(builds.second, CheckBuildRule);
     // What a failed build leaves out would only fail again.
     const bool isBuilt = result.port.findings.empty();

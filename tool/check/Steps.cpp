@@ -28,8 +28,9 @@ bool compiles(const SourceFile &file, const Script &script) {
   });
 }
 
-/// The top of a CMake project that uses PyTorch, and that no setup script runs by itself.
-bool isOwnCMakeProject(const Tree &tree, const SourceFile &file) {
+/// The top of a CMake project that serves PyTorch, and that no setup script runs by itself.
+bool isOwnCMakeProject(const Tree &tree, const Script &project, ArrayRef<Script> scripts) {
+  const SourceFile &file = tree.file(project.path);
   if (path::filename(file.path) != "CMakeLists.txt")
     return false;
   const StringRef folder = path::parent_path(file.path);
@@ -43,13 +44,16 @@ bool isOwnCMakeProject(const Tree &tree, const SourceFile &file) {
     usesTorch |= other.language == Language::CMake && build::isUnder(other.path, folder) &&
                  StringRef(other.text).contains_insensitive("torch");
   }
-  return usesTorch;
+  return usesTorch || build::servesModule(project, scripts);
 }
 
 bool setsUpModules(const SourceFile &file) {
   static const llvm::Regex Call("(^|[^A-Za-z0-9_])setup *\\(");
-  return file.language == Language::Python && has(file, "ext_modules") &&
-         (has(file, "setuptools") || has(file, "distutils")) && Call.match(file.text);
+  if (file.language != Language::Python)
+    return false;
+  const bool runsCffi = has(file, "cffi") && has(file, ".set_source(") && has(file, ".compile(");
+  return runsCffi || (has(file, "ext_modules") &&
+                      (has(file, "setuptools") || has(file, "distutils")) && Call.match(file.text));
 }
 
 StringRef leafOf(StringRef module) { return module.substr(module.rfind('.') + 1); }
@@ -63,15 +67,18 @@ Builds buildsOf(const Tree &tree, const Facts &facts) {
     steps.push_back({{file.path, offset}, "building " + file.path, std::move(command)});
   };
   std::set<std::string> calls;
-  for (const Script &script : build::scriptsOf(tree, facts)) {
+  const std::vector<Script> all = build::scriptsOf(tree, facts);
+  for (const Script &script : all) {
     const SourceFile &file = tree.file(script.path);
     const std::string name = path::filename(file.path).str();
-    if (compiles(file, script))
+    if (!tree.units().empty() && build::lacksAllSources(tree, script))
+      builds.unused.insert(script.path);
+    else if (compiles(file, script))
       add(builds.first, file,
           build::isMakefile(file) ? std::vector<std::string>{"make", "-f", name}
                                   : std::vector<std::string>{"bash", "-e", "./" + name});
-    else if (isOwnCMakeProject(tree, file))
-      add(builds.first, file, {Harness.str(), "cmake", "thc-migrate-check"});
+    else if (isOwnCMakeProject(tree, script, all))
+      add(builds.first, file, {Harness.str(), "cmake"});
     for (const Target &target : script.targets) {
       if (target.kind != Target::Kind::CMake && !target.name.empty() &&
           target.kind != Target::Kind::Jit)
@@ -85,7 +92,7 @@ Builds buildsOf(const Tree &tree, const Facts &facts) {
   for (const ffi::Module &module : ffi::modulesOf(tree, facts))
     scripts.insert(module.script);
   for (const SourceFile &file : tree.files())
-    if (setsUpModules(file) || scripts.contains(&file))
+    if ((setsUpModules(file) || scripts.contains(&file)) && !builds.unused.contains(file.path))
       add(builds.second, file,
           {Harness.str(), "setup_script", "./" + path::filename(file.path).str()});
   return builds;
@@ -102,7 +109,7 @@ std::vector<const SourceFile *> importersOf(const Tree &tree,
                            llvm::Regex::Newline);
   static const llvm::Regex Program(
       "(^|/)(tests?|examples?|demos?|tools|scripts|benchmarks?)/|(^|/|_)(test|check|gradcheck|"
-      "demo|example|bench|train|eval|main|run|use)[^/]*$");
+      "demo|example|bench|train|eval|hubconf|main|run|use)[^/]*$");
   static const llvm::Regex Jit("(^|[^A-Za-z0-9_.]|cpp_extension\\.)load(_inline)? *\\(");
   std::vector<const SourceFile *> found;
   for (const SourceFile &file : tree.files())

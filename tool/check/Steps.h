@@ -22,6 +22,8 @@ struct Builds {
   std::vector<Step> first, second;
   /// The last part of each module's name.
   std::set<std::string> modules;
+  /// The setup scripts that are not run, as the tree has none of their sources.
+  std::set<std::string> unused;
 };
 
 Builds buildsOf(const Tree &tree, const Facts &facts);

@@ -3,6 +3,7 @@
 #include "tool/support/Files.h"
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -42,6 +43,21 @@ Expected<std::string> findPython() {
     if (auto found = sys::findProgramByName(name))
       return *found;
   return fail("no python on the PATH; activate the environment that has PyTorch");
+}
+
+std::vector<std::string> findPythonHeaders() {
+  constexpr StringRef Ask =
+      "import sysconfig; print(sysconfig.get_path('include'))\n"
+      "import importlib.util as util; spec = util.find_spec('numpy')\n"
+      "for core in ('_core', 'core') if spec else ():\n"
+      "    print(spec.submodule_search_locations[0], core, 'include', sep='/')";
+  std::vector<std::string> folders;
+  if (auto python = llvm::expectedToOptional(findPython()))
+    if (auto answer = llvm::expectedToOptional(outputOf({*python, "-I", "-c", Ask})))
+      for (StringRef folder : llvm::split(*answer, '\n'))
+        if (sys::fs::is_directory(folder))
+          folders.push_back(folder.str());
+  return folders;
 }
 
 Expected<Torch> findTorch(StringRef folder) {

@@ -14,6 +14,9 @@ Expected<unsigned> findCudaVersion();
 /// The `python` on the PATH, which is an active environment's.
 Expected<std::string> findPython();
 
+/// The active Python's folder of headers, and that of its NumPy, as far as it has them.
+std::vector<std::string> findPythonHeaders();
+
 struct Torch {
   /// The folder that holds include/ and lib/.
   std::string root;

@@ -42,8 +42,9 @@ llvm::StringMap<Built> builtSources(const Tree &tree, const Facts &facts) {
       const bool isByTorch = target.isBuiltByTorch();
       for (const SourceFile *source : build::possibleSources(tree, script, target))
         note(*source, {Built::Perhaps, isByTorch});
+      const bool isModule = isByTorch || target.kind == Target::Kind::PlainExtension;
       for (const SourceFile *source : build::namedSources(tree, target))
-        note(*source, {isByTorch ? Built::InModule : Built::ByCommands, isByTorch,
+        note(*source, {isModule ? Built::InModule : Built::ByCommands, isByTorch,
                        isByTorch && !target.hasUnknownFolders});
     }
   mayBuildAny |= built.empty();

@@ -68,6 +68,14 @@ bool includesPython(const Tree &tree, const Unit &unit) {
          });
 }
 
+bool needsPythonFolders(const Unit &unit) {
+  return llvm::any_of(unit.files, [](const SourceFile *file) {
+    return llvm::any_of(file->includes, [](const Include &include) {
+      return include.header == "Python.h" || include.header.starts_with("numpy/");
+    });
+  });
+}
+
 bool assumesNvcc(const Conditions &forced) {
   return llvm::any_of(forced, [](const auto &condition) {
     StringRef name = condition.first;
@@ -123,6 +131,14 @@ Words Frontend::libraryFlags(const Unit &unit) const {
   return words;
 }
 
+Words Frontend::pythonFlags(const Unit &unit) const {
+  Words words;
+  if (pythonFolders && needsPythonFolders(unit))
+    for (const std::string &folder : *pythonFolders)
+      words.push_back("-isystem" + folder);
+  return words;
+}
+
 Words Frontend::command(const Tree &tree, const Unit &unit, const Job &job) const {
   Words words = baseCommand(unit);
   if (unit.usesTorch)
@@ -133,6 +149,7 @@ Words Frontend::command(const Tree &tree, const Unit &unit, const Job &job) cons
     addForkReference(words, joinPath(tree.root(), *job.forkRoot));
   else
     llvm::append_range(words, unitFlags.of(*unit.main));
+  llvm::append_range(words, pythonFlags(unit));
   addForcedMacros(words, job.forced);
   for (const std::string &folder : unit.quoteDirs)
     words.push_back("-iquote" + joinPath(tree.root(), folder));
@@ -155,6 +172,8 @@ Error Frontend::prepare(ArrayRef<Unit> units) {
   if (cuda.empty() && !units.empty())
     if (Error error = findCuda().moveInto(cuda))
       return error;
+  if (!pythonFolders && llvm::any_of(units, needsPythonFolders))
+    pythonFolders = findPythonHeaders();
   std::set<Words> missing;
   for (const Unit &unit : units) {
     if (!unit.usesTorch)
@@ -207,6 +226,7 @@ Expected<std::vector<Compilation>> Frontend::compile(const Tree &tree,
         if (!unitFlags.builtOf(*units[i].main).isByTorch)
           std::erase_if(flags, [](StringRef flag) { return flag.starts_with("-D__CUDA_NO_"); });
         llvm::append_range(flags, unitFlags.of(*units[i].main));
+        llvm::append_range(flags, pythonFlags(units[i]));
         return encode(thcm::compile({tree, units[i], std::move(flags), cuda,
                                      units[i].usesTorch ? &*torch : nullptr, options.seconds}));
       });

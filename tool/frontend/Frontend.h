@@ -53,6 +53,8 @@ private:
   Error prepare(ArrayRef<Unit> units);
   /// The folders and macros that CUDA and PyTorch need, with any compiler.
   std::vector<std::string> libraryFlags(const Unit &unit) const;
+  /// Python's and NumPy's folders, if the unit includes a header of theirs.
+  std::vector<std::string> pythonFlags(const Unit &unit) const;
   std::vector<std::string> baseCommand(const Unit &unit) const;
   std::vector<std::string> command(const Tree &tree, const Unit &unit, const Job &job) const;
 
@@ -60,6 +62,7 @@ private:
   Flags unitFlags;
   std::string cuda;
   std::optional<Torch> torch;
+  std::optional<std::vector<std::string>> pythonFolders;
   /// PyTorch's headers, precompiled for each base command.
   std::map<std::vector<std::string>, std::string> preambles;
   llvm::StringMap<HeaderNames> namesInPreambles;

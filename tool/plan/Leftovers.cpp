@@ -39,8 +39,7 @@ std::optional<Edit> deadCodeIn(const FileChange &change) {
     const llvm::Regex form(pattern, llvm::Regex::IgnoreCase);
     llvm::SmallVector<StringRef> parts;
     for (StringRef rest = after.text; form.match(rest, &parts);) {
-      const auto begin = static_cast<unsigned>(parts[group].begin() - after.text.data());
-      const Range code{begin, static_cast<unsigned>(begin + parts[group].size())};
+      const Range code = after.rangeOf(parts[group]);
       if (llvm::any_of(
               spans, [&](Range span) { return span.begin > code.begin && span.begin <= code.end; }))
         return Edit{.range = parts[group].ends_with("\n") ? code : withOwnLines(after, code)};

@@ -29,6 +29,11 @@ bool mayTurnUp(const Tree &tree, const SourceFile &script, StringRef source) {
 std::vector<Finding> missingSources(const Tree &tree, const Facts &facts) {
   std::vector<Finding> findings;
   for (const build::Script &script : build::scriptsOf(tree, facts)) {
+    if (!tree.units().empty() && build::lacksAllSources(tree, script)) {
+      findings.push_back(Finding{ParseErrorRule, script.path, script.targets[0].range}.hazard(
+          "the tree has none of this build's sources, so it is taken to be unused"));
+      continue;
+    }
     // With none of its sources here, the script is meant to be run from another folder.
     const bool hasSources = llvm::any_of(script.targets, [&](const build::Target &target) {
       return !build::namedSources(tree, target).empty();

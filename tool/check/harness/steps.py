@@ -114,13 +114,22 @@ def mark_of(script: str) -> Path:
 
 def setup_script(script: str) -> None:
     """A shell script or a Makefile may have run it, and then removed what it needs."""
-    if not mark_of(script).exists():
-        python(script, "build_ext", "--inplace")
+    try:
+        if not mark_of(script).exists():
+            python(script, "build_ext", "--inplace")
+    except ValueError as error:
+        absent = re.fullmatch(r"'(.*)' doesn't match any files", str(error))
+        if not absent or any(TREE.rglob(Path(absent[1]).name)):
+            raise
+        give_up(f"its Cython source {absent[1]} is not in the tree")
 
 
-def cmake(folder: str) -> None:
+def cmake() -> None:
+    """It builds where setup scripts look for the result, and not by a cache that was committed."""
     import torch.utils
 
+    folder = "build"
+    Path(folder, "CMakeCache.txt").unlink(missing_ok=True)
     options = [f"-DCMAKE_PREFIX_PATH={torch.utils.cmake_prefix_path}"]
     options += [f"-D{name}_EXECUTABLE={sys.executable}" for name in ("PYTHON", "Python", "Python3")]
     if not torch.cuda.is_available():
@@ -183,6 +192,13 @@ def load(library: str) -> None:
         loader.exec_module(module_from_spec(spec))
 
 
+def is_from_elsewhere(package: str) -> bool:
+    """Whether it is an installed library whose changes thc-migrate does not port."""
+    place = Path(getattr(sys.modules.get(package), "__file__", None) or TREE)
+    is_installed = not place.is_relative_to(TREE) and place.parent.parent.name.endswith("-packages")
+    return is_installed and package not in ("numpy", "torch")
+
+
 def import_file(file: str, *folders: str) -> None:
     """`folders` are those that the builds would have installed from."""
     path = Path(file)
@@ -195,6 +211,8 @@ def import_file(file: str, *folders: str) -> None:
         root = path.parents[depth]
     above = [str(folder) for folder in root.parents if folder.is_relative_to(TREE)]
     sys.path[:1] = [str(root), *folders, *above, str(TREE)]
+    # The tree's programs may start in any folder above the file, or put it on the path.
+    sys.path += [str(folder) for folder in path.parents if folder.is_relative_to(TREE)]
     sys.argv = [file]
     importlib.import_module("torch")
     if b"cpp_extension" in path.read_bytes():
@@ -212,10 +230,19 @@ def import_file(file: str, *folders: str) -> None:
         give_up(NEEDS_INSTALL)
     except ModuleNotFoundError as error:
         top = (error.name or "").split(".")[0]
+        if re.search(r"\._?version$", error.name or "") and not is_from_elsewhere(top):
+            give_up(f"it needs {error.name}, which installing the package writes")
+        if top in sys.modules and is_from_elsewhere(top):
+            give_up(f"it needs another release of {top}")
         is_ours = any(TREE.rglob(f"{top}.*")) or any(one.is_dir() for one in TREE.rglob(top))
         if is_ours or top in sys.modules or top in os.environ["THCM_CHECK_MODULES"].split():
             raise
         give_up(f"it needs the Python module {top}")
+    except ImportError as error:
+        top = (error.name or "").split(".")[0]
+        if not is_from_elsewhere(top):
+            raise
+        give_up(f"it needs another release of {top}")
     except Exception as error:
         if type(error).__name__ != "DistributionNotFound":
             raise
