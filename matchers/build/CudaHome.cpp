@@ -13,7 +13,7 @@ void propose(RuleContext &context) {
   if (isCurrent(context))
     return;
   for (const SourceFile &file : context.tree().files()) {
-    if (file.language != Language::Shell)
+    if (file.language != Language::Shell || isOfCi(file))
       continue;
     for (StringRef line : llvm::split(file.text, '\n')) {
       llvm::SmallVector<StringRef> parts;

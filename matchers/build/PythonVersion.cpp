@@ -15,7 +15,7 @@ void propose(RuleContext &context) {
   if (!python::usesPyTorch(context.tree()))
     return;
   for (const SourceFile &file : context.tree().files()) {
-    if (file.language != Language::Shell)
+    if (file.language != Language::Shell || isOfCi(file))
       continue;
     const StringRef text = file.text;
     llvm::SmallVector<StringRef> parts;

@@ -41,8 +41,7 @@ bool isSpelledInScript(const Tree &tree, const SourceFile &source) {
 std::vector<Script> scriptsOf(const Tree &tree, const Facts &facts) {
   std::vector<Script> scripts;
   for (const SourceFile &file : tree.files()) {
-    // The scripts of a project's CI set other toolkits up.
-    if (isUnder(file.path, ".github") || isUnder(file.path, ".circleci"))
+    if (isOfCi(file))
       continue;
     StringRef text = file.text;
     if (file.language == Language::CMake)
@@ -81,6 +80,10 @@ std::vector<Script> scriptsOf(const RuleContext &context) {
       std::erase_if(list.words, isReplaced);
   }
   return scripts;
+}
+
+bool isOfCi(const SourceFile &script) {
+  return isUnder(script.path, ".github") || isUnder(script.path, ".circleci");
 }
 
 bool isUnder(StringRef file, StringRef folder) {

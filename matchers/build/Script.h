@@ -145,7 +145,9 @@ Script readCMake(const Tree &tree, const SourceFile &file);
 Script readShell(const Tree &tree, const SourceFile &file);
 /// Whether any file that is not C++ has its name.
 bool isSpelledInScript(const Tree &tree, const SourceFile &source);
-/// Every build file of the tree. The Python ones are those in `facts`.
+/// The scripts of a project's CI set other toolkits up, so no rule edits them.
+bool isOfCi(const SourceFile &script);
+/// Every other build file of the tree. The Python ones are those in `facts`.
 std::vector<Script> scriptsOf(const Tree &tree, const Facts &facts);
 /// The same, without the words and files that the phases before `Phase::Build` replace or delete.
 std::vector<Script> scriptsOf(const RuleContext &context);

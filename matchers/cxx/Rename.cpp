@@ -19,11 +19,14 @@ void propose(RuleContext &context) {
     const SourceFile &source = *unit.main;
     // A source that only a held function needs TH in stays C.
     bool changes = llvm::any_of(unit.files, [&](auto *file) { return ported.contains(file); });
-    if (source.language != Language::C || unit.usesTorch || !context.covers(source) ||
+    if (source.language != Language::C || !context.covers(source) ||
         (!changes && held.contains(&source)))
       continue;
     Finding finding{.file = source.path, .group = TreeWide};
     std::string target = source.path + "pp";
+    // One that uses PyTorch is built as C++ already, unless nothing builds it.
+    if (unit.usesTorch && (!tree.find(target) || build::isSpelledInScript(tree, source)))
+      continue;
     if (tree.find(target)) {
       // One that no script names was left behind by a port by hand.
       const std::string why = "this file is C++ now, but " + target + " is taken; rename it";

@@ -67,6 +67,9 @@ class Python(unittest.TestCase):
     def test_type_of_self(self):
         self.prints_what_it_wants("type-of-self")
 
+    def test_marked_statistics(self):
+        self.gives("marked-statistics", "layer.run(x)", "(1.0, 2.0, torch.float64)")
+
     def test_data_index(self):
         self.passes("data-index")
 

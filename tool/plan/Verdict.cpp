@@ -73,7 +73,10 @@ private:
     const bool isOurs = has(touched) || unit.usesTorch || built.certainty == Built::InModule;
     if (!first.isCrash && !has(touched) && !mustBuild)
       return;
-    if (!first.isCrash && mustBuild && (!isOurs || mayComeLater(first.missingHeader, built)))
+    // The real compiler is not asked about a file that nothing builds, so the error is not sure.
+    const bool isUnsure = mustBuild ? !isOurs || mayComeLater(first.missingHeader, built)
+                                    : request.mustBuild(*unit.main);
+    if (!first.isCrash && isUnsure)
       return omitted.push_back({job.main, Omission::Unchecked, first.message});
     failures.push_back(
         {job, errors,

@@ -22,9 +22,9 @@ def predates_1_3(project: Project) -> bool:
 
 @cache
 def may_predate_1_3(project: Project) -> bool:
-    """A tree that wraps tensors in `Variable` is likely to be that old, also once it is ported."""
+    """A tree that uses or imports `Variable` is likely to be that old, also once it is ported."""
     return predates_1_3(project) or any(
         module.dotted(node) == "torch.autograd.Variable"
         for module in project.modules
-        for node in module.source.mentions.get("Variable", [])
+        for node in (*module.source.mentions.get("Variable", []), *module.source.all(ast.alias))
     )

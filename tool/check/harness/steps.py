@@ -211,8 +211,8 @@ def import_file(file: str, *folders: str) -> None:
         root = path.parents[depth]
     above = [str(folder) for folder in root.parents if folder.is_relative_to(TREE)]
     sys.path[:1] = [str(root), *folders, *above, str(TREE)]
-    # The tree's programs may start in any folder above the file, or put it on the path.
-    sys.path += [str(folder) for folder in path.parents if folder.is_relative_to(TREE)]
+    # The tree's programs may start inside a package too.
+    sys.path += [str(folder) for folder in path.parent.parents if folder.is_relative_to(TREE)]
     sys.argv = [file]
     importlib.import_module("torch")
     if b"cpp_extension" in path.read_bytes():
@@ -234,8 +234,7 @@ def import_file(file: str, *folders: str) -> None:
             give_up(f"it needs {error.name}, which installing the package writes")
         if top in sys.modules and is_from_elsewhere(top):
             give_up(f"it needs another release of {top}")
-        is_ours = any(TREE.rglob(f"{top}.*")) or any(one.is_dir() for one in TREE.rglob(top))
-        if is_ours or top in sys.modules or top in os.environ["THCM_CHECK_MODULES"].split():
+        if top in sys.modules or top in os.environ["THCM_CHECK_MODULES"].split():
             raise
         give_up(f"it needs the Python module {top}")
     except ImportError as error:
