@@ -46,7 +46,7 @@ def given_to_numpy(module: Module) -> Iterator[ast.expr]:
 def propose(module: Module) -> Iterator[Finding]:
     if not predates_1_3(module.project):
         return
-    numbers = set()
+    numbers: set[ast.AST] = set()
     for receiver, call in method_calls(module.source, *sorted(REDUCTIONS)):
         if last_name(receiver) != "data" or call.args or call.keywords:
             continue

@@ -29,5 +29,5 @@ class PinnedWindow(wire.Window):
 
 def ask_cuda(function: str, *arguments: int) -> None:
     """Copies work even if this fails, so its error is cleared before a side can find it."""
-    getattr(torch.cuda.cudart(), function)(*arguments)  # type: ignore[no-untyped-call]
+    getattr(torch.cuda.cudart(), function)(*arguments)
     sides.settle()
