@@ -138,6 +138,7 @@ protected:
           includes.push_back(
               (THCM_SOURCE_DIR "/tool/verify/reference/" + flavour + "/include" + folder).str());
     }
+    llvm::append_range(includes, findPythonHeaders());
     for (const std::string &folder : includes)
       command.push_back("-I" + folder);
     const std::string macros = contents(path("macros.txt"));
