@@ -73,8 +73,6 @@ public:
   }
 
 private:
-  unsigned offsetOf(const char *byte) const { return byte - file.text.data(); }
-
   /// Nothing if the code is never run.
   std::optional<Conditions> conditions() const {
     Conditions all = {{"True", true}};
@@ -131,7 +129,7 @@ private:
       if (!isElse || blocks.empty())
         blocks.emplace_back();
       std::optional<PythonTest> test = makeTest(line, values);
-      blocks.back().push_back(test ? *test : exported(line, offsetOf(line.end()), "\n@"));
+      blocks.back().push_back(test ? *test : exported(line, file.rangeOf(line).end, "\n@"));
     } else if (line == "endif" && !blocks.empty()) {
       blocks.pop_back();
     } else if (!Assignment.match(line, &parts)) {
@@ -199,7 +197,7 @@ private:
       if (chains && opening.empty() && (text.starts_with("[") || text.starts_with("test "))) {
         std::optional<PythonTest> test = shellTest(text, values);
         if (!test)
-          test = exported(text, offsetOf(text.begin()), (text + " && @; ").str());
+          test = exported(text, file.rangeOf(text).begin, (text + " && @; ").str());
         blocks.push_back({{test->first, test->second == after.starts_with("&&")}});
         ++chained;
       } else if (!chains) {
@@ -218,14 +216,13 @@ private:
       text = found ? text.drop_front(keyword.size()).ltrim(Blanks) : text;
       return found;
     };
-    const char *start = text.begin();
+    const unsigned start = file.rangeOf(text).begin;
     if (takes("then") && !blocks.empty()) {
-      StringRef spelled =
-          file.slice({offsetOf(opening.empty() ? start : opening.begin()), offsetOf(start)})
-              .rtrim(" \t\r\n;");
+      StringRef spelled = file.slice({opening.empty() ? start : file.rangeOf(opening).begin, start})
+                              .rtrim(" \t\r\n;");
       std::optional<PythonTest> test = shellTest(spelled, values);
-      blocks.back().push_back(
-          test ? *test : exported(spelled, offsetOf(start) + 4, text.empty() ? " @" : " @;"));
+      blocks.back().push_back(test ? *test
+                                   : exported(spelled, start + 4, text.empty() ? " @" : " @;"));
       opening = "";
     }
     if (takes("else"))
@@ -244,7 +241,7 @@ private:
       blocks.pop_back();
     } else if (llvm::is_contained(cases, blocks.size()) && after.starts_with(")")) {
       nextBranch();
-      blocks.back().push_back(exported(text, offsetOf(after.begin()) + 1, " @;"));
+      blocks.back().push_back(exported(text, file.rangeOf(after).begin + 1, " @;"));
       return true;
     } else if (llvm::SmallVector<StringRef> parts; For.match(text, &parts)) {
       values.assignEach(parts[1], plainWords(parts[2].empty() ? "$@" : parts[3]));
@@ -270,9 +267,7 @@ private:
     StringRef text = withoutPrefixes(part);
     if (text.empty())
       return;
-    Command command{.range = {offsetOf(text.begin()), offsetOf(text.end())},
-                    .words = plainWords(text),
-                    .folder = folder};
+    Command command{.range = file.rangeOf(text), .words = plainWords(text), .folder = folder};
     if (std::optional<Conditions> when = conditions())
       command.variants =
           isMake ? Variants{{*when, text.str()}} : values.expand({*when, text.str()});

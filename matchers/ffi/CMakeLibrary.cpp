@@ -1,7 +1,7 @@
 // Removes a CMake project that built nothing but what the ported build script now compiles.
 #include "matchers/build/Commands.h"
 #include "matchers/build/Retire.h"
-#include "matchers/ffi/Module.h"
+#include "matchers/ffi/Kernels.h"
 
 #include "llvm/Support/Path.h"
 
@@ -77,11 +77,12 @@ void propose(RuleContext &context) {
       if (file.language == Language::CMake && &file != &project && isUnder(file.path, folder) &&
           StringRef(project.text).contains(filename(file.path)))
         removal.moves.push_back({file.path});
-      if (file.language != Language::Shell || !StringRef(file.text).contains("cmake"))
+      if (file.language != Language::Shell || build::isOfCi(file) ||
+          !StringRef(file.text).contains("cmake"))
         continue;
       if (const std::vector<Range> commands = commandsFor(file, folder); !commands.empty()) {
         Finding finding{.file = file.path, .range = commands.front()};
-        build::retire(finding, file, commands, "The Python build script now compiles the kernels.");
+        build::retire(finding, file, commands, RetiredRemark);
         context.report(
             finding.exact("no longer runs CMake, as cpp_extension compiles the kernels"));
       }

@@ -7,6 +7,9 @@
 
 namespace thcm::ffi {
 
+/// For a script that has nothing left to do.
+constexpr StringRef RetiredRemark = "The Python build script now compiles the kernels.";
+
 /// A command of a shell script, of a Makefile or of an ffi script.
 struct Step {
   const SourceFile *script;

@@ -67,7 +67,7 @@ void propose(RuleContext &context) {
   KernelFinder finder(context.tree(), context.facts());
   llvm::MapVector<const SourceFile *, std::vector<const Step *>> scripts;
   for (const Step &step : finder.steps())
-    if (step.script->language == Language::Shell)
+    if (step.script->language == Language::Shell && !build::isOfCi(*step.script))
       scripts[step.script].push_back(&step);
   for (const auto &[script, steps] : scripts) {
     Finding finding{.file = script->path};
@@ -87,7 +87,7 @@ void propose(RuleContext &context) {
     else
       finding.review(what + "; their flags depend on a test that this script now exports, so run "
                             "the Python build script from here");
-    build::retire(finding, *script, commands, "The Python build script now compiles the kernels.");
+    build::retire(finding, *script, commands, RetiredRemark);
     context.report(std::move(finding));
   }
 }

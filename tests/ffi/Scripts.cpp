@@ -32,6 +32,17 @@ std::string shell(const std::string &text, const std::string &name = "make.sh") 
 
 const std::string Gone = "# The Python build script now compiles the kernels.";
 
+TEST(Retiring, LeavesTheScriptsOfCiAlone) {
+  for (const char *text : {"cmake .\nmake\n", "nvcc -c -o src/k.o src/k.cu\n"}) {
+    const Ported port = ported({{"CMakeLists.txt", "add_library(k SHARED src/k.cu)\n"},
+                                {"src/k.cu", "#include <THC/THC.h>\n"},
+                                {"make.sh", text},
+                                {".github/make.sh", text}});
+    EXPECT_EQ(port.text("make.sh"), Gone + "\n");
+    EXPECT_EQ(port.text(".github/make.sh"), text);
+  }
+}
+
 TEST(Exports, AreWhatCffiGave) {
   SourceFile header("m.h",
                     "#define A -1\n#define B(x) 2\n#define GUARD\nstruct s;\nenum { C = 1, D };\n"

@@ -18,6 +18,7 @@ import ast
 import re
 from collections.abc import Iterator
 
+from edits import PRIMARIES
 from era import may_predate_1_3
 from finding import Finding
 from project import Module
@@ -31,7 +32,7 @@ TYPED = re.compile(r"torch\.(cuda\.)?[A-Z][a-z]+Tensor")
 def as_method(module: Module, call: ast.Call, method: str) -> Finding:
     finding, (begin, end) = Finding(module, call), module.source.span(call)
     first, last = module.source.span(call.args[0])
-    is_atom = isinstance(call.args[0], (ast.Name, ast.Attribute, ast.Call, ast.Subscript))
+    is_atom = isinstance(call.args[0], PRIMARIES)
     finding.splice(begin, first, "" if is_atom else "(")
     finding.splice(last, end, method if is_atom else ")" + method)
     return finding.review("the class of a tensor no longer tells its dtype and device")
