@@ -1,5 +1,5 @@
 // A lambda for the device, in a build that lacks nvcc's flag for one.
-#include "matchers/build/Edits.h"
+#include "matchers/build/DeviceFlag.h"
 #include "matchers/core/Rule.h"
 
 namespace thcm::build {
@@ -16,25 +16,17 @@ bool hasDeviceLambda(const SourceFile &file) {
 
 void propose(RuleContext &context) {
   const Tree &tree = context.tree();
-  std::set<Location> seen;
-  for (const Script &script : scriptsOf(context)) {
-    const SourceFile &file = tree.file(script.path);
-    for (const Target &target : script.targets) {
-      if (!target.isBuiltByTorch() || target.hasUnknownFolders ||
-          StringRef(file.text).contains("extended-lambda") ||
-          llvm::none_of(namedSources(tree, target), [](const SourceFile *source) {
-            return source->language == Language::Cuda && hasDeviceLambda(*source);
-          }))
-        continue;
-      Finding finding{.file = script.path, .range = target.range, .isNeededToRun = true};
-      if (!seen.insert(finding.where()).second)
-        continue;
-      fill(finding, target.deviceFlagSlot, pythonString(file, "--extended-lambda"));
-      const StringRef why = "a source has a __device__ lambda, which needs --extended-lambda";
-      context.report(finding.edits.empty() ? finding.manual(why + "; give nvcc that flag")
-                                           : finding.exact(why));
-    }
-  }
+  auto needsIt = [&](const Script &script, const Target &target) {
+    return target.isBuiltByTorch() && !target.hasUnknownFolders &&
+           !StringRef(tree.file(script.path).text).contains("extended-lambda") &&
+           llvm::any_of(namedSources(tree, target), [](const SourceFile *source) {
+             return source->language == Language::Cuda && hasDeviceLambda(*source);
+           });
+  };
+  // Tokens show a lambda even in a statement that does not parse before the port, but prove none.
+  addDeviceFlag(context, "--extended-lambda", Status::Review,
+                "a source seems to have a __device__ lambda, which needs --extended-lambda",
+                needsIt);
 }
 
 } // namespace
@@ -47,7 +39,8 @@ static Rule deviceLambdaRule() {
                  "flag in only one of them.",
           .before = "CUDAExtension('ops', sources, extra_compile_args={'nvcc': ['-O2']})",
           .after = "extra_compile_args={'nvcc': ['-O2', '--extended-lambda']}",
-          .limits = "It sees a lambda in a source itself, outside any macro or #if.",
+          .limits = "It goes by the tokens of a source itself, outside any macro or #if, so its "
+                    "edit is for review.",
           .propose = propose};
 }
 

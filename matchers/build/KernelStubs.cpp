@@ -1,5 +1,5 @@
 // A kernel template that one source launches and another instantiates.
-#include "matchers/build/Edits.h"
+#include "matchers/build/DeviceFlag.h"
 #include "matchers/build/Macros.h"
 #include "matchers/core/Match.h"
 #include "matchers/core/Rule.h"
@@ -48,22 +48,13 @@ void propose(RuleContext &context) {
         return !file.isCode() && StringRef(file.text).contains("static-global-template-stub");
       }))
     return;
-  std::set<Location> seen;
-  for (const Script &script : scriptsOf(tree, context.facts()))
-    for (const Target &target : script.targets) {
-      Finding finding{.file = script.path, .range = target.range, .isNeededToRun = true};
-      if (llvm::none_of(target.isBuiltByTorch() ? possibleSources(tree, script, target)
+  auto needsIt = [&](const Script &script, const Target &target) {
+    return llvm::any_of(target.isBuiltByTorch() ? possibleSources(tree, script, target)
                                                 : namedSources(tree, target),
-                        launches) ||
-          !seen.insert(finding.where()).second)
-        continue;
-      fill(finding, target.deviceFlagSlot,
-           target.kind == Target::Kind::CMake ? Flag.str()
-                                              : pythonString(tree.file(script.path), Flag));
-      context.report(finding.edits.empty() ? finding.manual(why + "; give nvcc that flag")
-                                           : finding.exact(why));
-    }
-  if (seen.empty() && context.covers(tree.file(uses[0].file)))
+                        launches);
+  };
+  if (!addDeviceFlag(context, Flag, Status::Exact, why, needsIt) &&
+      context.covers(tree.file(uses[0].file)))
     context.report(Finding{.file = uses[0].file, .range = {uses[0].offset, uses[0].offset}}.manual(
         why + "; give nvcc that flag"));
 }
