@@ -2,6 +2,7 @@
 #include "matchers/build/CMakeCommands.h"
 #include "matchers/build/Edits.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -54,6 +55,61 @@ void relink(Finding &finding, const SourceFile &file, const Target &target) {
   }
 }
 
+/// The CMakeLists.txt of a folder and of those above it, from the top down.
+std::vector<const SourceFile *> listsOver(const Tree &tree, StringRef folder) {
+  std::vector<const SourceFile *> lists;
+  for (;; folder = llvm::sys::path::parent_path(folder)) {
+    if (const SourceFile *list = tree.find(resolvePath(folder, "CMakeLists.txt")))
+      lists.insert(lists.begin(), list);
+    if (folder.empty())
+      return lists;
+  }
+}
+
+bool hasCommand(const SourceFile &file, StringRef name, StringRef first = "") {
+  return llvm::any_of(cmake::commandsOf(file), [&](const cmake::Command &command) {
+    return command.name == name && !command.args.empty() &&
+           (first.empty() || file.slice(command.args[0]) == first);
+  });
+}
+
+/// With no C++, CMake passes over a .cpp source in silence.
+void enableCxx(Finding &finding, const SourceFile &file, const cmake::Command &project) {
+  auto has = [&](StringRef language) {
+    return llvm::find_if(llvm::reverse(project.args),
+                         [&](Range arg) { return file.slice(arg) == language; });
+  };
+  for (StringRef language : {"CXX", "C", "CUDA"})
+    if (auto found = has(language); found != project.args.rend() && &*found != &project.args[0])
+      return language == "CXX" ? void() : finding.insert(found->end, " CXX");
+}
+
+/// Takes out the search for TH, which stops CMake when it fails, and turns C++ on.
+void prepareProject(RuleContext &context, const SourceFile &file) {
+  static const llvm::Regex Headers(R"re(^"?\$\{THC?_INCLUDE[A-Z_]*\})re");
+  auto isOfTh = [&](Range arg) { return Headers.match(file.slice(arg)); };
+  for (const cmake::Command &command : cmake::commandsOf(file)) {
+    if (command.args.empty())
+      continue;
+    Finding finding{.file = file.path, .range = command.range};
+    const bool addsFolders = StringRef(command.name).ends_with("include_directories");
+    if (command.name == "project") {
+      enableCxx(finding, file, command);
+    } else if ((command.name == "find_package" &&
+                llvm::is_contained({"TH", "THC"}, file.slice(command.args[0]))) ||
+               (addsFolders && llvm::all_of(command.args, isOfTh))) {
+      removeItems(finding, file, command.range);
+    } else if (addsFolders) {
+      llvm::SmallVector<Range> folders;
+      llvm::copy_if(command.args, std::back_inserter(folders), isOfTh);
+      removeItems(finding, file, folders);
+    }
+    if (!finding.edits.empty())
+      context.report(finding.review(command.name == "project" ? "the project now compiles C++ too"
+                                                              : "no longer looks for TH"));
+  }
+}
+
 void propose(RuleContext &context) {
   const Tree &tree = context.tree();
   std::vector<StringRef> ported;
@@ -62,11 +118,14 @@ void propose(RuleContext &context) {
       ported.emplace_back(tree.file(finding.file).path);
   if (ported.empty())
     return;
-  const bool findsTorch = anyCMakeMatches(tree, R"(^[^#]*find_package *\( *Torch[ )])");
+  llvm::SetVector<const SourceFile *> relinked;
   for (const Script &script : scriptsOf(context)) {
     const SourceFile &file = tree.file(script.path);
     const StringRef folder = folderOf(tree, script);
-    bool hasPackage = findsTorch;
+    std::vector<const SourceFile *> lists = listsOver(tree, folder);
+    lists.push_back(&file);
+    bool hasPackage =
+        llvm::any_of(lists, [](auto *list) { return hasCommand(*list, "find_package", "Torch"); });
     for (const Target &target : script.targets) {
       if (llvm::none_of(target.libraries, isTh) ||
           llvm::none_of(ported, [&](StringRef path) { return isUnder(path, folder); }))
@@ -80,6 +139,13 @@ void propose(RuleContext &context) {
                           "package, and link ${TORCH_LIBRARIES} in their place"));
         continue;
       }
+      // Under CMake's oldest policies, PyTorch's package gives no headers.
+      if (!relinked.contains(lists[0]) && !hasCommand(*lists[0], "cmake_minimum_required")) {
+        const unsigned start = lists[0]->lineAt(0).begin;
+        finding.edits.push_back(
+            {lists[0]->path, {start, start}, "cmake_minimum_required(VERSION 3.18)\n"});
+      }
+      relinked.insert_range(lists);
       if (!std::exchange(hasPackage, true))
         finding.insert(target.range.begin,
                        "find_package(Torch REQUIRED)\n" + file.indentAt(target.range.begin));
@@ -88,6 +154,8 @@ void propose(RuleContext &context) {
                                                   "CMAKE_PREFIX_PATH"));
     }
   }
+  for (const SourceFile *file : relinked)
+    prepareProject(context, *file);
 }
 
 } // namespace
@@ -97,7 +165,8 @@ static Rule linkedThRule() {
           .phase = Phase::Build,
           .summary = "Links PyTorch where a CMake target linked TH or THC.",
           .why = "Those libraries are gone, and the ported sources use ATen. PyTorch's CMake "
-                 "package gives its headers and its libraries.",
+                 "package gives its headers and its libraries. The project also stops looking for "
+                 "TH, and gets the C++ and the minimum version of CMake that the package needs.",
           .before = "add_library(layers ops.cpp)\ntarget_link_libraries(layers THC TH)",
           .after = "find_package(Torch REQUIRED)\nadd_library(layers ops.cpp)\n"
                    "target_link_libraries(layers ${TORCH_LIBRARIES})",

@@ -158,7 +158,7 @@ SCAFFOLDS = {
         ATEN + THC + body("THCState *state, float *x", "THCudaBlas_Sdot(state, 1, x, 1, x, 1);"),
     ),
     "build/linked-th": {
-        "CMakeLists.txt": "@\n",
+        "CMakeLists.txt": "cmake_minimum_required(VERSION 3.18)\n@\n",
         "ops.cpp": TH + USES_TH,
     },
     "build/macro-clash": {"ops.cpp": "@\n" + USES_TH},

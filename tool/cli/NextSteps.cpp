@@ -38,7 +38,8 @@ std::string commandFor(const check::Step &step, StringRef tree) {
   if (step.command[0] != check::Harness)
     command = (step.command[0] == "make" ? "make -f " : "bash ") + word(name);
   else if (step.command[1] == "cmake")
-    command = "cmake -B build && cmake --build build";
+    command = R"sh(cmake -B build -DCMAKE_PREFIX_PATH="$(python -c 'import torch; )sh"
+              R"sh(print(torch.utils.cmake_prefix_path)')" && cmake --build build)sh";
   else if (step.command[1] != "jit")
     command = "python " + word(name) + (name.contains("setup") ? " build_ext --inplace" : "");
   return folder.empty() || command.empty() ? command
