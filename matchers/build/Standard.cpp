@@ -239,6 +239,16 @@ std::vector<Pin> pinsIn(const WordList &list) {
   return pins;
 }
 
+unsigned pinnedStandard(const Tree &tree, ArrayRef<Script> scripts, const SourceFile &source) {
+  unsigned latest = 0;
+  for (const Script &script : scripts)
+    for (const WordList &list : script.lists)
+      for (const Pin &pin : pinsIn(list))
+        if (llvm::is_contained(reachOf(tree, scripts, script, pin.words.back()).sources, &source))
+          latest = std::max(latest, pin.version);
+  return latest;
+}
+
 static Rule standardRule() {
   return {.name = "build/cxx-standard",
           .phase = Phase::Build,

@@ -35,5 +35,7 @@ struct Pin {
 };
 
 std::vector<Pin> pinsIn(const WordList &list);
+/// The latest standard that a pin gives the source, or 0.
+unsigned pinnedStandard(const Tree &tree, ArrayRef<Script> scripts, const SourceFile &source);
 
 } // namespace thcm::build

@@ -8,6 +8,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
 
 namespace thcm {
 
@@ -45,33 +46,44 @@ Expected<std::string> findPython() {
   return fail("no python on the PATH; activate the environment that has PyTorch");
 }
 
-std::vector<std::string> findPythonHeaders() {
-  constexpr StringRef Ask =
-      "import sysconfig; print(sysconfig.get_path('include'))\n"
-      "import importlib.util as util; spec = util.find_spec('numpy')\n"
-      "for core in ('_core', 'core') if spec else ():\n"
-      "    print(spec.submodule_search_locations[0], core, 'include', sep='/')";
-  std::vector<std::string> folders;
-  if (auto python = llvm::expectedToOptional(findPython()))
-    if (auto answer = llvm::expectedToOptional(outputOf({*python, "-I", "-c", Ask})))
-      for (StringRef folder : llvm::split(*answer, '\n'))
-        if (sys::fs::is_directory(folder))
-          folders.push_back(folder.str());
-  return folders;
-}
+namespace {
 
-Expected<Torch> findTorch(StringRef folder) {
+/// Each is empty if the active Python does not have it.
+struct PythonFolders {
+  std::string headers, torch, numpy;
+};
+
+PythonFolders askPython() {
   // Neither the current folder nor PYTHONPATH, which may name the tree, has its code run.
   constexpr StringRef Ask = "import sys; del sys.path[0]\n"
                             "import importlib.util, os, sysconfig\n"
                             "print(sysconfig.get_path('include'))\n"
                             "sys.path[:0] = filter(None, os.getenv('PYTHONPATH', '').split(':'))\n"
-                            "spec = importlib.util.find_spec('torch')\n"
-                            "print(os.path.dirname(spec and spec.origin or ''))";
+                            "for spec in map(importlib.util.find_spec, ['torch', 'numpy']):\n"
+                            "    print(os.path.dirname(spec and spec.origin or ''))";
   std::string answer;
   if (auto python = llvm::expectedToOptional(findPython()))
     answer = llvm::expectedToOptional(outputOf({*python, "-E", "-c", Ask})).value_or("");
-  auto [pythonHeaders, installed] = StringRef(answer).rtrim('\n').split('\n');
+  auto [headers, packages] = StringRef(answer).split('\n');
+  auto [torch, numpy] = packages.split('\n');
+  return {headers.str(), torch.str(), numpy.rtrim('\n').str()};
+}
+
+} // namespace
+
+std::vector<std::string> findPythonHeaders() {
+  const PythonFolders python = askPython();
+  std::vector<std::string> folders = {python.headers};
+  if (!python.numpy.empty())
+    for (StringRef folder : {"_core/include", "core/include"})
+      folders.push_back(joinPath(python.numpy, folder));
+  std::erase_if(folders, [](StringRef folder) { return !sys::fs::is_directory(folder); });
+  return folders;
+}
+
+Expected<Torch> findTorch(StringRef folder) {
+  const PythonFolders python = askPython();
+  const StringRef installed = python.torch;
   if (folder.empty() && installed.empty())
     return fail("this tree needs PyTorch's headers, and the active Python has no PyTorch; "
                 "run 'pip install torch', or name its folder with --torch DIR");
@@ -83,11 +95,13 @@ Expected<Torch> findTorch(StringRef folder) {
                 "/include'; give --torch the package's folder, such as site-packages/torch");
   Torch torch{root.str().str(),
               {joinPath(root, "include"), joinPath(root, "include/torch/csrc/api/include")}};
-  if (!pythonHeaders.empty())
-    torch.includeDirs.push_back(pythonHeaders.str());
+  if (!python.headers.empty())
+    torch.includeDirs.push_back(python.headers);
+  // The examples in its docstrings name other standards.
+  static const llvm::Regex Default(R"(cflags.*-std=(c\+\+[0-9]+))", llvm::Regex::Newline);
   if (auto builder = llvm::expectedToOptional(readFile(joinPath(root, "utils/cpp_extension.py"))))
-    if (StringRef(*builder).contains("-std=c++20"))
-      torch.standard = "c++20";
+    if (llvm::SmallVector<StringRef> parts; Default.match(*builder, &parts))
+      torch.standard = parts[1];
   return torch;
 }
 

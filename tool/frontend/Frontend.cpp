@@ -1,8 +1,10 @@
 #include "tool/frontend/Frontend.h"
 
+#include "matchers/build/Standard.h"
 #include "matchers/core/Legacy.h"
 #include "tool/frontend/Overlay.h"
 #include "tool/frontend/Preamble.h"
+#include "tool/frontend/Python.h"
 #include "tool/support/Files.h"
 #include "tool/support/Workers.h"
 
@@ -58,20 +60,11 @@ void addForcedMacros(Words &command, const Conditions &forced) {
   }
 }
 
-/// PyTorch's build gives a source Python's headers, and its own copy of pybind11.
-bool includesPython(const Tree &tree, const Unit &unit) {
-  return unit.language() != Language::C && llvm::any_of(unit.files, [&](const SourceFile *file) {
-           return llvm::any_of(file->includes, [&](const Include &include) {
-             return !tree.resolve(include) &&
-                    (include.header == "Python.h" || include.header.starts_with("pybind11/"));
-           });
-         });
-}
-
-bool needsPythonFolders(const Unit &unit) {
+bool includesPython(const Unit &unit) {
   return llvm::any_of(unit.files, [](const SourceFile *file) {
     return llvm::any_of(file->includes, [](const Include &include) {
-      return include.header == "Python.h" || include.header.starts_with("numpy/");
+      return include.header == "Python.h" || include.header.starts_with("pybind11/") ||
+             include.header.starts_with("numpy/");
     });
   });
 }
@@ -133,7 +126,7 @@ Words Frontend::libraryFlags(const Unit &unit) const {
 
 Words Frontend::pythonFlags(const Unit &unit) const {
   Words words;
-  if (pythonFolders && needsPythonFolders(unit))
+  if (pythonFolders && includesPython(unit))
     for (const std::string &folder : *pythonFolders)
       words.push_back("-isystem" + folder);
   return words;
@@ -172,7 +165,7 @@ Error Frontend::prepare(ArrayRef<Unit> units) {
   if (cuda.empty() && !units.empty())
     if (Error error = findCuda().moveInto(cuda))
       return error;
-  if (!pythonFolders && llvm::any_of(units, needsPythonFolders))
+  if (!pythonFolders && llvm::any_of(units, includesPython))
     pythonFolders = findPythonHeaders();
   std::set<Words> missing;
   for (const Unit &unit : units) {
@@ -207,7 +200,9 @@ Expected<const HeaderNames *> Frontend::headerNames(const Unit &unit) {
 
 Unit Frontend::unitOf(const Tree &tree, const Job &job) const {
   Unit unit = tree.unitFor(tree.file(job.main));
-  unit.usesTorch |= unitFlags.builtOf(*unit.main).isByTorch && includesPython(tree, unit);
+  // PyTorch's build gives a source Python's headers, and its own copy of pybind11.
+  unit.usesTorch |= unitFlags.builtOf(*unit.main).isByTorch && unit.language() != Language::C &&
+                    includesPython(unit);
   unit.usesTorch &= !job.forkRoot && (!tree.holdsThc() || !isConfigured(*unit.main));
   unit.isUnderNvcc = unit.language() == Language::Cxx && assumesNvcc(job.forced);
   return unit;
@@ -220,6 +215,11 @@ Expected<std::vector<Compilation>> Frontend::compile(const Tree &tree,
     units.push_back(unitOf(tree, {.main = main}));
   if (Error error = prepare(units))
     return error;
+  // The port may have raised or removed a pin, so the scripts are read as they are now.
+  auto python = readPython(tree);
+  if (!python)
+    return python.takeError();
+  const std::vector<build::Script> scripts = build::scriptsOf(tree, *python);
   auto results =
       runIsolated("Compiling", units.size(), options.jobs, options.seconds, [&](size_t i) {
         Words flags = libraryFlags(units[i]);
@@ -227,8 +227,12 @@ Expected<std::vector<Compilation>> Frontend::compile(const Tree &tree,
           std::erase_if(flags, [](StringRef flag) { return flag.starts_with("-D__CUDA_NO_"); });
         llvm::append_range(flags, unitFlags.of(*units[i].main));
         llvm::append_range(flags, pythonFlags(units[i]));
-        return encode(thcm::compile({tree, units[i], std::move(flags), cuda,
-                                     units[i].usesTorch ? &*torch : nullptr, options.seconds}));
+        const unsigned pinned = build::pinnedStandard(tree, scripts, *units[i].main);
+        if (units[i].language() != Language::C)
+          flags.push_back("-std=" + (pinned >= build::TorchStandard ? "c++20"
+                                     : units[i].usesTorch           ? torch->standard
+                                                                    : "c++17"));
+        return encode(thcm::compile({tree, units[i], std::move(flags), cuda, options.seconds}));
       });
   if (!results)
     return results.takeError();

@@ -12,14 +12,13 @@ using Words = std::vector<std::string>;
 
 Words commandFor(const CompileRequest &request, StringRef copy) {
   const Language language = request.unit.language();
-  const std::string standard = "-std=" + (request.torch ? request.torch->standard : "c++17");
   Words words = {"env", "LC_ALL=C"};
   if (language == Language::Cuda)
     llvm::append_values(words, joinPath(request.cuda, "bin/nvcc"), "-x=cu", "-c",
                         "-o=" + joinPath(copy, "unit.o"), "-arch=sm_80", "--expt-relaxed-constexpr",
-                        "--extended-lambda", standard);
+                        "--extended-lambda");
   else if (language == Language::Cxx)
-    llvm::append_values(words, "g++", "-xc++", "-fsyntax-only", "-fopenmp", standard);
+    llvm::append_values(words, "g++", "-xc++", "-fsyntax-only", "-fopenmp");
   else
     llvm::append_values(words, "gcc", "-fsyntax-only", "-fopenmp");
   words.emplace_back("-w");

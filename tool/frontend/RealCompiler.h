@@ -1,7 +1,6 @@
 // Asks GCC or nvcc about a unit that Clang rejects. They accept more, and the build uses them.
 #pragma once
 
-#include "tool/discover/Toolchain.h"
 #include "tool/frontend/Parse.h"
 
 namespace thcm {
@@ -9,11 +8,9 @@ namespace thcm {
 struct CompileRequest {
   const Tree &tree;
   const Unit &unit;
-  /// Its macros and include folders, with the tree at its own root.
+  /// Its standard, macros and include folders, with the tree at its own root.
   std::vector<std::string> flags;
   StringRef cuda;
-  /// Null if the unit does not use PyTorch.
-  const Torch *torch;
   unsigned seconds;
 };
 
