@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -10,8 +11,8 @@ namespace thcm::build {
 namespace path = llvm::sys::path;
 
 bool mayBuild(const SourceFile &python) {
-  static constexpr StringRef Signs[] = {"cpp_extension", "CUDAExtension", "Extension(",
-                                        "nvcc",          "-gencode",      "TORCH_CUDA_ARCH_LIST"};
+  static constexpr StringRef Signs[] = {"cpp_extension", "Extension(", "nvcc", "-gencode",
+                                        "TORCH_CUDA_ARCH_LIST"};
   return llvm::any_of(Signs, [&](StringRef sign) { return StringRef(python.text).contains(sign); });
 }
 
@@ -122,7 +123,8 @@ bool servesModule(const Script &project, ArrayRef<Script> scripts) {
 bool lacksAllSources(const Tree &tree, const Script &script) {
   const StringRef folder = path::parent_path(script.path);
   auto isNowhere = [&](StringRef source) {
-    if (path::is_absolute(source) || source.starts_with("..") || !isUnder(source, folder))
+    if (path::is_absolute(source) || source.starts_with("..") || !isUnder(source, folder) ||
+        llvm::sys::fs::exists(tree.root() + "/" + source))
       return false;
     const std::string ending =
         "/" + source.substr(folder.size()).ltrim('/').rsplit('.').first.str();
@@ -131,7 +133,11 @@ bool lacksAllSources(const Tree &tree, const Script &script) {
     });
   };
   return !script.targets.empty() && llvm::all_of(script.targets, [&](const Target &target) {
-    return target.kind == Target::Kind::Extension && !target.hasUnknownSources &&
+    // The sources of any other plain module may be another generator's to write.
+    const bool isCython =
+        target.kind == Target::Kind::PlainExtension &&
+        llvm::any_of(target.sources, [](StringRef source) { return source.ends_with(".pyx"); });
+    return (target.kind == Target::Kind::Extension || isCython) && !target.hasUnknownSources &&
            !target.sources.empty() && llvm::all_of(target.sources, isNowhere);
   });
 }

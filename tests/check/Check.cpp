@@ -90,6 +90,41 @@ TEST(Check, DoesNotFailOnWhatNoPortCouldMend) {
   }
 }
 
+TEST(Check, FailsOnAPython2ImportOfASibling) {
+  Files files = sample();
+  files["ops/layer.py"] += "from .parts import pool\n";
+  files["ops/parts/__init__.py"] = files["ops/parts/sizes.py"] = "";
+  files["ops/parts/pool.py"] = "import sizes\n";
+  const Outcome outcome = check(files);
+  EXPECT_EQ(outcome.status, 1) << outcome;
+  EXPECT_THAT(outcome.out,
+              testing::ContainsRegex("ops/parts/pool.py:1:.*sizes is beside this file"));
+}
+
+TEST(Check, RunsTheOnlyBuildThoughItsSourcesAreMissing) {
+  const Outcome outcome =
+      check({{"setup.py", "from setuptools import Extension, setup\n"
+                          "setup(ext_modules=[Extension('gone', ['gone.pyx'])])\n"},
+             {"other.c", "int one;\n"}});
+  EXPECT_EQ(outcome.status, 1) << outcome;
+  EXPECT_THAT(outcome.out, HasSubstr("building setup.py failed"));
+}
+
+TEST(Check, BuildsACMakeProjectThatLinkedTh) {
+  const Scratch tree(
+      {{"CMakeLists.txt",
+        "project(count C)\nfind_package(TH REQUIRED)\nfind_path(TH_INCLUDE_DIR TH.h)\n"
+        "include_directories(${TH_INCLUDE_DIR} .)\nadd_subdirectory(src)\n"},
+       {"src/CMakeLists.txt",
+        "add_library(count SHARED count.c)\ntarget_link_libraries(count TH m)\n"},
+       {"src/count.c", "#include <TH/TH.h>\nlong count(THFloatTensor *x) { return "
+                       "THFloatTensor_nElement(x); }\n"}});
+  const Outcome applied = runTool({"apply", "."}, tree.path());
+  EXPECT_EQ(applied.status, 0) << applied;
+  const Outcome outcome = runTool({"check", "."}, tree.path());
+  EXPECT_THAT(outcome.out, HasSubstr("Builds that pass: 1. Libraries that load: 1.")) << outcome;
+}
+
 TEST(Check, HonoursMaxJobs) {
   Files files = sample();
   files["make.sh"] += "test \"$MAX_JOBS\" = 1\n";

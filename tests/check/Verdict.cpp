@@ -46,6 +46,53 @@ TEST(Verdict, IsNvccsForCuda) {
   EXPECT_THAT(portOf(files).findings(), IsEmpty());
 }
 
+TEST(Verdict, AsksTheRealCompilerInTheStandardOfTheBuild) {
+  auto findings = [](const std::string &flag) {
+    Files files = extension(Aten);
+    files["setup.py"] +=
+        "CppExtension('plain', ['plain.cpp'], extra_compile_args=['" + flag + "'])\n";
+    files["plain.cpp"] = OnlyForGcc + "static_assert(__cplusplus < 202002);\n";
+    return portOf(files).findings();
+  };
+  EXPECT_THAT(findings("-O2"), IsEmpty());
+  EXPECT_THAT(findings("-std=c++20"), HasSubstr("plain.cpp:2: manual parse/error"));
+}
+
+TEST(Toolchain, TakesNoStandardFromADocstring) {
+  for (auto [example, own] :
+       {std::pair<std::string, std::string>("c++20", "c++17"), {"c++17", "c++20"}}) {
+    const Scratch torch(
+        {{"include/ATen/ATen.h", ""},
+         {"utils/cpp_extension.py", "\"\"\"extra_compile_args=['-std=" + example +
+                                        "']\"\"\"\ncflags = ['-fPIC', '-std=" + own + "']\n"}});
+    EXPECT_EQ(llvm::cantFail(findTorch(torch.path())).standard, own);
+  }
+}
+
+TEST(Toolchain, FindsNumPyWhereverPythonWouldAndRunsNoneOfIt) {
+  const Scratch site(
+      {{"numpy/__init__.py", "raise SystemExit\n"}, {"numpy/_core/include/numpy/only_here.h", ""}});
+  const Scratch tree(extension(Aten + "#include <numpy/only_here.h>\n"));
+  EXPECT_EQ(runTool({"apply", "."}, tree.path()).status, 1);
+  const Outcome found = runTool({"apply", "."}, tree.path(), {"PYTHONPATH=" + site.path()});
+  EXPECT_EQ(found.status, 0) << found;
+}
+
+TEST(Verdict, FailsIfTheOnlyExtensionHasNoSources) {
+  for (const char *call :
+       {"CppExtension('gone', ['gone.cpp'])\n", "Extension('gone', ['gone.pyx'])\n"}) {
+    const std::string script = std::string("from setuptools import Extension\nfrom "
+                                           "torch.utils.cpp_extension import CppExtension\n") +
+                               call;
+    EXPECT_EQ(portOf({{"setup.py", script}}).port.count(Status::Manual), 1) << call;
+    EXPECT_EQ(portOf({{"setup.py", script}, {"other.cpp", ""}}).port.count(Status::Manual), 1)
+        << call;
+    Files files = extension("");
+    files["old/setup.py"] = script;
+    EXPECT_THAT(portOf(files).findings(), testing::StartsWith("old/setup.py:3: hazard")) << call;
+  }
+}
+
 TEST(Verdict, PassesOverWhatOnlyClangRejectsToTheRealError) {
   EXPECT_THAT(
       portOf(extension(Aten + OnlyForGcc + "int g() { return h(); }\n")).findings(),

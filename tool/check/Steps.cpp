@@ -2,6 +2,7 @@
 
 #include "matchers/build/Commands.h"
 #include "matchers/ffi/Module.h"
+#include "tool/plan/MissingSources.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -71,7 +72,7 @@ Builds buildsOf(const Tree &tree, const Facts &facts) {
   for (const Script &script : all) {
     const SourceFile &file = tree.file(script.path);
     const std::string name = path::filename(file.path).str();
-    if (!tree.units().empty() && build::lacksAllSources(tree, script))
+    if (isUnused(tree, facts, script))
       builds.unused.insert(script.path);
     else if (compiles(file, script))
       add(builds.first, file,

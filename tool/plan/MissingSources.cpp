@@ -1,7 +1,7 @@
 #include "tool/plan/MissingSources.h"
 
-#include "matchers/build/Script.h"
 #include "matchers/core/PipelineRules.h"
+#include "tool/frontend/Built.h"
 #include "tool/support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -26,12 +26,28 @@ bool mayTurnUp(const Tree &tree, const SourceFile &script, StringRef source) {
 
 } // namespace
 
+bool isUnused(const Tree &tree, const Facts &facts, const build::Script &script) {
+  if (!build::lacksAllSources(tree, script))
+    return false;
+  const llvm::StringMap<Built> built = builtSources(tree, facts);
+  return llvm::any_of(tree.units(), [&](const Unit &unit) {
+    const Built how = built.lookup(unit.main->path);
+    return how.isByTorch || how.certainty == Built::InModule ||
+           (how.certainty == Built::ByCommands && unit.usesTorch);
+  });
+}
+
 std::vector<Finding> missingSources(const Tree &tree, const Facts &facts) {
   std::vector<Finding> findings;
   for (const build::Script &script : build::scriptsOf(tree, facts)) {
-    if (!tree.units().empty() && build::lacksAllSources(tree, script)) {
-      findings.push_back(Finding{ParseErrorRule, script.path, script.targets[0].range}.hazard(
-          "the tree has none of this build's sources, so it is taken to be unused"));
+    if (build::lacksAllSources(tree, script)) {
+      Finding finding{ParseErrorRule, script.path, script.targets[0].range};
+      const StringRef lack = "the tree has none of this build's sources, ";
+      findings.push_back(
+          isUnused(tree, facts, script)
+              ? finding.hazard(lack + "so it is taken to be unused")
+              : finding.manual(lack +
+                               "and no other extension; add them, or fetch their submodule"));
       continue;
     }
     // With none of its sources here, the script is meant to be run from another folder.

@@ -17,6 +17,7 @@ import runpy
 import signal
 import subprocess
 import sys
+import traceback
 from collections.abc import Callable
 from importlib.machinery import ExtensionFileLoader
 from importlib.metadata import PackageNotFoundError
@@ -114,14 +115,8 @@ def mark_of(script: str) -> Path:
 
 def setup_script(script: str) -> None:
     """A shell script or a Makefile may have run it, and then removed what it needs."""
-    try:
-        if not mark_of(script).exists():
-            python(script, "build_ext", "--inplace")
-    except ValueError as error:
-        absent = re.fullmatch(r"'(.*)' doesn't match any files", str(error))
-        if not absent or any(TREE.rglob(Path(absent[1]).name)):
-            raise
-        give_up(f"its Cython source {absent[1]} is not in the tree")
+    if not mark_of(script).exists():
+        python(script, "build_ext", "--inplace")
 
 
 def cmake() -> None:
@@ -199,6 +194,32 @@ def is_from_elsewhere(package: str) -> bool:
     return is_installed and package not in ("numpy", "torch")
 
 
+def is_beside_importer(name: str, error: ImportError) -> bool:
+    """Whether Python 2 would have found it, in the folder of the file that asks for it."""
+    files = [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
+    importer = Path([file for file in files if not file.startswith("<frozen ")][-1])
+    if not importer.is_relative_to(TREE):
+        return False
+    forms = [f"{name}{ending}" for ending in (".py", ".pyx", ".so", ".*.so", "/__init__.py")]
+    return any(file != importer for form in forms for file in importer.parent.glob(form))
+
+
+def excuse(error: ImportError) -> None:
+    """Gives up if the fault is this machine's, and returns if it is the tree's."""
+    name, is_missing = error.name or "", isinstance(error, ModuleNotFoundError)
+    top = name.split(".")[0]
+    if is_from_elsewhere(top):
+        give_up(f"it needs another release of {top}")
+    if is_missing and re.search(r"\._?version$", name):
+        give_up(f"it needs {name}, which installing the package writes")
+    if not is_missing or top in sys.modules:
+        return
+    if top and is_beside_importer(top, error):
+        error.msg = f"{top} is beside this file, so Python 3 needs a relative import for it"
+    elif top not in os.environ["THCM_CHECK_MODULES"].split():
+        give_up(f"it needs the Python module {top}")
+
+
 def import_file(file: str, *folders: str) -> None:
     """`folders` are those that the builds would have installed from."""
     path = Path(file)
@@ -228,20 +249,9 @@ def import_file(file: str, *folders: str) -> None:
         give_up("it is a program, which runs when it is imported")
     except PackageNotFoundError:
         give_up(NEEDS_INSTALL)
-    except ModuleNotFoundError as error:
-        top = (error.name or "").split(".")[0]
-        if re.search(r"\._?version$", error.name or "") and not is_from_elsewhere(top):
-            give_up(f"it needs {error.name}, which installing the package writes")
-        if top in sys.modules and is_from_elsewhere(top):
-            give_up(f"it needs another release of {top}")
-        if top in sys.modules or top in os.environ["THCM_CHECK_MODULES"].split():
-            raise
-        give_up(f"it needs the Python module {top}")
     except ImportError as error:
-        top = (error.name or "").split(".")[0]
-        if not is_from_elsewhere(top):
-            raise
-        give_up(f"it needs another release of {top}")
+        excuse(error)
+        raise
     except Exception as error:
         if type(error).__name__ != "DistributionNotFound":
             raise
