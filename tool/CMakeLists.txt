@@ -34,7 +34,7 @@ add_custom_target(thcm_resources DEPENDS Resources.inc ClangHeaders.inc)
 
 file(GLOB sources CONFIGURE_DEPENDS
      apply/*.cpp census/*.cpp check/*.cpp discover/*.cpp explain/*.cpp frontend/*.cpp output/*.cpp
-     plan/*.cpp support/*.cpp)
+     plan/*.cpp stable/*.cpp support/*.cpp)
 thcm_library(thcm_tool SOURCES Port.cpp ${sources} LINK thcm_rules)
 add_dependencies(thcm_tool thcm_resources)
 target_include_directories(thcm_tool PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -9,6 +9,7 @@
 #include "tool/plan/MissingSources.h"
 #include "tool/plan/Shields.h"
 #include "tool/plan/Verdict.h"
+#include "tool/stable/Retarget.h"
 
 namespace thcm {
 namespace {
@@ -79,19 +80,24 @@ size_t Port::count(Status status) const {
 }
 
 Expected<Port> portTree(Tree tree, const PortOptions &options, std::vector<Omission> omitted) {
+  PortOptions aten = options, stable = options;
+  aten.rules.remove_if([](const Rule *rule) { return isForStableTarget(*rule); });
+  stable.rules.set_subtract(aten.rules);
   Port port{.tree = std::move(tree), .omitted = std::move(omitted)};
   auto suppressions = Suppressions::read(port.tree, options.excludes);
   if (!suppressions)
     return suppressions.takeError();
-  Census census(port.tree, options.rules, options.frontend.jobs);
+  Census census(port.tree, aten.rules, options.frontend.jobs);
   if (Error error = options.quick
-                        ? propose(port.tree, census, options.rules, nullptr, {}, *suppressions)
+                        ? propose(port.tree, census, aten.rules, nullptr, {}, *suppressions)
                               .moveInto(port.findings)
-                        : parseAndPlan(port, census, *suppressions, options))
+                        : parseAndPlan(port, census, *suppressions, aten))
     return error;
   port.suppressed =
       std::erase_if(port.findings, [&](const Finding &found) { return suppressions->hide(found); });
   reportRefused(port);
+  if (Error error = stable.rules.empty() ? Error::success() : retarget(port, stable))
+    return error;
   llvm::sort(port.findings, [](const Finding &a, const Finding &b) {
     return std::tie(a.file, a.range.begin, a.rule, a.message) <
            std::tie(b.file, b.range.begin, b.rule, b.message);

@@ -16,13 +16,14 @@ using Keys = std::map<std::string, const Yaml *, std::less<>>;
 constexpr StringRef KnownKeys[] = {
     "rule",   "old",     "prefix", "params", "state",   "returns",   "since",  "until", "devices",
     "dtypes", "when",    "aten",   "fork",   "headers", "libraries", "caveat", "note",  "advice",
-    "given",  "example", "kernel", "unrun",  "forms",   "rows",      "torch"};
+    "given",  "example", "kernel", "unrun",  "forms",   "rows",      "torch",  "stable"};
 
 /// They tell the generated tests which operands to draw.
 constexpr StringRef Qualifiers[] = {"out",  "resized", "alike", "dense", "written", "finite",
                                     "host", "device",  "1d",    "2d",    "3d",      "4d"};
 
-constexpr std::pair<StringRef, Target> Targets[] = {{"aten", Target::Aten}, {"fork", Target::Fork}};
+constexpr std::pair<StringRef, Target> Targets[] = {
+    {"aten", Target::Aten}, {"fork", Target::Fork}, {"stable", Target::Stable}};
 
 constexpr std::tuple<StringRef, Caveat, StringRef> Caveats[] = {
     {"none", Caveat::None, ""},

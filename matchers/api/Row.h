@@ -14,6 +14,8 @@ enum class Target {
   Aten,
   /// The ATen inside a PyTorch fork of 2019.
   Fork,
+  /// PyTorch's stable ABI. Its rows have the names of today's ATen.
+  Stable,
 };
 
 enum class Device { Cpu, Cuda };

@@ -21,6 +21,12 @@ bool provides(StringRef included, StringRef header) {
       {"aten_compat/values.h", "aten_compat/tensor.h"},
       {"aten_compat/views.h", "aten_compat/tensor.h"},
       {"aten_compat/tensor.h", "ATen/core/Tensor.h"},
+      {"aten_compat/stable/module.h", "aten_compat/stable/box.h"},
+      {"aten_compat/stable/module.h", "math.h"},
+      {"aten_compat/stable/products.h", "aten_compat/stable/scalars.h"},
+      {"aten_compat/stable/blas.h", "aten_compat/stable/gpu.h"},
+      {"aten_compat/stable/blas.h", "cublas_v2.h"},
+      {"aten_compat/stable/gpu.h", "cuda_runtime.h"},
       {"ATen/core/Tensor.h", "c10/util/Exception.h"},
       {"ATen/ATen.h", "ATen/TensorUtils.h"},
       {"ATen/Context.h", "c10/util/Exception.h"},
@@ -51,6 +57,8 @@ bool provides(StringRef included, StringRef header) {
       {"cuda_runtime.h", "cuda_runtime_api.h"},
   };
   if (included == "ATen/ATen.h" && header.starts_with("ATen/ops/"))
+    return true;
+  if (included.starts_with("aten_compat/stable/") && header == "aten_compat/stable/aten.h")
     return true;
   // <stdio.h> does for <cstdio>.
   if (included.ends_with(".h") && header == "c" + included.drop_back(2).str())

@@ -56,6 +56,11 @@ def c_body(parameters, code="@", top=""):
     return c_file(top + body(parameters, code))
 
 
+def stable(code, top="#include <torch/extension.h>\n", build="CppExtension('ops', sources)"):
+    script = f"from torch.utils.cpp_extension import CppExtension\n{build}"
+    return setup(script, top + code), ["--target=stable"]
+
+
 def setup(code, source=ATEN):
     return {"setup.py": SETUP + code + "\n", "ops.cpp": source}
 
@@ -314,6 +319,13 @@ SCAFFOLDS = {
         thc("THCudaTensor *row, THCudaTensor *input, THCudaTensor *sum, long i"),
         ["--era=2017"],
     ),
+    "stable/api": stable(body("at::Tensor points, int64_t n")),
+    "stable/binding": stable(
+        "void scale(at::Tensor x, double factor) { x.mul_(factor); }\n"
+        "PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) {\n@\n}\n"
+    ),
+    "stable/include": stable("at::Tensor same(at::Tensor x) { return x; }\n", top="@\n"),
+    "stable/module": stable("", build="@"),
     "tensor/entry": {"ops.cpp": THC + "@\nreturn THCudaTensor_nElement(NULL, input);\n}\n"},
     "tensor/era": (thc("THCudaTensor *x"), ["--era=2017"]),
     "tensor/field": th("THFloatTensor *input, long rows"),

@@ -7,6 +7,7 @@
 #include "matchers/core/Version.h"
 #include "tests/support/InMemory.h"
 #include "tests/support/Saved.h"
+#include "tool/stable/Retarget.h"
 #include "tool/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -90,6 +91,8 @@ protected:
                                                StringRef(flags).contains("--modernize")));
     if (auto oldest = versionOf(StringRef(flags).split("--min-torch").second.trim()))
       rules.baseline.torch = *oldest;
+    if (StringRef(flags).contains("--target stable"))
+      addStableRules(rules);
     return {.rules = std::move(rules)};
   }
 

@@ -1,5 +1,6 @@
 #include "tool/census/RuleSet.h"
 
+#include "tool/stable/Retarget.h"
 #include "tool/support/Nearest.h"
 
 namespace thcm {
@@ -28,8 +29,11 @@ Expected<RuleSet> selectRules(ArrayRef<std::string> only, ArrayRef<std::string> 
   RuleSet selected;
   for (const Rule &rule : allRules()) {
     bool implied = rule.selection == Selection::OnRequest ? modernize : only.empty();
-    if (rule.selection == Selection::Always ||
-        ((implied || isNamed(rule, only)) && !isNamed(rule, skipped)))
+    if (isForStableTarget(rule)) {
+      if (isNamed(rule, only) || isNamed(rule, skipped))
+        return fail("the stable rules only work together; choose them with '--target stable'");
+    } else if (rule.selection == Selection::Always ||
+               ((implied || isNamed(rule, only)) && !isNamed(rule, skipped)))
       selected.insert(&rule);
   }
   return selected;

@@ -40,6 +40,8 @@ void addRemedy(Cause &cause) {
     cause.message = "undefined symbol " + llvm::demangle(symbol);
     cause.remedy = "add the source or the library that defines it to the build, and check that "
                    "its declaration has the same parameters and linkage";
+  } else if (StringRef(message).contains(" unstable symbols")) {
+    cause.remedy = "see what 'thc-migrate diff --target stable' says of this module";
   } else if (auto advice = api::table().adviceAbout(header.empty() ? name.str()
                                                                    : ("<" + header + ">").str())) {
     cause.remedy = "write " + advice->str();

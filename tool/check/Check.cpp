@@ -4,6 +4,7 @@
 #include "tool/check/Cause.h"
 #include "tool/discover/Discover.h"
 #include "tool/frontend/Python.h"
+#include "tool/stable/Retarget.h"
 #include "tool/output/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -89,12 +90,13 @@ private:
   }
 
   std::vector<Step> loadsOf(ArrayRef<std::string> libraries) const {
+    const bool isStable = llvm::any_of(options.rules, [](auto *rule) { return isForStableTarget(*rule); });
     std::vector<Step> steps;
     for (const std::string &library : libraries) {
       const std::string inside = library.substr(workshop.root().size() + 1);
       steps.push_back({makerOf(inside).origin,
                        "loading " + joinPath(path::parent_path(inside), moduleOf(inside)),
-                       {Harness.str(), "load", library}});
+                       {Harness.str(), "load", library, isStable ? "stable" : "aten"}});
     }
     return steps;
   }

@@ -2,6 +2,7 @@
 
 #include "tool/cli/Config.h"
 #include "tool/discover/Toolchain.h"
+#include "tool/stable/Retarget.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -23,6 +24,7 @@ EXAMPLES:
   thc-migrate verify . --base HEAD     run the old and the new code, and compare them
   thc-migrate apply . --commit         make it as a short series of git commits
   thc-migrate apply old --out new      make it in a copy
+  thc-migrate apply . --target stable  port to the stable ABI, for one build on every later PyTorch
   thc-migrate explain THCudaMalloc     see what becomes of a name
   make 2>&1 | thc-migrate explain -    find the cause of a failed build
 
@@ -58,6 +60,11 @@ List operators("op", cl::value_desc("NAME"), cl::desc("Port just this operator; 
 cl::opt<bool> modernize("modernize",
                         cl::desc("Also update deprecated spellings that still compile"), Ours,
                         OnTree);
+enum class Target { Aten, Stable };
+cl::opt<Target> target("target", cl::desc("The API to port to"),
+                       cl::values(clEnumValN(Target::Aten, "aten", "ATen (default)"),
+                                  clEnumValN(Target::Stable, "stable", "PyTorch's stable ABI")),
+                       Ours, OnTree);
 cl::opt<Format> format("format", cl::desc("The report's format"),
                        cl::values(clEnumValN(Format::Text, "text", "Diagnostics (default)"),
                                   clEnumValN(Format::Json, "json", "One JSON object"),
@@ -162,6 +169,13 @@ Expected<PortOptions> portOptions(Config config) {
     if (Error error =
             quick ? Error::success() : findCudaVersion().moveInto(selected->baseline.cuda))
       return error;
+  }
+  if (target == Target::Stable) {
+    if (quick)
+      return fail("only a parse shows what the stable ABI lacks; leave out --quick");
+    if (selected->baseline.torch < Baseline::Today)
+      return fail("the stable target needs PyTorch 2.11; leave out --min-torch");
+    addStableRules(*selected);
   }
   FrontendOptions frontend{.jobs = llvm::hardware_concurrency(jobs).compute_thread_count(),
                            .flags = {buildDir, includeDirs, config.defines, config.includeDirs},

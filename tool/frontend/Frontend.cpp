@@ -2,6 +2,7 @@
 
 #include "matchers/build/Standard.h"
 #include "matchers/core/Legacy.h"
+#include "matchers/stable/Modules.h"
 #include "tool/frontend/Overlay.h"
 #include "tool/frontend/Preamble.h"
 #include "tool/frontend/Python.h"
@@ -69,6 +70,18 @@ bool includesPython(const Unit &unit) {
   });
 }
 
+/// PyTorch's stable headers are light, and do not go together with the precompiled ones.
+bool needsPreamble(const Unit &unit) {
+  bool isStable = false;
+  for (const SourceFile *file : unit.files)
+    for (const Include &include : file->includes) {
+      if (stable::isUnstableHeader(include.header))
+        return unit.usesTorch;
+      isStable |= isTorchHeader(include.header);
+    }
+  return unit.usesTorch && !isStable;
+}
+
 bool assumesNvcc(const Conditions &forced) {
   return llvm::any_of(forced, [](const auto &condition) {
     StringRef name = condition.first;
@@ -134,7 +147,7 @@ Words Frontend::pythonFlags(const Unit &unit) const {
 
 Words Frontend::command(const Tree &tree, const Unit &unit, const Job &job) const {
   Words words = baseCommand(unit);
-  if (unit.usesTorch)
+  if (needsPreamble(unit))
     llvm::append_values(words, "-include-pch", preambles.at(words), "-Xclang", "-fno-validate-pch");
   if (unit.language() == Language::Cuda)
     llvm::append_values(words, "-include", joinPath(ReferenceRoot, "nvcc.h"));
@@ -174,7 +187,7 @@ Error Frontend::prepare(ArrayRef<Unit> units) {
     if (!torch)
       if (Error error = findTorch(options.torchDir).moveInto(torch))
         return error;
-    if (Words base = baseCommand(unit); !preambles.contains(base))
+    if (Words base = baseCommand(unit); needsPreamble(unit) && !preambles.contains(base))
       missing.insert(std::move(base));
   }
   if (missing.empty())
@@ -191,9 +204,9 @@ Error Frontend::prepare(ArrayRef<Unit> units) {
 Expected<const HeaderNames *> Frontend::headerNames(const Unit &unit) {
   if (Error error = prepare(unit))
     return error;
-  const std::string &preamble = preambles.at(baseCommand(unit));
+  const std::string preamble = needsPreamble(unit) ? preambles.at(baseCommand(unit)) : "";
   auto [names, isNew] = namesInPreambles.try_emplace(preamble);
-  if (isNew)
+  if (isNew && !preamble.empty())
     names->second = namesIn(preamble);
   return &names->second;
 }
@@ -251,7 +264,8 @@ Expected<std::vector<Parsed>> Frontend::parse(StringRef activity, const Tree &tr
     return error;
   auto results = runIsolated(activity, jobs.size(), options.jobs, options.seconds, [&](size_t i) {
     const IncludeGraph *preamble =
-        units[i].usesTorch ? &includesInPreambles.at(preambles.at(baseCommand(units[i]))) : nullptr;
+        needsPreamble(units[i]) ? &includesInPreambles.at(preambles.at(baseCommand(units[i])))
+                                : nullptr;
     return encode(thcm::parse({.tree = tree,
                                .main = *units[i].main,
                                .command = command(tree, units[i], jobs[i]),

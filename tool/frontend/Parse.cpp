@@ -262,6 +262,9 @@ public:
   // Most of a parse would go to bodies that no rule reads: the libraries', and THC's own apply.
   bool shouldSkipFunctionBody(Decl *decl) override {
     const auto *named = cast<NamedDecl>(decl);
+    // This one decides whether the parts of a stable check's message can be printed.
+    if (named->getIdentifier() && named->getName() == "stdTorchCheckMsgImpl")
+      return false;
     return !session.expanded(decl->getLocation()) ||
            (named->getIdentifier() && pointwise::isApplyName(named->getName()));
   }

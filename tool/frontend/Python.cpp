@@ -64,12 +64,15 @@ Request requestFor(const Tree &tree, ArrayRef<const Rule *> rules) {
   auto python = llvm::make_filter_range(
       tree.files(), [](const SourceFile &file) { return file.language == Language::Python; });
   bool hasFfi = !tree.holdsThc() && llvm::any_of(python, ffi::mayUseFfi);
+  const bool isStable =
+      llvm::any_of(rules, [](auto *rule) { return rule->name == stable::ModuleRule; });
   for (const SourceFile &file : python) {
     StringRef text = file.text;
     Query query{&file};
     for (auto [question, isWanted] :
          {std::pair("build", build::mayBuild(file) || build::servesBuild(tree, file)),
           {"calls", mayCall(file, request.bound)},
+          {"ends", isStable && build::mayBuild(file)},
           {"ffi", hasFfi && ffi::mayUseFfi(file)},
           {"setup", hasFfi && text.contains("setup(")},
           {"data", hasFfi && text.contains(".data")},
@@ -193,6 +196,7 @@ Expected<Facts> readPython(const Tree &tree, ArrayRef<const Rule *> rules) {
     addAll(answer.calls);
     addAll(answer.proposals);
     addAll(answer.data);
+    addAll(answer.ends);
     if (answer.ffi)
       facts.add(start, std::move(*answer.ffi));
     if (answer.setup)

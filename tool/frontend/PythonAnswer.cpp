@@ -191,13 +191,23 @@ static bool fromJSON(const json::Value &value, Setup &setup, json::Path path) {
 
 } // namespace ffi
 
+namespace stable {
+
+static bool fromJSON(const json::Value &value, PythonCall &call, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("callee", call.callee) && object.map("keywords", call.keywords) &&
+         object.map("slot", call.slot);
+}
+
+} // namespace stable
+
 static bool fromJSON(const json::Value &value, PythonAnswer &answer, json::Path path) {
   json::ObjectMapper object(value, path);
   return object && object.map("build", answer.build) && object.map("ffi", answer.ffi) &&
          object.map("setup", answer.setup) && object.mapOptional("calls", answer.calls) &&
          object.mapOptional("proposals", answer.proposals) &&
          object.mapOptional("data", answer.data) && object.mapOptional("error", answer.error.why) &&
-         object.mapOptional("line", answer.error.line);
+         object.mapOptional("line", answer.error.line) && object.mapOptional("ends", answer.ends);
 }
 
 Expected<std::vector<PythonAnswer>> parsePythonAnswers(StringRef text) {

@@ -3,6 +3,7 @@
 
 #include "matchers/build/Script.h"
 #include "matchers/ffi/Facts.h"
+#include "matchers/stable/Build.h"
 #include "tool/support/Error.h"
 
 namespace thcm {
@@ -14,6 +15,7 @@ struct PythonAnswer {
   std::vector<python::ExtensionCall> calls;
   std::vector<python::Proposal> proposals;
   std::vector<python::DataArguments> data;
+  std::vector<stable::PythonCall> ends;
   python::Unreadable error{.line = 1};
 };
 

@@ -1,5 +1,6 @@
 #include "tool/plan/Bundle.h"
 
+#include "matchers/stable/Rows.h"
 #include "tool/plan/Released.h"
 #include "tool/support/Files.h"
 #include "tool/support/Resources.h"
@@ -66,7 +67,7 @@ std::vector<const SourceFile *> Bundle::outdatedIn(StringRef folder) const {
 std::vector<Edit> Bundle::edits() const {
   std::set<StringRef> folders;
   for (StringRef header : headers)
-    folders.insert(header.split('/').first);
+    folders.insert(header.starts_with(stable::Folder) ? stable::Folder : header.split('/').first);
   std::vector<Edit> edits;
   llvm::SetVector<StringRef> wanted = headers;
   for (StringRef folder : folders)

@@ -13,7 +13,7 @@ namespace {
 
 namespace path = llvm::sys::path;
 
-constexpr StringRef Folder = "aten_compat";
+constexpr StringRef Folder = "aten_compat", StableFolder = "aten_compat/stable";
 
 /// Lines between blank lines, with all of each declaration that they touch.
 struct Paragraph {
@@ -37,7 +37,7 @@ std::vector<std::string> namesIn(const SourceFile &file, ArrayRef<Declared> all,
       names.push_back(file.spelling(i + 2).str());
       i = file.directives[directive].last;
     } else if (declared != all.end() && !declared->name.empty() &&
-               StringRef(declared->scope).starts_with(Folder) &&
+               StringRef(declared->scope).starts_with("aten") &&
                (declared->kind != Declared::Function || !declared->headHas("operator"))) {
       names.push_back(declared->name);
       i = declared->last;
@@ -67,7 +67,7 @@ Header read(const std::string &path, const std::string &text) {
 
 /// Adds the helpers that `text` names with their namespace, and its macros.
 void addUses(StringRef text, llvm::StringSet<> &used) {
-  for (StringRef start : {"aten_compat::", "ATEN_COMPAT_"})
+  for (StringRef start : {"aten_compat::", "aten::", "ATEN_"})
     for (size_t at = text.find(start); at != StringRef::npos; at = text.find(start, at + 1)) {
       const StringRef name = text.substr(at).take_while(
           [](char c) { return llvm::isAlnum(c) || c == '_' || c == ':'; });
@@ -123,7 +123,9 @@ std::string textOf(const Header &header, const llvm::StringSet<> &gone) {
 void keepUsedHelpers(const Tree &tree, Plan &plan) {
   std::map<std::string, Header> headers;
   for (const auto &[name, change] : plan)
-    if (path::filename(path::parent_path(name)) == Folder && name.ends_with(".h"))
+    if (const StringRef folder = path::parent_path(name);
+        (path::filename(folder) == Folder || folder.ends_with(StableFolder)) &&
+        name.ends_with(".h"))
       headers.emplace(name, read(name, change.after));
   if (headers.empty())
     return;

@@ -1,6 +1,8 @@
 #include "tool/plan/Includes.h"
 
 #include "matchers/core/Headers.h"
+#include "matchers/stable/Modules.h"
+#include "matchers/stable/Rows.h"
 #include "tool/plan/Bundle.h"
 
 #include "llvm/ADT/AddressRanges.h"
@@ -74,7 +76,9 @@ public:
     llvm::SmallPtrSet<const SourceFile *, 8> visited;
     if (has(file, header, use, file.conditionsAt(use), visited))
       return true;
-    // A header may lean on what all its includers have read before it.
+    // A header may lean on what all its includers have read before it, unless it had ATen itself.
+    if (header.starts_with(stable::Folder) && stable::includesUnstable(tree, file))
+      return false;
     ArrayRef<Inclusion> inclusions = tree.inclusionsOf(file);
     return !inclusions.empty() && llvm::all_of(inclusions, [&](const Inclusion &inclusion) {
       unsigned offset = offsetOf(*inclusion.by, *inclusion.include);
@@ -194,10 +198,13 @@ std::vector<Edit> includeEdits(const Tree &tree, ArrayRef<Finding> findings) {
         want(tree, {*need.source, need.header}, wants, visited);
     }
 
-  // Sources go first, since their headers may lean on what they gain.
-  for (bool isIncluded : {false, true})
+  // Sources go before their headers, which may lean on what they gain, and after our own.
+  auto rank = [&](const SourceFile &file) {
+    return Tree::isBundled(file) ? 0 : tree.inclusionsOf(file).empty() ? 1 : 2;
+  };
+  for (int turn : {0, 1, 2})
     for (const auto &[path, headers] : wants)
-      if (tree.inclusionsOf(tree.file(path)).empty() != isIncluded)
+      if (rank(tree.file(path)) == turn)
         placer.add(tree.file(path), headers);
 
   // A header that is already included may lack a helper that is now needed.

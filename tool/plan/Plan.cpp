@@ -1,6 +1,7 @@
 #include "tool/plan/Plan.h"
 
 #include "matchers/core/Edits.h"
+#include "tool/plan/Deletion.h"
 #include "tool/plan/Helpers.h"
 #include "tool/plan/Includes.h"
 
@@ -123,11 +124,8 @@ Plan planFor(const Tree &tree, ArrayRef<Finding> findings) {
     for (const Move &move : finding.moves) {
       FileChange &change =
           plan.try_emplace(move.from, changeOf(&tree.file(move.from), {})).first->second;
-      if (move.to.empty()) {
-        Range all{0, static_cast<unsigned>(change.before->text.size())};
-        change = changeOf(change.before, {{move.from, all, ""}});
-        change.isDeleted = true;
-      }
+      if (move.to.empty())
+        change = deletionOf(*change.before);
       change.movedTo = move.to;
     }
   keepUsedHelpers(tree, plan);

@@ -13,18 +13,6 @@ llvm::hash_code contentsOf(const Tree &tree, const Job &job) {
   return hash;
 }
 
-/// There is none for a place in a new file.
-std::optional<Location> placeBefore(const Plan &plan, const Location &place) {
-  auto change = plan.find(place.file);
-  if (change == plan.end())
-    change = llvm::find_if(plan, [&](auto &entry) { return entry.second.movedTo == place.file; });
-  if (change == plan.end())
-    return place;
-  if (!change->second.before)
-    return std::nullopt;
-  return Location{change->first, change->second.originalOffset(place.offset)};
-}
-
 /// Whether `place` is on the lines from the finding's first edit there to its last.
 bool isOnEditedLines(const Tree &tree, const Finding &finding, const Location &place) {
   Range line = tree.file(place.file).lineAt(place.offset);
@@ -50,6 +38,17 @@ bool isUnknowable(const Tree &tree, const ParseError &error, ArrayRef<ParseError
 }
 
 } // namespace
+
+std::optional<Location> placeBefore(const Plan &plan, const Location &place) {
+  auto change = plan.find(place.file);
+  if (change == plan.end())
+    change = llvm::find_if(plan, [&](auto &entry) { return entry.second.movedTo == place.file; });
+  if (change == plan.end())
+    return place;
+  if (!change->second.before)
+    return std::nullopt;
+  return Location{change->first, change->second.originalOffset(place.offset)};
+}
 
 void mapBack(ParseError &error, const Plan &plan, const Job &job) {
   std::vector<Location> trail;

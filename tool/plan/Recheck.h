@@ -9,6 +9,8 @@
 
 namespace thcm {
 
+/// Where a place of the ported tree was before. There is none for one in a new file.
+std::optional<Location> placeBefore(const Plan &plan, const Location &place);
 /// Takes an error of the ported tree to the places that it has in the original.
 void mapBack(ParseError &error, const Plan &plan, const Job &job);
 

@@ -38,6 +38,8 @@ bool isSameCode(StringRef a, StringRef b) { return fingerprintOf(a) == fingerpri
 
 std::string sealed(StringRef text) { return (text + Seal + fingerprintOf(text) + "\n").str(); }
 
+StringRef unsealed(StringRef text) { return text.split(Seal).first; }
+
 bool isReleasedHeader(StringRef text) {
   const auto [code, seal] = text.rsplit(Seal);
   return seal.trim() == fingerprintOf(code) ||

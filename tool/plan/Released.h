@@ -12,5 +12,6 @@ bool isReleasedHeader(llvm::StringRef text);
 
 /// A part of a header, with a last line by which any later release knows that it is unedited.
 std::string sealed(llvm::StringRef text);
+llvm::StringRef unsealed(llvm::StringRef text);
 
 } // namespace thcm

@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from build_script import describe
+from call_ends import call_ends
 from extension_calls import data_arguments, extension_calls
 from ffi_script import ffi_script
 from ffi_setup import ffi_setup
@@ -58,6 +59,7 @@ def main(folder: Path) -> None:
     readers: dict[str, Callable[[Module], Any]] = {
         "build": lambda module: describe(module.source, request["tree"]),
         "calls": lambda module: extension_calls(module.source, bound),
+        "ends": lambda module: call_ends(module.source),
         "ffi": lambda module: ffi_script(module.source, request["tree"]),
         "setup": lambda module: ffi_setup(module.source),
         "data": data_arguments,

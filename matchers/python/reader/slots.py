@@ -37,6 +37,12 @@ def slot(source: Source, call: ast.Call, name: str, condition: str = "") -> Slot
             return slot_in(source, keyword.value, condition)
 
     addition = f"[@] if {condition} else []" if condition else "[@]"
+    # Where a call gains both, its libraries come before its folders.
+    follows = 0 if "include" in name else source.span(call)[0]
+    return keyword_slot(source, call, f"{name}={addition}", follows)
+
+
+def keyword_slot(source: Source, call: ast.Call, keyword: str, follows: int) -> Slot:
     arguments: list[ast.expr | ast.keyword] = [*call.args, *call.keywords]
     if not arguments:
         return []
@@ -45,9 +51,7 @@ def slot(source: Source, call: ast.Call, name: str, condition: str = "") -> Slot
     # A node's span leaves out the parentheses around it.
     rest = source.data[end : source.span(call)[1] - 1].split(b"#")[0]
     end += rest.rfind(b")") + 1
-    text = (", " if indent is None else ",\n" + indent) + f"{name}={addition}"
-    # Where a call gains both, its libraries come before its folders.
-    return [insert(end, text, 0 if "include" in name else source.span(call)[0])]
+    return [insert(end, (", " if indent is None else ",\n" + indent) + keyword, follows)]
 
 
 def nvcc_slot(source: Source, call: ast.Call, flags: Any) -> Slot:

@@ -3,40 +3,13 @@
 #pragma once
 
 #include "apply.cuh"
+#include "detail/torch_tensor.h"
 
 #include <c10/util/BFloat16.h>
 #include <c10/util/Exception.h>
 #include <c10/util/Half.h>
 
-struct __half;        // NOLINT(bugprone-reserved-identifier): CUDA's name
-struct __nv_bfloat16; // NOLINT(bugprone-reserved-identifier)
-
 namespace tensoriter {
-namespace detail {
-
-/// ATen's name for an element type that legacy code spells otherwise.
-template <class T>
-struct AtenElement {
-  using type = T;
-};
-template <>
-struct AtenElement<char> {
-  using type = int8_t;
-};
-template <>
-struct AtenElement<long long> {
-  using type = int64_t;
-};
-template <>
-struct AtenElement<__half> {
-  using type = c10::Half;
-};
-template <>
-struct AtenElement<__nv_bfloat16> {
-  using type = c10::BFloat16;
-};
-
-} // namespace detail
 
 template <class Tensor>
 struct Adapter<Tensor, std::void_t<decltype(std::declval<Tensor>().unsafeGetTensorImpl())>> {
@@ -53,11 +26,7 @@ struct Adapter<Tensor, std::void_t<decltype(std::declval<Tensor>().unsafeGetTens
                 tensor.device());
 #endif
     // data_ptr<T>() checks the dtype.
-    void *data = tensor.template data_ptr<typename detail::AtenElement<T>::type>();
-    detail::Layout layout{static_cast<char *>(data), sizeof(T)};
-    for (int64_t d = tensor.dim() - 1; d >= 0; --d)
-      layout.push(tensor.size(d), tensor.stride(d) * int64_t{sizeof(T)});
-    return layout;
+    return detail::torch_layout<T>(tensor, tensor.template data_ptr<typename detail::AtenElement<T>::type>());
   }
 };
 

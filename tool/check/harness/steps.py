@@ -30,6 +30,7 @@ UNCHECKED = 73
 IMPORT_SECONDS = 300
 TREE = Path(os.environ["THCM_CHECK_TREE"])
 NEEDS_INSTALL = "it reads the metadata of a package that is not installed"
+UNSTABLE = re.compile(r"^(\w+ for )?(at|c10|caffe2|pybind11|torch)::|^THP")
 NEEDS_GPU = re.compile(r"NVIDIA driver|No CUDA GPUs|libcuda\.so|libnvidia-ml")
 
 
@@ -170,7 +171,19 @@ def jit(call: str) -> None:
     getattr(sys.modules["torch.utils.cpp_extension"], arguments.pop("function"))(**arguments)
 
 
-def load(library: str) -> None:
+def check_stable(library: Path, target: str) -> None:
+    """A library that claims the stable ABI must take nothing else from PyTorch."""
+    code = library.read_bytes()
+    is_for_any_python = ".abi3." in library.name and b"aoti_torch_library_" in code
+    if target == "stable" or is_for_any_python or b"<stable module>" in code:
+        command = ["nm", "--dynamic", "--undefined-only", "--demangle", "--just-symbols", library]
+        symbols = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        if unstable := list(filter(UNSTABLE.search, symbols.splitlines())):
+            sys.exit(f"it imports {len(unstable)} unstable symbols, such as {unstable[0]}")
+
+
+def load(library: str, target: str) -> None:
+    check_stable(Path(library), target)
     importlib.import_module("torch")
     try:
         handle = ctypes.CDLL(library, os.RTLD_NOW)

@@ -1,0 +1,1 @@
+thcm_unittest(Stable cases.py)
