@@ -66,12 +66,6 @@ def embedded_flags(source: str) -> list[str]:
         system = [f"-isystem{headers}", f"-isystem{headers}/torch/csrc/api/include"]
         system.append("-isystem" + sysconfig.get_path("include"))
         return ["-std=c++20", "-Iruntime/include", *system]
-    if source.startswith("tool/verify/operators/harness/"):
-        return [
-            "-std=c++17",
-            "-D__CUDA_NO_HALF_OPERATORS__",
-            "-Itool/verify/reference/fork/include",
-        ]
     folders = ["runtime/include", "tool/verify/harness", "tool/verify/reference/torch7/src"]
     for flavour in ("torch7", "common"):
         folders += [

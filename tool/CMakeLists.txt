@@ -1,6 +1,6 @@
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
      bundled/* check/harness/* output/page/* explain/*.yaml verify/reference/* verify/harness/* verify/extension/harness/*
-     verify/operators/harness/*
+     verify/verdict/*
      "${PROJECT_SOURCE_DIR}/matchers/python/*.py"
      "${PROJECT_SOURCE_DIR}/matchers/python/*.in" "${PROJECT_SOURCE_DIR}/matchers/python/*.yaml"
      "${PROJECT_SOURCE_DIR}/runtime/include/*")

@@ -147,7 +147,10 @@ Expected<ExitStatus> run(int argc, const char *const *argv) {
                                  options->command == Command::Diff ? llvm::errs() : llvm::outs());
   if (!report)
     return report.takeError();
-  auto status = options->command == Command::Verify  ? verifyInFormat(*options, (*report)->stream())
+  const verification::Options comparison{options->subject, options->port,   options->format,
+                                         options->detail,  options->report, options->verify};
+  auto status = options->command == Command::Verify
+                    ? verifyInFormat(comparison, (*report)->stream())
                 : options->command == Command::Check ? checkAndReport(*options, **report)
                                                      : portAndReport(*options, **report);
   if (!status)

@@ -30,7 +30,8 @@ protected:
 TEST_P(VerifyOperators, FindsThePortEquivalent) {
   Outcome outcome = verify({"verify", Legacy}, Portable);
   EXPECT_EQ(outcome.status, 0) << outcome;
-  EXPECT_THAT(outcome.out, HasSubstr("equivalent: 8 verified, 0 different, 0 not exercised"));
+  EXPECT_THAT(outcome.out,
+              ContainsRegex("\nequivalent: .* 23 functions .* 8 of 8 operators exercised"));
 }
 
 TEST_P(VerifyOperators, FindsWhatAHandChangeBroke) {
@@ -46,10 +47,10 @@ TEST_P(VerifyOperators, FindsWhatAHandChangeBroke) {
   Outcome outcome = verify({"verify", Legacy, ported.path()}, {"cube", "blank", "neg", "gate"});
   EXPECT_EQ(outcome.status, 1) << outcome;
   EXPECT_THAT(outcome.out,
-              AllOf(ContainsRegex("different: cube: cuda_cube_out on half, contiguous: result had"),
+              AllOf(HasSubstr("different: cube: cuda_cube_out (half, contiguous): result[0, 0]"),
                     ContainsRegex("different: blank: .*broadcast row|different: blank: .*0-dim"),
                     ContainsRegex("different: neg: .*a named input"),
-                    HasSubstr("not exercised: gate: it does not build")));
+                    HasSubstr("not exercised: gate: the port does not build (error")));
 }
 
 INSTANTIATE_TEST_SUITE_P(Devices, VerifyOperators, testing::Values("cpu", "cuda"),
@@ -58,8 +59,9 @@ INSTANTIATE_TEST_SUITE_P(Devices, VerifyOperators, testing::Values("cpu", "cuda"
 TEST(VerifyOperator, ThatIsNotPortedIsIncomplete) {
   Outcome outcome = runTool({"verify", Legacy, "--op", "total", "--format", "json"});
   EXPECT_EQ(outcome.status, 3);
-  EXPECT_THAT(outcome.out,
-              AllOf(HasSubstr("\"verdict\": \"not exercised\""), HasSubstr("a reduction")));
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("\"verdict\": \"not exercised\""),
+                                 HasSubstr("a reduction"), HasSubstr("\"operator\": \"total\""),
+                                 HasSubstr("0 of 1 operator exercised (0%)")));
 }
 
 TEST(VerifyOperator, KeepsControlCharactersOutOfItsText) {

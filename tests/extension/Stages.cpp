@@ -63,6 +63,8 @@ TEST(Extension, EachStageHasItsOwnVerdict) {
   EXPECT_TRUE(tree.read() == files);
 
   llvm::json::Value report = llvm::cantFail(llvm::json::parse(outcome.out));
+  EXPECT_THAT(report.getAsObject()->getString("summary")->str(),
+              HasSubstr("stages did not pass (ported a b/setup.py: undefined symbol"));
   std::string lines;
   for (const llvm::json::Value &value : *report.getAsObject()->getArray("stages")) {
     const llvm::json::Object &stage = *value.getAsObject();

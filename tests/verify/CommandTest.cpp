@@ -1,11 +1,13 @@
 // Where the two sides come from, --emit, and bad input.
 #include "tests/verify/Report.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace thcm::test {
 namespace {
 
+using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
@@ -49,16 +51,45 @@ TEST(Verify, AnEmittedHarnessRunsElsewhereWithOddNamesKeptAsText) {
   EXPECT_FALSE(llvm::sys::fs::exists(out.path("first/build")));
   ASSERT_FALSE(llvm::sys::fs::rename(out.path("first"), out.path("moved here")));
 
+  const Outcome unbuilt = run({"CXX=absent-compiler", "sh", "moved here/run.sh"}, out.path());
+  EXPECT_EQ(unbuilt.status, 2);
+  EXPECT_THAT(unbuilt.err, ContainsRegex("does not build \\(.*absent-compiler"));
+
   const Outcome ran = run({"sh", "moved here/run.sh"}, out.path());
   EXPECT_EQ(ran.status, 0) << ran;
   EXPECT_THAT(ran.out, HasSubstr("[  PASSED  ] 1 test."));
   EXPECT_THAT(ran.out, HasSubstr(odd + ".cu:4:49: verified"));
-  EXPECT_THAT(ran.out,
-              HasSubstr("equivalent: 1 verified, 0 different, 0 not exercised; ran on the CPU"));
+  EXPECT_THAT(ran.out, HasSubstr("0 different; 1 of 1 site exercised (100%) on the CPU"));
   const Files left = out.read("moved here");
   EXPECT_THAT(Report(left.at("verdict.json"), ran.status).sites(),
               ElementsAre(StartsWith("verified")));
   EXPECT_FALSE(left.contains("planted"));
+}
+
+TEST(Verify, MinCoverageSetsTheShareOfSitesThatMustBeReached) {
+  const auto function = [](const std::string &head, int sites) {
+    const std::vector<std::string> lines(sites, "  THCudaTensor_neg(state, x, x);\n");
+    return head + "(THCState *state, THCudaTensor *x) {\n" + llvm::join(lines, "") + "}\n";
+  };
+  const Scratch out,
+      tree(Files{{"negate.cu", "#include <THC/THC.h>\n" + function("void negate", 32) +
+                                   function("static void unused", 8)}});
+  const auto verify = [&](Words args) {
+    args.insert(args.begin(), {"verify", tree.path(), "--rules=pointwise", "--device=cpu"});
+    return runTool(args, out.path());
+  };
+
+  const Outcome enough = verify({"--min-coverage=80", "--junit=r.xml"});
+  EXPECT_EQ(enough.status, 0) << enough;
+  EXPECT_THAT(enough.out, ContainsRegex("negate.cu:44:3: not exercised[^\n]*\n"
+                                        "--verbose shows 4 more lines\n"
+                                        "equivalent: [^\n]* 32 of 40 sites exercised \\(80%\\)"));
+  EXPECT_THAT(out.read().at("r.xml"),
+              HasSubstr(R"(tests="41" failures="0" errors="0" skipped="8")"));
+
+  const Outcome byDefault = verify({"--format=json", "--report=r.json"});
+  EXPECT_EQ(byDefault.status, 3);
+  EXPECT_THAT(byDefault.err, ContainsRegex("^incomplete: .*\\(80%\\).* less than the 100%"));
 }
 
 TEST(Verify, APortMayMoveAFunctionToAnotherFile) {

@@ -97,8 +97,10 @@ TEST_P(OnDevice, EachSiteThatIsNotExercisedHasItsReason) {
   replaceOnce(files, "obstacles.cu", head,
               head + " if (x->storageOffset) THCudaTensor_normal(state, x, 0, 1);");
   const Scratch port(files);
-  const Report report = verify({legacy, port.path()});
+  // No share of the sites excuses those that could not be compared.
+  const Report report = verify({legacy, port.path(), "--min-coverage=0"});
   EXPECT_EQ(report.status, 3);
+  EXPECT_THAT(report.text("summary"), HasSubstr("sites could not be compared (obstacles.cu:"));
   const auto siteOf = [&](const std::string &function) {
     return report.siteAfter(legacy, "obstacles.cu", "void " + function + "(");
   };

@@ -40,7 +40,7 @@ Report::Report(const std::string &json, int status)
 }
 
 Report Report::of(Words args, const Scratch &temporary) {
-  args.insert(args.begin(), {"verify", "--format", "json", "--rules", "pointwise"});
+  args.insert(args.begin(), {"verify", "--quiet", "--format", "json", "--rules", "pointwise"});
   const Outcome outcome = runTool(args, ".", {"TMPDIR=" + temporary.path()});
   EXPECT_EQ(outcome.err, "");
   return {outcome.out, outcome.status};

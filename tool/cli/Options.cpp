@@ -232,7 +232,9 @@ Expected<Options> parseOptions(int argc, const char *const *argv) {
                  .report = report,
                  .apply = {out, allowDirty, commit},
                  .verify = {ported, base, emit, device, userCommand, replay, junit, legacyPython,
-                            recording, callTimeout, recordLimit, minCoverage}};
+                            recording, callTimeout, recordLimit,
+                            minCoverage.getNumOccurrences() ? std::optional<unsigned>(minCoverage)
+                                                            : std::nullopt}};
 }
 
 } // namespace thcm

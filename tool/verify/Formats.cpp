@@ -34,7 +34,7 @@ bool carriesOut(const Plan &plan, const Tree &given) {
   });
 }
 
-Error printResults(const Options &options, const llvm::json::Object &results,
+Error printResults(const verification::Options &options, const llvm::json::Object &results,
                    llvm::raw_ostream &report) {
   const VerifyOptions &verify = options.verify;
   std::optional<TemporaryFolder> checkout;
@@ -62,11 +62,12 @@ Error printResults(const Options &options, const llvm::json::Object &results,
 
 } // namespace
 
-Expected<ExitStatus> verifyInFormat(const Options &options, llvm::raw_ostream &report) {
+Expected<ExitStatus> verifyInFormat(const verification::Options &options,
+                                    llvm::raw_ostream &report) {
   if (options.format == Format::Text || options.format == Format::Json ||
       !options.verify.emit.empty())
     return verify(options, report);
-  Options inJson = options;
+  verification::Options inJson = options;
   inJson.format = Format::Json;
   std::string text;
   llvm::raw_string_ostream stream(text);

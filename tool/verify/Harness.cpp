@@ -1,10 +1,10 @@
 #include "tool/verify/Harness.h"
 
 #include "tool/support/Files.h"
-#include "tool/verify/SideWriter.h"
 #include "tool/verify/Templates.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace thcm::verification {
 namespace {
@@ -12,15 +12,19 @@ namespace {
 namespace fs = llvm::sys::fs;
 namespace json = llvm::json;
 
-json::Object rowOf(const Site &site) {
-  const Finding &finding = *site.finding;
-  return json::Object{{"file", literal(finding.file)},
-                      {"line", site.position.line},
-                      {"column", site.position.column},
-                      {"rule", literal(finding.rule)},
-                      {"status", literal(toString(finding.status))},
-                      {"dtypes", json::Array(llvm::map_range(site.dtypes, literal))},
-                      {"obstacle", literal(site.obstacle)}};
+StringRef nameOf(Device device) { return device == Device::Cpu ? "cpu" : "cuda"; }
+
+json::Value rowOf(const Harness::Row &row) {
+  const Finding &finding = *row.site.finding;
+  json::Object fields{{"rule", finding.rule},
+                      {"file", jsonText(finding.file)},
+                      {"line", row.site.position.line},
+                      {"column", row.site.position.column},
+                      {"status", toString(finding.status)},
+                      {"obstacle", jsonText(row.site.obstacle)}};
+  if (!row.name.empty())
+    fields["operator"] = jsonText(row.name);
+  return fields;
 }
 
 json::Object rowOf(const Entry &entry, const Targets &targets) {
@@ -39,16 +43,6 @@ json::Object rowOf(const Entry &entry, const Targets &targets) {
       {"reaches", json::Array(entry.sites)}};
 }
 
-std::string tableOf(const Targets &targets) {
-  json::Array sites, entries;
-  for (const Site &site : targets.sites)
-    sites.push_back(rowOf(site));
-  for (const Entry &entry : targets.entries)
-    entries.push_back(rowOf(entry, targets));
-  return render("table.cpp",
-                json::Object{{"sites", std::move(sites)}, {"entries", std::move(entries)}});
-}
-
 } // namespace
 
 std::map<std::string, StringRef> fixedFiles() {
@@ -58,7 +52,9 @@ std::map<std::string, StringRef> fixedFiles() {
   std::map<std::string, StringRef> files;
   for (const Resource &file : GoogleTest)
     files[joinPath("googletest", file.path)] = file.text;
-  for (StringRef flavour : {"reference/common", "reference/torch7"})
+  for (const Resource &file : resourcesUnder("tool/verify/verdict"))
+    files[file.path.str()] = file.text;
+  for (StringRef flavour : {"reference/common", "reference/torch7", "reference/fork"})
     for (const Resource &file : resourcesUnder(joinPath("tool/verify", flavour)))
       files[joinPath(flavour, file.path)] = file.text;
   for (const Resource &file : resourcesUnder(HarnessResources))
@@ -67,36 +63,51 @@ std::map<std::string, StringRef> fixedFiles() {
   return files;
 }
 
-Error Harness::write(StringRef folder) const {
+Harness pointwiseHarness(const Subject &subject, const Targets &targets, Device device) {
+  Harness harness{
+      .unit = "site",
+      .ifEmpty = "the legacy tree has no pointwise site; if it is ported already, give --base"};
+  for (const Site &site : targets.sites)
+    harness.rows.push_back({site});
+  for (const Entry &entry : targets.entries)
+    harness.entries.push_back(rowOf(entry, targets));
+  harness.writeSide = [&, device](Side side, StringRef folder, json::Array &units) {
+    return writeSide(subject, targets, device, side, folder, units);
+  };
+  return harness;
+}
+
+Error Harness::writeReporter(StringRef folder, const Options &options) const {
   for (const auto &[path, text] : fixedFiles())
     if (Error error = writeFile(joinPath(folder, path), text))
       return error;
   std::ignore =
       fs::setPermissions(joinPath(folder, "run.sh"), fs::all_read | fs::all_exe | fs::owner_write);
-
-  json::Array units;
-  for (Side side : {Side::Legacy, Side::Ported})
-    if (Error error = writeSide(*this, side, folder, units))
-      return error;
-  json::Object build{{"device", device == Device::Cpu ? "cpu" : "cuda"},
-                     {"units", std::move(units)}};
-  if (Error error = writeFile(joinPath(folder, "units.mk"), render("units.mk", std::move(build))))
-    return error;
-  return writeFile(joinPath(folder, "table.cpp"), tableOf(targets));
+  const json::Value settings = json::Object{
+      {"device", nameOf(options.verify.device)},
+      {"min_coverage", options.verify.minCoverage},
+      {"verbose", options.detail == Detail::Every},
+      {"unit", unit},
+      {"sites", json::Array(llvm::map_range(rows, [](const Row &row) { return rowOf(row); }))}};
+  return writeFile(joinPath(folder, "harness.json"), llvm::formatv("{0:2}\n", settings).str());
 }
 
-Error Harness::emit(StringRef folder) const {
-  const bool existed = fs::exists(folder);
-  std::error_code code;
-  if (existed && (fs::directory_iterator(folder, code) != fs::directory_iterator() || code))
-    return fail("'" + folder + "' is not an empty folder; name a new one for --emit");
-  Error error = write(folder);
-  if (error) {
-    std::ignore = fs::remove_directories(folder);
-    if (existed)
-      std::ignore = fs::create_directory(folder);
-  }
-  return error;
+Error Harness::write(StringRef folder, const Options &options) const {
+  if (Error error = writeReporter(folder, options))
+    return error;
+  json::Array units, sites;
+  for (Side side : {Side::Legacy, Side::Ported})
+    if (Error error = writeSide(side, folder, units))
+      return error;
+  json::Object build{{"device", nameOf(options.verify.device)}, {"units", std::move(units)}};
+  if (Error error = writeFile(joinPath(folder, "units.mk"), render("units.mk", std::move(build))))
+    return error;
+  for (const Row &row : rows)
+    sites.push_back(
+        json::Object{{"dtypes", json::Array(llvm::map_range(row.site.dtypes, literal))}});
+  return writeFile(joinPath(folder, "table.cpp"),
+                   render("table.cpp", json::Object{{"sites", std::move(sites)},
+                                                    {"entries", json::Array(entries)}}));
 }
 
 } // namespace thcm::verification

@@ -2,6 +2,7 @@
 
 #include "tool/support/Files.h"
 #include "tool/verify/Gpu.h"
+#include "tool/verify/Handover.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
@@ -16,43 +17,11 @@ namespace {
 namespace fs = llvm::sys::fs;
 namespace json = llvm::json;
 
-/// The verdict where no harness is worth building, in the form that harness/driver/Verdict.cpp has.
-ExitStatus reportNothingRan(const Harness &harness, StringRef reason, Format format,
-                            llvm::raw_ostream &report) {
-  json::Array findings;
-  for (const Site &site : harness.targets.sites) {
-    const Finding &finding = *site.finding;
-    StringRef message = site.obstacle.empty() ? reason : site.obstacle;
-    findings.push_back(json::Object{{"rule", finding.rule},
-                                    {"file", jsonText(finding.file)},
-                                    {"line", site.position.line},
-                                    {"column", site.position.column},
-                                    {"status", toString(finding.status)},
-                                    {"verdict", "not exercised"},
-                                    {"message", jsonText(message)},
-                                    {"calls", json::Object()},
-                                    {"differences", json::Array()}});
-    if (format != Format::Json && !site.obstacle.empty())
-      report << llvm::formatv("{0}:{1}:{2}: not exercised: {3} [{4}]\n", finding.file,
-                              site.position.line, site.position.column, message, finding.rule);
-  }
-  if (format == Format::Json)
-    report << llvm::formatv(
-        "{0:2}\n",
-        json::Value(json::Object{{"schema", 1},
-                                 {"verdict", "incomplete"},
-                                 {"device", harness.device == Device::Cpu ? "cpu" : "cuda"},
-                                 {"device_name", nullptr},
-                                 {"findings", std::move(findings)}}));
-  else
-    report << "incomplete: 0 verified, 0 different, " << findings.size()
-           << " not exercised; nothing ran: " << reason << '\n';
-  return Incomplete;
-}
-
 /// Where the objects of the harness's fixed part are kept between runs.
 Expected<std::string> supportCache(StringRef cuda, StringRef deviceName) {
-  const std::string compiler = llvm::sys::Process::GetEnv("CXX").value_or("g++");
+  const std::string command = llvm::sys::Process::GetEnv("CXX").value_or("g++");
+  StringRef compiler = command;
+  compiler.consume_front("ccache ");
   llvm::BLAKE3 hash;
   for (const auto &[path, text] : fixedFiles())
     hash.update(text);
@@ -69,64 +38,71 @@ Expected<std::string> supportCache(StringRef cuda, StringRef deviceName) {
   return folder.str().str();
 }
 
-Expected<ExitStatus> buildAndRun(const Harness &harness, const Options &options,
-                                 StringRef deviceName, llvm::raw_ostream &report) {
-  if (!llvm::sys::findProgramByName("make"))
-    return fail("verify builds with make and g++, and there is no make; install build-essential");
+/// Gives the variables that its run.sh needs.
+Expected<std::vector<std::string>> prepare(const Harness &harness, const Options &options,
+                                           StringRef deviceName, StringRef folder) {
   auto cuda = findCuda();
   if (!cuda)
     return cuda.takeError();
   auto cache = supportCache(*cuda, deviceName);
   if (!cache)
     return cache.takeError();
-  auto scratch = TemporaryFolder::create();
-  if (!scratch)
-    return scratch.takeError();
-  const std::string folder = scratch->path(), log = joinPath(folder, "run.log");
-  if (Error error = harness.write(folder))
+  if (Error error = harness.write(folder, options))
     return error;
   if (std::error_code error = fs::create_link(*cache, joinPath(folder, "support")))
     return fail("cannot make a link in '" + folder + "': " + error.message() + "; set TMPDIR");
 
   if (llvm::errs().is_displayed())
-    llvm::errs() << "Building both sides and calling " << harness.targets.entries.size()
-                 << " functions on " << deviceName << "...\n";
-  const std::string home = "CUDA_HOME=" + *cuda,
-                    jobs = "JOBS=" + std::to_string(options.port.frontend.jobs),
-                    script = joinPath(folder, "run.sh");
+    llvm::errs() << "Building both sides and calling " << harness.entries.size() << " functions on "
+                 << deviceName << "...\n";
   // Only a port on at::Tensor needs it, and for that one the front end has found it already.
-  const std::string torch =
-      "TORCH=" +
-      llvm::expectedToOptional(findTorch(options.port.frontend.torchDir)).value_or(Torch()).root;
-  const int status = llvm::sys::ExecuteAndWait(
-      "/usr/bin/env", {"env", home, torch, jobs, "sh", script}, std::nullopt, {"", log, log});
-  auto verdict = llvm::expectedToOptional(
-      readFile(joinPath(folder, options.format == Format::Json ? "verdict.json" : "verdict.txt")));
-  if (!verdict || StringRef(*verdict).contains(llvm::sys::path::filename(folder)))
-    scratch->keep();
-  if (!verdict || (status != Success && status != Attention && status != Incomplete))
-    return fail("the harness did not build or did not finish; see make.log and run.log in '" +
-                folder + "'");
-  // The verdict quotes the tree's error messages, which may be in any encoding.
-  report << (json::isUTF8(*verdict) ? *verdict : json::fixUTF8(*verdict));
-  return static_cast<ExitStatus>(status);
+  const Torch torch =
+      llvm::expectedToOptional(findTorch(options.port.frontend.torchDir)).value_or(Torch());
+  return std::vector{"CUDA_HOME=" + *cuda, "TORCH=" + torch.root,
+                     "JOBS=" + std::to_string(options.port.frontend.jobs)};
+}
+
+/// Leaves the results of a harness that is not worth building. Its run.sh needs no variables.
+Expected<std::vector<std::string>> prepareNothing(const Harness &harness, const Options &options,
+                                                  StringRef folder) {
+  const StringRef reason =
+      harness.rows.empty() ? harness.ifEmpty
+      : harness.entries.empty()
+          ? "there is no function to call"
+          : "there is no GPU; use --device cpu, or --emit DIR and run that on a GPU host";
+  const json::Value results = json::Object{{"obstacle", reason}};
+  if (Error error = harness.writeReporter(folder, options))
+    return error;
+  if (Error error =
+          writeFile(joinPath(folder, "results.json"), llvm::formatv("{0}", results).str()))
+    return error;
+  return std::vector<std::string>();
 }
 
 } // namespace
 
 Expected<ExitStatus> run(const Harness &harness, const Options &options,
                          llvm::raw_ostream &report) {
-  const auto skip = [&](StringRef reason) {
-    return reportNothingRan(harness, reason, options.format, report);
-  };
-  if (harness.targets.sites.empty())
-    return skip("the legacy tree has no pointwise site; if it is ported already, give --base");
-  if (harness.targets.entries.empty())
-    return skip("no site can be reached");
-  const std::optional<std::string> device = harness.device == Device::Cpu ? "the CPU" : firstGpu();
+  const std::optional<std::string> device = harness.entries.empty()                ? std::nullopt
+                                            : options.verify.device == Device::Cpu ? "the CPU"
+                                                                                   : firstGpu();
+  auto scratch = TemporaryFolder::create();
+  if (!scratch)
+    return scratch.takeError();
+  const std::string folder = scratch->path(), log = joinPath(folder, "run.log"),
+                    script = joinPath(folder, "run.sh");
+  auto variables = device ? prepare(harness, options, *device, folder)
+                          : prepareNothing(harness, options, folder);
+  if (!variables)
+    return variables.takeError();
+  std::vector<StringRef> command{"env"};
+  llvm::append_range(command, *variables);
+  command.insert(command.end(), {"sh", script});
   if (!device)
-    return skip("there is no GPU; use --device cpu, or --emit DIR and run that on a GPU host");
-  return buildAndRun(harness, options, *device, report);
+    command.emplace_back("--report-only");
+  const int status =
+      llvm::sys::ExecuteAndWait("/usr/bin/env", command, std::nullopt, {"", log, log});
+  return passOnVerdict(*scratch, status, options, report);
 }
 
 } // namespace thcm::verification

@@ -5,7 +5,6 @@
 
 namespace thcm::verification {
 
-/// The folder stays if the verdict names a log in it.
 Expected<ExitStatus> run(const Harness &harness, const Options &options, llvm::raw_ostream &report);
 
 } // namespace thcm::verification

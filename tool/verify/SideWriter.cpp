@@ -27,8 +27,9 @@ StringRef nameOf(Language language) {
 
 class SideWriter {
 public:
-  SideWriter(const Harness &harness, Side side, StringRef folder)
-      : harness(harness), subject(harness.subject), isLegacy(side == Side::Legacy),
+  SideWriter(const Subject &subject, const Targets &targets, Device device, Side side,
+             StringRef folder)
+      : subject(subject), targets(targets), device(device), isLegacy(side == Side::Legacy),
         tree(isLegacy ? subject.legacy : subject.ported), name(isLegacy ? "legacy" : "ported"),
         home(joinPath(folder, name)) {}
 
@@ -55,7 +56,7 @@ public:
 
 private:
   std::vector<std::string> mainFiles() const {
-    std::vector<std::string> mains(harness.targets.units.begin(), harness.targets.units.end());
+    std::vector<std::string> mains(targets.units.begin(), targets.units.end());
     // A port may have moved code into files of its own.
     for (const Unit &unit : tree.units())
       if (!subject.legacy.find(unit.main->path))
@@ -65,15 +66,15 @@ private:
 
   std::string contentsOf(const SourceFile &file) const {
     std::vector<Edit> edits;
-    if (harness.device == Device::Cpu && !Tree::isBundled(file))
+    if (device == Device::Cpu && !Tree::isBundled(file))
       edits = kernelStubsFor(file);
     if (isLegacy)
-      llvm::append_range(edits, probesFor(file, harness.targets.sites));
-    else if (harness.device == Device::Cpu)
+      llvm::append_range(edits, probesFor(file, targets.sites));
+    else if (device == Device::Cpu)
       llvm::append_range(edits, hostDeviceFor(file));
     std::string text = changeOf(&file, std::move(edits)).after;
-    if (!isLegacy && harness.targets.units.contains(file.path) && isBridged(subject, file.path))
-      text += bridgesFor(subject, harness.targets, file.path);
+    if (!isLegacy && targets.units.contains(file.path) && isBridged(subject, file.path))
+      text += bridgesFor(subject, targets, file.path);
     return text;
   }
 
@@ -125,8 +126,9 @@ private:
                         {"angled", json::Array(llvm::map_range(unit.angleDirs, linked))}};
   }
 
-  const Harness &harness;
   const Subject &subject;
+  const Targets &targets;
+  const Device device;
   const bool isLegacy;
   const Tree &tree;
   const StringRef name;
@@ -137,8 +139,9 @@ private:
 
 } // namespace
 
-Error writeSide(const Harness &harness, Side side, StringRef folder, json::Array &rows) {
-  return SideWriter(harness, side, folder).write(rows);
+Error writeSide(const Subject &subject, const Targets &targets, Device device, Side side,
+                StringRef folder, json::Array &rows) {
+  return SideWriter(subject, targets, device, side, folder).write(rows);
 }
 
 } // namespace thcm::verification

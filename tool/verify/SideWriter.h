@@ -1,7 +1,7 @@
 // Writes one side of a harness: a copy of its tree, and how to compile each unit.
 #pragma once
 
-#include "tool/verify/Harness.h"
+#include "tool/verify/Targets.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -10,6 +10,7 @@ namespace thcm::verification {
 enum class Side { Legacy, Ported };
 
 /// Appends a row of units.mk to `rows` for each unit.
-Error writeSide(const Harness &harness, Side side, StringRef folder, llvm::json::Array &rows);
+Error writeSide(const Subject &subject, const Targets &targets, Device device, Side side,
+                StringRef folder, llvm::json::Array &rows);
 
 } // namespace thcm::verification

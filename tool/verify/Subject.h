@@ -1,8 +1,8 @@
 // The two trees that `verify` compares.
 #pragma once
 
-#include "tool/cli/Options.h"
 #include "tool/support/Files.h"
+#include "tool/verify/Options.h"
 
 namespace thcm::verification {
 

@@ -1,10 +1,10 @@
 // The `verify` command: builds a legacy tree and its port, and compares what they do.
 #pragma once
 
-#include "tool/cli/Options.h"
+#include "tool/verify/Options.h"
 
 namespace thcm {
 
-Expected<ExitStatus> verify(const Options &options, llvm::raw_ostream &report);
+Expected<ExitStatus> verify(const verification::Options &options, llvm::raw_ostream &report);
 
 } // namespace thcm

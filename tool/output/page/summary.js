@@ -77,7 +77,7 @@ function functionLines(one) {
   ];
 }
 
-// Only an extension's report has stages, functions and problems.
+// Only an extension's report has stages and functions.
 function drawVerification(found) {
   const { device_name, torch_version, stages = [], functions = [], problems = [] } = found;
   const facts = [

@@ -4,17 +4,16 @@
 #include "tool/apply/Write.h"
 #include "tool/support/Files.h"
 #include "tool/support/Resources.h"
+#include "tool/verify/Handover.h"
 #include "tool/verify/Subject.h"
 #include "tool/verify/extension/Settings.h"
 
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 namespace thcm::verification {
 namespace {
 
-namespace fs = llvm::sys::fs;
 namespace json = llvm::json;
 
 /// A folder of the harness: a copy of `root` with `plan` applied.
@@ -31,19 +30,16 @@ struct Harness {
     for (auto [side, name] : {std::pair{&legacy, "legacy"}, {&ported, "ported"}})
       if (Error error = writePortedCopy(side->plan, side->root, joinPath(folder, name)))
         return error;
-    for (auto [from, to] :
-         {std::pair{"tool/verify/extension/harness", ""}, {"tool/verify/reference", "reference"}})
+    for (auto [from, to] : {std::pair{"tool/verify/extension/harness", ""},
+                            {"tool/verify/reference", "reference"},
+                            {"tool/verify/verdict", "python"}})
       for (const Resource &file : resourcesUnder(from))
         if (Error error = writeFile(joinPath(folder, joinPath(to, file.path)), file.text))
           return error;
     return writeFile(joinPath(folder, "harness.json"), llvm::formatv("{0:2}\n", settings).str());
   }
 
-  Expected<ExitStatus> emit(StringRef folder) const {
-    std::error_code code;
-    if (fs::exists(folder) &&
-        (fs::directory_iterator(folder, code) != fs::directory_iterator() || code))
-      return fail("'" + folder + "' is not an empty folder; name a new one for --emit");
+  Error emit(StringRef folder) const {
     // The folder may be inside the tree that is being copied.
     auto scratch = TemporaryFolder::create();
     if (!scratch)
@@ -53,10 +49,7 @@ struct Harness {
     // What record.sh builds, on a machine that still has the old PyTorch.
     if (Error error = writePortedCopy({}, legacy.root, joinPath(scratch->path(), "untouched")))
       return error;
-    if (Error error = writePortedCopy({}, scratch->path(), folder))
-      return error;
-    llvm::errs() << "wrote both sides and their harness; run it with: sh " << folder << "/run.sh\n";
-    return Success;
+    return writePortedCopy({}, scratch->path(), folder);
   }
 
   Expected<ExitStatus> run(const Options &options, llvm::raw_ostream &report) const {
@@ -72,24 +65,7 @@ struct Harness {
                                   {"env", "THCM_VERIFY_QUIET=1", "sh", joinPath(folder, "run.sh"),
                                    "-j", std::to_string(options.port.frontend.jobs)},
                                   std::nullopt, {"", "", std::nullopt});
-
-    auto read = [&](StringRef name) {
-      return llvm::expectedToOptional(readFile(joinPath(folder, name)));
-    };
-    const std::optional<std::string> problem = read("error.txt");
-    const std::optional<std::string> text = read("verdict.txt");
-    if (StringRef(problem.value_or(text.value_or(""))).contains(llvm::sys::path::filename(folder)))
-      scratch->keep();
-    if (problem)
-      return fail(*problem);
-    if (!text)
-      return fail("the harness ended with status " + std::to_string(status) +
-                  " and no verdict; its last words are above");
-    if (!options.verify.junit.empty())
-      if (Error error = writeFile(options.verify.junit, read("verdict.xml").value_or("")))
-        return error;
-    report << (options.format == Format::Json ? read("verdict.json").value_or("") : *text);
-    return static_cast<ExitStatus>(status);
+    return passOnVerdict(*scratch, status, options, report);
   }
 };
 
@@ -147,7 +123,8 @@ Expected<std::optional<ExitStatus>> verifyExtension(const Options &options,
   const Harness harness{{legacy.root(), isUntouched ? Plan() : std::move(probes.plan)},
                         {given->root(), isOwnPort ? std::move(ours->plan) : Plan()},
                         std::move(settings)};
-  return verify.emit.empty() ? harness.run(options, report) : harness.emit(verify.emit);
+  return verify.emit.empty() ? harness.run(options, report)
+                             : emitHarness(verify.emit, [&] { return harness.emit(verify.emit); });
 }
 
 } // namespace thcm::verification

@@ -2,7 +2,7 @@
 // what then builds the two sides and compares their calls.
 #pragma once
 
-#include "tool/cli/Options.h"
+#include "tool/verify/Options.h"
 
 namespace thcm::verification {
 

@@ -1,7 +1,7 @@
 // harness.json: what the harness's Python is told about the two trees and the options.
 #pragma once
 
-#include "tool/cli/Options.h"
+#include "tool/verify/Options.h"
 #include "tool/verify/extension/Probes.h"
 
 namespace thcm::verification {

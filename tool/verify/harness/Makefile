@@ -11,6 +11,8 @@ THC := $(foreach flavour,torch7 common,$(addprefix -Ireference/$(flavour)/includ
 TORCH ?= $(shell python3 -c 'import importlib.util as u; print(u.find_spec("torch").submodule_search_locations[0])')
 ATEN = -std=c++20 -I. -isystem "$(TORCH)/include" -DC10_CUDA_NO_CMAKE_CONFIGURE_FILE \
   -D__CUDA_NO_HALF_CONVERSIONS__ -D__CUDA_NO_HALF2_OPERATORS__ -D__CUDA_NO_BFLOAT16_CONVERSIONS__
+# An operator's two sides get a small ATen and THC of the years in which a tree held both.
+FORK := -std=c++17 -I. $(addprefix -Ireference/fork/include,/ /THC) -D__CUDA_NO_BFLOAT16_OPERATORS__
 LIBRARY = -std=c++17 $(THC)
 COMMON = $(LIBRARY) -D__CUDA_NO_HALF_OPERATORS__ -w
 HOST := -isystem $(CUDA_HOME)/include -isystem $(CUDA_HOME)/include/cccl -fPIC

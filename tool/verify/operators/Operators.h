@@ -1,10 +1,10 @@
 // `verify --op`: compares operators' THC functions with the native ones that took their place.
 #pragma once
 
-#include "tool/verify/Subject.h"
+#include "tool/verify/Harness.h"
 
 namespace thcm::verification {
 
-Expected<ExitStatus> verifyOperators(const Options &options, llvm::raw_ostream &report);
+Harness operatorHarness(const Subject &subject, ArrayRef<std::string> names);
 
 } // namespace thcm::verification

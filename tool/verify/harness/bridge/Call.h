@@ -1,4 +1,4 @@
-// One call of a port that takes at::Tensor. The driver fills it in, and needs no PyTorch for that.
+// One call of a side that takes at::Tensor. The driver fills it in, and needs no PyTorch for that.
 #pragma once
 
 #include "../driver/DType.h"
@@ -21,6 +21,8 @@ struct Call {
   void *stream;
   /// Gives device memory that the driver watches.
   std::function<void *(size_t bytes)> allocate;
+  /// Where a tuple is returned, those after `result`.
+  std::vector<Value> laterResults = {};
 };
 
 /// A side exports one under this prefix and the legacy function's symbol.

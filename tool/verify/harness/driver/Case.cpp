@@ -7,18 +7,19 @@ namespace harness {
 namespace {
 
 constexpr std::array LayoutNames = {"", " transposed", " sliced", " misaligned", " expanded"};
-constexpr std::array ValueNames = {"ordinary", "positive", "extreme", "equal", "almost equal"};
+constexpr std::array ValueNames = {"ordinary", "positive",     "extreme",
+                                   "equal",    "almost equal", "equal extreme"};
 
 /// A long tensor among tensors of another type most likely holds indices.
 bool holdsIndices(const Entry &entry, const DType &dtype) {
-  return dtype.element == typeid(long) &&
+  return !entry.isOperator() && dtype.element == typeid(long) &&
          std::any_of(
              entry.signature.parameters.begin(), entry.signature.parameters.end(),
              [&](const Type &type) { return type.kind == Kind::Tensor && type.dtype != &dtype; });
 }
 
 long double draw(Random &random, const DType &dtype, Values values, bool indices) {
-  if (values == Values::Extreme && random.below(3) == 0)
+  if ((values == Values::Extreme || values == Values::EqualExtreme) && random.below(3) == 0)
     return random.among(dtype.extremes);
   if (indices)
     return 1 + random.below(2);
@@ -40,6 +41,10 @@ uint64_t Random::next() {
   bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
   return bits ^ bits >> 31;
+}
+
+long double asDivisor(long double integer) {
+  return integer == 0 || integer == -1 ? 10 - integer : integer;
 }
 
 long countOf(const Sizes &sizes) {
@@ -75,6 +80,8 @@ Geometry Argument::geometry() const {
     step = step * size[d] + (sliced && size[d] > 1 ? 3 : 0);
   }
   geometry.offset = sliced ? 4 : layout == Layout::Misaligned ? 1 : 0;
+  if (countOf(geometry.size) == 0)
+    return geometry;
   // Elements after the last one show a write that runs over.
   geometry.storageSize = offsetOf(geometry, countOf(geometry.size) - 1) + 1 + 4;
   return geometry;
@@ -82,18 +89,22 @@ Geometry Argument::geometry() const {
 
 std::vector<char> Case::contents(int argument) const {
   const Entry &function = entries()[entry];
-  const DType &dtype = *function.signature.parameters[argument].dtype;
+  const DType *declared = function.signature.parameters[argument].dtype;
+  const DType &dtype = declared ? *declared : *arguments[argument].dtype;
+  // A tensor with a dtype of its own may be a mask, which needs its zeros.
+  const bool mayDivide = !declared && !dtype.floating && dtype.element != typeid(bool);
   const Geometry geometry = arguments[argument].geometry();
   const bool indices = holdsIndices(function, dtype);
-  const bool alike = values == Values::Equal || values == Values::AlmostEqual;
+  const bool alike =
+      values == Values::Equal || values == Values::AlmostEqual || values == Values::EqualExtreme;
   const long count = countOf(geometry.size);
 
   std::vector<char> bytes(geometry.storageSize * dtype.size, static_cast<char>(0x31 + argument));
   Random random(Random(seed * MaxParameters + (alike ? 0 : argument)).next());
   for (long i = 0; i < count; ++i) {
     const int nudge = values == Values::AlmostEqual && i == count - 1 && !indices ? argument : 0;
-    dtype.store(&bytes[offsetOf(geometry, i) * dtype.size],
-                draw(random, dtype, values, indices) + nudge);
+    const long double value = draw(random, dtype, values, indices) + nudge;
+    dtype.store(&bytes[offsetOf(geometry, i) * dtype.size], mayDivide ? asDivisor(value) : value);
   }
   return bytes;
 }
@@ -110,7 +121,8 @@ std::string Case::describe() const {
       if (argument.shares != Unshared)
         text << (argument.asView ? " = a view of " : " = ") << function.parameters[argument.shares];
       else
-        text << " = " << print(argument.sizes()) << LayoutNames[static_cast<int>(argument.layout)];
+        text << " = " << print(argument.isZeroDim ? Sizes() : argument.sizes())
+             << LayoutNames[static_cast<int>(argument.layout)];
       break;
     case Kind::Flag:
       text << (argument.number != 0 ? " = true" : " = false");

@@ -28,6 +28,7 @@ enum class Values {
   Equal,
   /// The same, except for each tensor's last element.
   AlmostEqual,
+  EqualExtreme,
 };
 
 struct Argument {
@@ -38,6 +39,9 @@ struct Argument {
   /// An earlier argument whose memory this one is, as the very same tensor or as a second view.
   int shares = Unshared;
   bool asView = false;
+  /// For an operator's tensors. See TensorState.
+  const DType *dtype = nullptr;
+  bool isZeroDim = false, isNamed = false;
 
   Sizes sizes() const { return {size.begin(), size.begin() + dims}; }
   void setSizes(const Sizes &sizes);
@@ -51,8 +55,11 @@ struct Case {
   Values values = Values::Ordinary;
   uint64_t seed = 0;
   bool onDefaultStream = false;
+  /// What an operator is called in. The processes are forks, so the pointer holds in both.
+  const DType *dtype = nullptr;
   std::array<Argument, MaxParameters> arguments{};
 
+  const char *dtypeName() const { return dtype ? dtype->name : entries()[entry].dtype; }
   /// The bytes of a tensor argument's storage.
   std::vector<char> contents(int argument) const;
   /// The call as a reader would write it.
@@ -76,6 +83,9 @@ private:
 
 /// Scalar arguments come from here, and some elements too, so that comparisons meet their ties.
 constexpr std::array<double, 8> RoundNumbers = {0.5, 2, -1.5, 1, 0, -0.25, 3, 0.1};
+
+/// A host traps on a division by 0, and on one by -1. Gives another number for those.
+long double asDivisor(long double integer);
 
 long countOf(const Sizes &sizes);
 /// Where the element with this row-major index is in the storage.

@@ -4,6 +4,12 @@
 
 #include <array>
 #include <cmath>
+#include <cuda_bf16.h>
+
+template <>
+struct thc_reference::Bounds<__nv_bfloat16> {
+  static constexpr float lowest = -3.38e38F, highest = 3.38e38F;
+};
 
 namespace harness {
 namespace {
@@ -13,7 +19,9 @@ constexpr int SpareReferences = 1000;
 
 template <typename T>
 void store(void *element, long double value) {
-  if constexpr (std::is_integral_v<T>)
+  if constexpr (std::is_same_v<T, bool>)
+    *static_cast<T *>(element) = static_cast<long>(value) % 2 != 0;
+  else if constexpr (std::is_integral_v<T>)
     *static_cast<T *>(element) = static_cast<T>(static_cast<long>(value));
   else
     *static_cast<T *>(element) = ScalarConvert<double, T>::to(static_cast<double>(value));
@@ -70,20 +78,22 @@ void *newTensor(THCState *state, Geometry geometry, void *sharing) {
   return tensor;
 }
 
+template <typename T, typename Tensor = T>
+DType elements(const char *name) {
+  // A faulty side may leave any byte in a bool.
+  using Bits = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;
+  return {name,     sizeof(T),  !std::is_integral_v<T>, typeid(T), typeid(Tensor *),
+          store<T>, load<Bits>, extremes<T>(),          nullptr,   nullptr,
+          nullptr};
+}
+
 template <typename Tensor, auto setStorage>
 DType describe(const char *name) {
-  using T = typename TensorUtils<Tensor>::DataType;
-  return {name,
-          sizeof(T),
-          !std::is_integral_v<T>,
-          typeid(T),
-          typeid(Tensor *),
-          store<T>,
-          load<T>,
-          extremes<T>(),
-          newTensor<Tensor, setStorage>,
-          stateOf<Tensor>,
-          destroy<Tensor>};
+  DType dtype = elements<typename TensorUtils<Tensor>::DataType, Tensor>(name);
+  dtype.newTensor = newTensor<Tensor, setStorage>;
+  dtype.stateOf = stateOf<Tensor>;
+  dtype.destroy = destroy<Tensor>;
+  return dtype;
 }
 
 } // namespace
@@ -114,13 +124,22 @@ const std::vector<DType> &dtypes() {
       describe<THCudaHalfTensor, THCudaHalfTensor_setStorageNd>("half"),
       describe<THCudaTensor, THCudaTensor_setStorageNd>("float"),
       describe<THCudaDoubleTensor, THCudaDoubleTensor_setStorageNd>("double"),
+      elements<bool>("bool"),
+      elements<__nv_bfloat16>("bfloat16"),
   };
   return all;
 }
 
 const DType *dtypeOf(const std::type_info &type) {
   for (const DType &dtype : dtypes())
-    if (dtype.element == type || dtype.tensorPointer == type)
+    if (dtype.newTensor && (dtype.element == type || dtype.tensorPointer == type))
+      return &dtype;
+  return nullptr;
+}
+
+const DType *dtypeNamed(const std::string &name) {
+  for (const DType &dtype : dtypes())
+    if (dtype.name == name)
       return &dtype;
   return nullptr;
 }

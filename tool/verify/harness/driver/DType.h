@@ -20,6 +20,8 @@ struct TensorState : Geometry {
   /// The storage's first element, on the device.
   char *storage = nullptr;
   int refcount = 0;
+  /// Only an operator's tensors are either. One with no dimension has the size [1] here.
+  bool isZeroDim = false, isNamed = false;
 };
 
 struct DType {
@@ -34,7 +36,8 @@ struct DType {
   /// Values at the edges of the type, and for floating types beyond them.
   std::vector<long double> extremes;
 
-  /// A tensor over a new storage, or over that of `sharing` if it is not null.
+  /// A tensor over a new storage, or over that of `sharing` if it is not null. These three are null
+  /// for bool and bfloat16, which only operators take.
   void *(*newTensor)(THCState *state, Geometry geometry, void *sharing);
   TensorState (*stateOf)(const void *tensor);
   void (*destroy)(THCState *state, void *tensor);
@@ -48,5 +51,6 @@ struct DType {
 const std::vector<DType> &dtypes();
 /// The dtype with this element type or tensor pointer type, or null.
 const DType *dtypeOf(const std::type_info &type);
+const DType *dtypeNamed(const std::string &name);
 
 } // namespace harness

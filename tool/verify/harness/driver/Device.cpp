@@ -89,10 +89,36 @@ bridge::Call Device::describe(const Entry &entry, const std::vector<Value> &argu
   return call;
 }
 
+bridge::Call Device::layOut(const Case &call) {
+  const Entry &entry = entries()[call.entry];
+  bridge::Call laid = describe(entry, {}, {});
+  // An operator is one site, so it needs no probe.
+  outcome.entered.insert(entry.sites.front());
+  for (int i = 0; i < static_cast<int>(entry.parameters.size()); ++i) {
+    const Argument &argument = call.arguments[i];
+    bridge::Value value{argument.dtype,
+                        {argument.geometry(), nullptr, 0, argument.isZeroDim, argument.isNamed},
+                        const_cast<Argument *>(&argument),
+                        argument.number};
+    if (argument.shares != Unshared) {
+      value = laid.arguments[argument.shares];
+    } else if (value.tensor.storageSize > 0) {
+      const std::vector<char> bytes = call.contents(i);
+      value.tensor.storage = static_cast<char *>(laid.allocate(bytes.size()));
+      THCudaCheck(
+          cudaMemcpy(value.tensor.storage, bytes.data(), bytes.size(), cudaMemcpyHostToDevice));
+      outcome.worked.emplace(entry.sites.front(), call.dtype);
+    }
+    laid.arguments.push_back(std::move(value));
+  }
+  return laid;
+}
+
 /// Returns the arguments and the result as the call leaves them.
-bridge::Call Device::invoke(const Entry &entry, Function function,
+bridge::Call Device::invoke(const Case &call, Function function,
                             const std::vector<Value> &arguments) {
-  bridge::Call bridged = describe(entry, arguments, {});
+  const Entry &entry = entries()[call.entry];
+  bridge::Call bridged = entry.isOperator() ? layOut(call) : describe(entry, arguments, {});
   Value result;
   try {
     if (function.isBridged)
@@ -115,9 +141,12 @@ bridge::Call Device::invoke(const Entry &entry, Function function,
   return function.isBridged ? bridged : describe(entry, arguments, result);
 }
 
-void Device::snapshot(const char *name, const bridge::Value &value) {
+void Device::snapshot(const Entry &entry, const char *name, const bridge::Value &value) {
   const DType &dtype = *value.dtype;
-  Snapshot taken{value.tensor, name, &dtype, {}, name};
+  Snapshot taken{value.tensor, name, &dtype, {}, name, name, value.pointer};
+  for (const Snapshot &other : outcome.tensors)
+    if (entry.isOperator() && other.handle == taken.handle)
+      taken.identity = other.identity;
   if (taken.storage) {
     const char *bytes = arena.fetched(taken.storage);
     taken.bytes.assign(bytes, bytes + taken.storageSize * dtype.size);
@@ -137,8 +166,9 @@ Outcome Device::run(const Case &call, Function function, thc_reference::Order ap
   arena.reset();
   state->currentStream = call.onDefaultStream ? nullptr : sideStream;
 
-  const std::vector<Value> arguments = materialize(call);
-  const bridge::Call after = invoke(entry, function, arguments);
+  const std::vector<Value> arguments =
+      entry.isOperator() ? std::vector<Value>() : materialize(call);
+  const bridge::Call after = invoke(call, function, arguments);
   outcome.isOnAten = function.isBridged;
   outcome.result = after.result.number;
   outcome.pendingError = cudaGetLastError();
@@ -148,14 +178,18 @@ Outcome Device::run(const Case &call, Function function, thc_reference::Order ap
     outcome.message = "an access outside the tensors";
   }
 
+  for (size_t i = 0; i < after.arguments.size(); ++i)
+    if (after.arguments[i].dtype)
+      snapshot(entry, entry.parameters[i], after.arguments[i]);
+  if (after.result.pointer)
+    snapshot(entry, "the result", after.result);
+  for (const bridge::Value &result : after.laterResults)
+    snapshot(entry, "a later result", result);
+
   std::map<void *, const DType *> made;
   for (size_t i = 0; i < arguments.size(); ++i)
-    if (const Type &type = entry.signature.parameters[i]; type.kind == Kind::Tensor) {
-      snapshot(entry.parameters[i], after.arguments[i]);
+    if (const Type &type = entry.signature.parameters[i]; type.kind == Kind::Tensor)
       made[arguments[i].pointer] = type.dtype;
-    }
-  if (after.result.pointer)
-    snapshot("the result", after.result);
   for (const auto &[tensor, dtype] : made)
     dtype->destroy(state, tensor);
   return std::move(outcome);

@@ -37,8 +37,10 @@ private:
 
   std::vector<Value> materialize(const Case &call);
   bridge::Call describe(const Entry &entry, const std::vector<Value> &arguments, Value result);
-  bridge::Call invoke(const Entry &entry, Function function, const std::vector<Value> &arguments);
-  void snapshot(const char *name, const bridge::Value &value);
+  /// An operator's arguments, for which THC's structs have no form.
+  bridge::Call layOut(const Case &call);
+  bridge::Call invoke(const Case &call, Function function, const std::vector<Value> &arguments);
+  void snapshot(const Entry &entry, const char *name, const bridge::Value &value);
 
   Arena arena;
   THCState *state;

@@ -22,6 +22,12 @@ public:
         unreached(entries()[entry].sites.begin(), entries()[entry].sites.end()) {}
 
   Exploration run() {
+    if (entries()[entry].isOperator()) {
+      for (const Case &call : operatorCases(entry))
+        if (!abandoned())
+          attempt(call);
+      return result;
+    }
     for (const Case &guess : firstGuesses(entry))
       if (!abandoned() && !likelyToCrash(guess))
         learn(guess, attempt(guess));

@@ -11,5 +11,7 @@ std::vector<Case> firstGuesses(int entry);
 Case mutate(Case near, Random &random);
 /// The layouts, shapes, aliases and values to try on a call that is known to reach a site.
 std::vector<Case> variations(const Case &base);
+/// All the calls of one of an operator's native functions, whose declaration leaves none to guess.
+std::vector<Case> operatorCases(int entry);
 
 } // namespace harness

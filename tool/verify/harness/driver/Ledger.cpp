@@ -22,8 +22,7 @@ std::string listDtypes(const Site &site, const Ledger::Record &record, bool veri
 } // namespace
 
 std::string Difference::describe() const {
-  const Entry &entry = entries()[call.entry];
-  return std::string(entry.name) + " (" + entry.dtype + ", " + call.layout +
+  return std::string(entries()[call.entry].name) + " (" + call.dtypeName() + ", " + call.layout +
          "): " + trial.subject.str() + trial.index.str() + " is " + trial.legacy.str() +
          " in the legacy code, but in the port " + trial.ported.str();
 }
@@ -36,15 +35,13 @@ void Ledger::note(int site, int rank, const std::string &obstacle) {
   }
 }
 
-void Ledger::blockAll(const std::string &reason) {
-  for (size_t site = 0; site < records.size(); ++site)
-    note(static_cast<int>(site), CannotRun, reason);
-}
-
 void Ledger::add(const Case &call, const Trial &trial) {
   const std::vector<int> &targets = entries()[call.entry].sites;
   const std::string reason = trial.reason.str();
+  Tally &tally = tallies[call.entry];
+  tally.compared += trial.compared();
   if (trial.verdict == Trial::Different) {
+    tally.differs = true;
     std::set<int> blamed;
     for (const Trial::Reach &reach : trial.reaches())
       blamed.insert(reach.site);
@@ -58,6 +55,9 @@ void Ledger::add(const Case &call, const Trial &trial) {
     return;
   }
 
+  // An operator's calls are not guesses, so none may be left out.
+  if (entries()[call.entry].isOperator() && !trial.compared())
+    note(targets.front(), Unseen, reason);
   for (const int site : targets)
     if (trial.verdict != Trial::Same)
       note(site, trial.verdict == Trial::Impossible ? CannotRun : VoidBefore, reason);
@@ -70,15 +70,29 @@ void Ledger::add(const Case &call, const Trial &trial) {
       note(site, RaisedAfter, "the calls that reached it raised errors, such as \"" + reason + '"');
     else if (!dtype)
       note(site, NoElements, "no generated call gave it elements to work on");
-    else
+    else {
       ++records[site].calls[dtype->name];
+      tally.worked = true;
+    }
+}
+
+const Entry *Ledger::idleFunction(size_t site) const {
+  for (size_t i = 0; i < tallies.size(); ++i)
+    if (const Entry &entry = entries()[i];
+        entry.isOperator() && entry.sites.front() == static_cast<int>(site) && !tallies[i].worked)
+      return &entry;
+  return nullptr;
+}
+
+bool Ledger::isBlocked(size_t site) const {
+  return standingOf(site) == Standing::NotExercised && records[site].obstacleRank >= VoidAfter;
 }
 
 Standing Ledger::standingOf(size_t site) const {
   const Record &record = records[site];
   if (!record.differences.empty())
     return Standing::Different;
-  const bool complete = sites()[site].obstacle.empty() && record.obstacleRank < Unseen &&
+  const bool complete = !idleFunction(site) && record.obstacleRank < Unseen &&
                         !record.calls.empty() && listDtypes(sites()[site], record, false).empty();
   return complete ? Standing::Verified : Standing::NotExercised;
 }
@@ -88,8 +102,8 @@ std::string Ledger::explain(size_t site) const {
   const Site &known = sites()[site];
   if (!record.differences.empty())
     return record.differences.front().describe();
-  if (!known.obstacle.empty())
-    return known.obstacle;
+  if (const Entry *idle = idleFunction(site); idle && !isBlocked(site))
+    return std::string("no call of ") + idle->name + " returned";
 
   int calls = 0;
   for (const auto &[dtype, count] : record.calls)

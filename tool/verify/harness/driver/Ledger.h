@@ -29,20 +29,32 @@ public:
     int obstacleRank = 0;
   };
 
-  Ledger() : records(sites().size()) {}
+  /// Of one function.
+  struct Tally {
+    int compared = 0;
+    bool differs = false;
+    /// Whether a call worked on elements, returned and agreed.
+    bool worked = false;
+  };
+
+  Ledger() : records(sites().size()), tallies(entries().size()) {}
 
   void add(const Case &call, const Trial &trial);
-  /// Nothing can run, for this reason.
-  void blockAll(const std::string &reason);
 
+  const std::vector<Tally> &functions() const { return tallies; }
   const Record &of(size_t site) const { return records[site]; }
   Standing standingOf(size_t site) const;
+  /// Whether it is not exercised because calls could not be compared, and not for want of any.
+  bool isBlocked(size_t site) const;
   std::string explain(size_t site) const;
 
 private:
   void note(int site, int rank, const std::string &obstacle);
+  /// Of an operator, a native function that no call got through.
+  const Entry *idleFunction(size_t site) const;
 
   std::vector<Record> records;
+  std::vector<Tally> tallies;
 };
 
 } // namespace harness

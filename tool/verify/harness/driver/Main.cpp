@@ -1,14 +1,15 @@
-// One GoogleTest test for each function of the table, and then the verdict on each site.
-// Runs in the harness's folder, and leaves verdict.txt and verdict.json there.
+// One GoogleTest test for each function of the table. Runs in the harness's folder, and leaves
+// results.json there. A difference is a result, so only a fault of its own makes it fail.
 #include "Explorer.h"
-#include "Verdict.h"
+#include "Results.h"
 
 #include <fstream>
 #include <gtest/gtest.h>
-#include <iostream>
 
 namespace harness {
 namespace {
+
+int started = 0, finished = 0;
 
 class Equivalence : public testing::Test {
 public:
@@ -16,7 +17,9 @@ public:
       : entry(entry), worker(worker), ledger(ledger) {}
 
   void TestBody() override {
+    ++started;
     const Exploration found = explore(entry, worker, ledger);
+    ++finished;
     RecordProperty("calls", found.compared);
     if (found.compared == 0)
       GTEST_SKIP() << found.obstacle;
@@ -41,17 +44,15 @@ int run() {
         [&, i]() -> testing::Test * { return new Equivalence(i, worker, ledger); });
 
   const Worker::Greeting device = worker.start();
-  if (!device.ready)
-    ledger.blockAll("cannot run on the device: " + device.text.str());
-  const bool passed = !device.ready || RUN_ALL_TESTS() == 0;
-
-  const Verdict verdict(ledger, device.ready ? device.text.str() : "");
-  std::ofstream text("verdict.txt");
-  std::ofstream json("verdict.json");
-  verdict.writeText(std::cout << '\n');
-  verdict.writeText(text);
-  verdict.writeJson(json);
-  return passed ? verdict.status() : 1;
+  if (device.ready)
+    std::ignore = RUN_ALL_TESTS();
+  std::ofstream results("results.json");
+  if (device.ready)
+    writeResults(results, ledger, device.text.str());
+  else
+    writeObstacle(results, "cannot run on the device: " + device.text.str());
+  // GoogleTest catches what a test throws, and would leave the function half compared.
+  return results.flush() && finished == started ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 } // namespace

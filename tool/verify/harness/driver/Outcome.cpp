@@ -52,13 +52,20 @@ std::optional<Mismatch> compareTensors(const Snapshot &a, const Snapshot &b, boo
   const auto numbers = [&](const char *part, long legacy, long ported) {
     return Mismatch{of(part), "", std::to_string(legacy), std::to_string(ported)};
   };
-  if (a.size != b.size)
-    return Mismatch{of("the shape"), "", print(a.size), print(b.size)};
+  const auto shape = [](const Snapshot &one) {
+    return print(one.isZeroDim ? Sizes() : one.size) + (one.isNamed ? " with names" : "");
+  };
+  if (a.dtype != b.dtype)
+    return Mismatch{of("the dtype"), "", a.dtype->name, b.dtype->name};
+  if (a.size != b.size || a.isZeroDim != b.isZeroDim || a.isNamed != b.isNamed)
+    return Mismatch{of("the shape"), "", shape(a), shape(b)};
   if (a.stride != b.stride)
     return Mismatch{of("the list of strides"), "", print(a.stride), print(b.stride)};
   if (a.owner != b.owner)
     return Mismatch{of("the storage"), "", std::string("that of ") + a.owner,
                     std::string("that of ") + b.owner};
+  if (a.identity != b.identity)
+    return Mismatch{of("the identity"), "", a.identity, b.identity};
   if (a.offset != b.offset)
     return numbers("the storage offset", a.offset, b.offset);
   if (a.storageSize != b.storageSize)

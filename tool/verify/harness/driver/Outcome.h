@@ -17,8 +17,9 @@ struct Snapshot : TensorState {
   const DType *dtype;
   /// The whole storage.
   std::vector<char> bytes;
-  /// The first snapshot over the same storage.
-  const char *owner;
+  /// The first snapshot over the same storage, and in an operator the first of the same tensor.
+  const char *owner, *identity;
+  const void *handle;
 };
 
 struct Outcome {

@@ -13,8 +13,9 @@ enum class Kind { Nothing, State, Stream, Tensor, Flag, Integer, Real };
 
 struct Type {
   Kind kind;
-  /// For a tensor, its elements'.
+  /// For a tensor, its elements'. Null for those that an operator takes in any dtype.
   const DType *dtype;
+  bool isOutput = false;
 };
 
 /// An argument or a result. A long double holds any value of any element type.
@@ -26,19 +27,14 @@ struct Value {
 struct Signature {
   Type result;
   std::vector<Type> parameters;
+  /// Null for an operator, as both of its sides have a bridge.
   Value (*call)(void *function, const Value *arguments);
 };
 
-/// A call of apply, copy, equal or neg, where it is spelled in the legacy tree.
+/// A call of apply, copy, equal or neg, or a whole operator. harness.json says where it is.
 struct Site {
-  const char *file;
-  int line, column;
-  /// Those of its finding.
-  const char *rule, *status;
   /// The element types of its first tensor, wherever it is compiled.
   std::vector<std::string> dtypes;
-  /// Why no call can verify it, if that is known beforehand.
-  std::string obstacle;
 };
 
 /// A function that both sides export.
@@ -50,6 +46,8 @@ struct Entry {
   std::vector<const char *> parameters;
   /// The sites that are reached through it.
   std::vector<int> sites;
+
+  bool isOperator() const { return !signature.call; }
 };
 
 const std::vector<Site> &sites();

@@ -29,6 +29,9 @@ inline double rsqrt(double x) { return 1 / sqrt(x); }
 inline float normcdff(float x) { return erfcf(-x / sqrtf(2)) / 2; }
 inline float normcdf(float x) { return normcdff(x); }
 inline double normcdf(double x) { return erfc(-x / sqrt(2.0)) / 2; }
+// A host has neither, so a call that reaches one is reported.
+float erfinvf(float);
+double erfinv(double);
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names.
 // Macros, because glibc declares these names without exporting them.
@@ -50,6 +53,7 @@ inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __float_as_int(float x) { return __builtin_bit_cast(int, x); }
 inline float __int_as_float(int x) { return __builtin_bit_cast(float, x); }
+inline long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
 template <typename T>
 T __ldg(const T *address) {
   return *address;

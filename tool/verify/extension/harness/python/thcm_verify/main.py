@@ -6,7 +6,6 @@ It needs the Python that has PyTorch, ninja, g++ and the CUDA Toolkit.
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import shutil
 import signal
@@ -21,7 +20,6 @@ from .compiler import Toolchain
 from .harness import BUILD, RESULTS, ROOT, UserError, progress, settings
 from .portable import frames
 
-STATUSES = {"equivalent": 0, "different": 1, "incomplete": 3}
 ERROR = 2
 
 
@@ -108,13 +106,7 @@ def verify(arguments: argparse.Namespace) -> int:
         )
         findings.seconds = time.monotonic() - start
 
-    verdict = report.as_json(tools, built, findings, legacy_torch)
-    text = text_report.as_text(verdict).encode(errors="replace")
-    (ROOT / "verdict.json").write_text(json.dumps(verdict, indent=2) + "\n")
-    (ROOT / "verdict.xml").write_bytes(text_report.as_junit(verdict))
-    (ROOT / "verdict.txt").write_bytes(text)
-    sys.stdout.buffer.write(text)
-    return STATUSES[verdict["verdict"]]
+    return text_report.publish(report.as_json(tools, built, findings, legacy_torch))
 
 
 def main() -> int:

@@ -5,7 +5,18 @@ from __future__ import annotations
 import shlex
 from collections import Counter
 from dataclasses import asdict
-from typing import Any
+
+from thcm_verdict import (
+    DIFFERENT,
+    EQUIVALENT,
+    NOT_EXERCISED,
+    VERIFIED,
+    Evidence,
+    Json,
+    calls_text,
+    counted,
+    judge,
+)
 
 from .build import Built
 from .compiler import Toolchain
@@ -14,17 +25,11 @@ from .ledger import Difference, Record
 from .scripts import FAILED, NOT_RUN, PASSED
 from .supervise import Findings
 
-EQUIVALENT, DIFFERENT, INCOMPLETE = "equivalent", "different", "incomplete"
-VERIFIED, NOT_EXERCISED, NOT_EXECUTABLE = "verified", "not exercised", "not executable"
+NOT_EXECUTABLE = "not executable"
 NEAREST_EDITS = 5
 PARTLY, NOT_COMPARED, NOT_CALLED = "partly compared", "not compared", "not called"
 NOT_BUILT = "its file was not compiled"
 OTHER_PYTHON = "it is in no autograd Function, so only the port's version of it runs"
-Json = dict[str, Any]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def edit_verdict(edit: Json, built: Built, records: dict[str, Record]) -> tuple[str, str]:
@@ -42,19 +47,6 @@ def edit_verdict(edit: Json, built: Built, records: dict[str, Record]) -> tuple[
     if is_untouched():
         return NOT_EXERCISED, "an untouched legacy side has no probes"
     return NOT_EXERCISED, "no call reached it" if edit["file"] in built.compiled else NOT_BUILT
-
-
-def coverage_of(edits: list[Json]) -> Json:
-    built = [
-        one for one in edits if one["verdict"] != NOT_EXECUTABLE and one["message"] != NOT_BUILT
-    ]
-    reached = sum(one["verdict"] != NOT_EXERCISED for one in built)
-    return {
-        "reached": reached,
-        "executable": len(built),
-        "percent": 100 * reached // len(built) if built else 100,
-        "is_measured": not is_untouched(),
-    }
 
 
 def nearest_edits(difference: Difference, records: dict[str, Record]) -> list[Json]:
@@ -121,30 +113,35 @@ def as_json(tools: Toolchain, built: Built, findings: Findings, legacy_torch: st
         problems.append(
             f"the port leaves {counted(left, 'manual finding')} in code that was compiled"
         )
-    if unbuilt := sum(stage.verdict != PASSED for stage in built.stages):
-        problems.append(f"{counted(unbuilt, 'stage')} did not pass")
+    if unbuilt := [stage for stage in built.stages if stage.verdict != PASSED]:
+        first = min(unbuilt, key=lambda stage: stage.verdict != FAILED)
+        cause = f"{first.side} {first.file}: {first.message}"
+        problems.append(f"{counted(len(unbuilt), 'stage')} did not pass ({cause})")
     if skipped := sum(one["verdict"] == NOT_COMPARED for one in functions):
         problems.append(f"{counted(skipped, 'function')} could not be compared")
     if partial := sum(one["verdict"] == PARTLY for one in functions):
         problems.append(f"{counted(partial, 'function')} had calls left out")
-    coverage, least = coverage_of(edits), settings()["min_coverage"]
-    if not any(one["agreed"] or one["different"] for one in functions):
-        problems.append("no calls were compared")
-    elif not coverage["is_measured"]:
-        problems += ["--min-coverage needs a legacy side with probes"] * bool(least)
-    elif coverage["executable"] and not coverage["reached"]:
-        problems.append("no call reached an edit")
-    elif coverage["percent"] < least:
-        problems.append(f"the calls reached less than the {least}% of --min-coverage")
-    differs = any(one["differences"] for one in functions)
-    report = {
-        "schema": 1,
-        "verdict": DIFFERENT if differs else INCOMPLETE if problems else EQUIVALENT,
-        "device": settings()["device"],
-        "device_name": tools.gpu,
+    executable = [
+        one for one in edits if one["verdict"] != NOT_EXECUTABLE and one["message"] != NOT_BUILT
+    ]
+    evidence = Evidence(
+        counts=counts_text(built, functions),
+        has_compared=any(one["agreed"] or one["different"] for one in functions),
+        differs=any(one["differences"] for one in functions),
+        unit="executable edit",
+        reached=sum(one["verdict"] != NOT_EXERCISED for one in executable),
+        executable=len(executable),
+        min_coverage=settings()["min_coverage"] or 0,
+        problems=problems,
+        device=settings()["device"],
+        device_name=tools.gpu,
+        is_measured=not is_untouched(),
+        remark=remark(tools, edits, legacy_torch),
+    )
+    return {
+        **judge(evidence),
         "torch_version": tools.torch_version,
         "legacy_torch_version": legacy_torch or tools.torch_version,
-        "coverage": coverage,
         "stages": [asdict(stage) for stage in built.stages],
         "legacy_changes": built.changes,
         "command": command and {"status": command.status, "log": str(command.log)},
@@ -153,42 +150,28 @@ def as_json(tools: Toolchain, built: Built, findings: Findings, legacy_torch: st
             "limit_reached": any(one.counts["unrecorded"] for one in records.values()),
         },
         "seconds": round(findings.seconds, 2),
-        "problems": problems,
         "functions": functions,
         "findings": edits,
     }
-    return {**report, "summary": summary(report)}
 
 
-def counts_text(report: Json) -> str:
-    functions, coverage = report["functions"], report["coverage"]
+def counts_text(built: Built, functions: list[Json]) -> str:
     if not any(one["calls"] or one["differences"] for one in functions):
-        stages = Counter(stage["verdict"] for stage in report["stages"])
+        stages = Counter(stage.verdict for stage in built.stages)
         return ", ".join(f"{stages[kind]} {kind}" for kind in (PASSED, FAILED, NOT_RUN))
-    calls = sum(one["agreed"] + one["raised"] + one["different"] for one in functions)
-    compared = sum(one["verdict"] in (EQUIVALENT, DIFFERENT, PARTLY) for one in functions)
-    differing = sum(one["verdict"] == DIFFERENT for one in functions)
-    share = "{reached} of {executable} executable edits exercised ({percent}%)".format(**coverage)
-    if not coverage["is_measured"]:
-        share = "an untouched legacy side does not show which native edits they reached"
-    elif not coverage["executable"]:
-        share = "no edit is executable"
-    if others := sum(edit["message"] == OTHER_PYTHON for edit in report["findings"]):
-        share += f", and {counted(others, 'edit')} of other Python not compared"
-    return (
-        f"{counted(calls, 'call')} of {counted(compared, 'function')} compared, "
-        f"{differing} different; {share},"
+    return calls_text(
+        sum(one["agreed"] + one["raised"] + one["different"] for one in functions),
+        sum(one["verdict"] in (EQUIVALENT, DIFFERENT, PARTLY) for one in functions),
+        sum(one["verdict"] == DIFFERENT for one in functions),
     )
 
 
-def summary(report: Json) -> str:
-    if report["device"] == "cpu":
-        where = "on the CPU, so no GPU code was checked"
-    elif report["device_name"]:
-        where = f"on {report['device_name']}"
-    else:
-        where = "with no GPU (the build was told that there is one)"
-    against = f" against {report['legacy_torch_version']}" if is_untouched() else ""
-    release = f"with PyTorch {report['torch_version']}{against}"
-    first = f"{report['verdict']}: {counts_text(report)} {release} {where}"
-    return "; ".join([first, *report["problems"]])
+def remark(tools: Toolchain, edits: list[Json], legacy_torch: str | None) -> str:
+    text = f", with PyTorch {tools.torch_version}"
+    if others := sum(edit["message"] == OTHER_PYTHON for edit in edits):
+        text = f", and {counted(others, 'edit')} of other Python not compared{text}"
+    if is_untouched():
+        text += f" against {legacy_torch}"
+    if settings()["device"] != "cpu" and not tools.gpu:
+        text += " with no GPU (the build was told that there is one)"
+    return text

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
-from xml.etree import ElementTree
+import thcm_verdict as verdict
+from thcm_verdict import DIFFERENT, EQUIVALENT, NOT_EXERCISED, Json, counted
 
-from .harness import PORTED, settings
-from .report import DIFFERENT, EQUIVALENT, NOT_CALLED, NOT_EXERCISED, Json, counted
+from .harness import PORTED, ROOT, settings
+from .report import NOT_CALLED
 from .scripts import FAILED, NOT_RUN, PASSED
 
 TOLERANCE = "  tolerance: {relative:.1e} of the largest value of {subject}, as {reason}"
-SCREEN = 36
 
 
 def stage_text(stage: Json) -> str:
@@ -53,65 +52,40 @@ def function_text(one: Json) -> list[str]:
     ]
 
 
-def as_text(report: Json) -> str:
-    #: Each entry's lines, and how soon it is left out of a report that is too long. 0 is never.
-    entries = [([stage_text(one)], 3 * (one["verdict"] == PASSED)) for one in report["stages"]]
-    entries += [([f"legacy side: {change}"], 2) for change in report["legacy_changes"]]
+def entries_of(report: Json) -> list[verdict.Entry]:
+    entries = [
+        ([stage_text(one)], verdict.FIRST if one["verdict"] == PASSED else verdict.NEVER)
+        for one in report["stages"]
+    ]
+    entries += [([f"legacy side: {change}"], verdict.SOON) for change in report["legacy_changes"]]
     for one in report["functions"]:
         lines = function_text(one)
+        rank = verdict.FIRST if len(lines) == 1 else verdict.LAST
         is_routine = one["verdict"] in (EQUIVALENT, NOT_CALLED)
-        entries.append((lines, is_routine * (3 if len(lines) == 1 else 1)))
+        entries.append((lines, rank if is_routine else verdict.NEVER))
     for edit in report["findings"] if report["functions"] else []:
         if edit["verdict"] == NOT_EXERCISED and report["coverage"]["is_measured"]:
-            entries.append(
-                (["{file}:{line}:{column}: {verdict}: {message} [{rule}]".format(**edit)], 2)
-            )
+            text = "{file}:{line}:{column}: {verdict}: {message} [{rule}]".format(**edit)
+            entries.append(([text], verdict.SOON))
     if report["recording"]["limit_reached"]:
         limit = report["recording"]["limit_mib"]
         text = f"recording reached its limit of {limit} MiB, so some calls were not repeated"
-        entries.append(([text], 0))
-
-    length = total = sum(len(lines) for lines, _ in entries)
-    for at in sorted(range(len(entries)), key=lambda at: (entries[at][1], at), reverse=True):
-        if length > SCREEN and entries[at][1] and not settings()["verbose"]:
-            length -= len(entries[at][0])
-            entries[at] = [], 0
-    shown = [line for lines, _ in entries for line in lines]
-    shown += [f"--verbose shows {counted(total - length, 'more line')}"] * (length < total)
-    return "\n".join([*shown, report["summary"]]) + "\n"
+        entries.append(([text], verdict.NEVER))
+    return entries
 
 
-def as_junit(report: Json) -> bytes:
-    suite = ElementTree.Element("testsuite", name="thc-migrate verify")
-
-    def case(group: str, name: str, outcome: str | None, lines: list[str]) -> None:
-        def clean(text: str) -> str:
-            return re.sub("[\x00-\x08\x0b-\x1f\ud800-\udfff]", "?", text)
-
-        element = ElementTree.SubElement(suite, "testcase", classname=group, name=clean(name))
-        message = {"message": clean(lines[0])} if outcome else {}
-        ElementTree.SubElement(element, outcome or "system-out", message).text = clean(
-            "\n".join(lines)
-        )
-
+def tests_of(report: Json) -> list[verdict.Test]:
+    tests = []
     for stage in report["stages"]:
         name = ": ".join(filter(None, [stage["file"], stage["module"], stage["stage"]]))
-        case(
-            stage["side"],
-            name,
-            {FAILED: "error", NOT_RUN: "skipped"}.get(stage["verdict"]),
-            [stage_text(stage)],
-        )
+        outcome = {FAILED: "error", NOT_RUN: "skipped"}.get(stage["verdict"])
+        tests.append((stage["side"], name, outcome, [stage_text(stage)]))
     for one in report["functions"]:
         outcome = {EQUIVALENT: None, DIFFERENT: "failure"}.get(one["verdict"], "skipped")
-        case("functions", one["function"], outcome, function_text(one))
-    case(
-        "verdict",
-        "the run is complete",
-        "error" if report["problems"] else None,
-        [report["summary"]],
-    )
-    suite.set("tests", str(len(suite)))
-    for total, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
-        suite.set(total, str(len(suite.findall(f"testcase/{tag}"))))
-    return bytes(ElementTree.tostring(suite, encoding="utf-8", xml_declaration=True))
+        tests.append(("functions", one["function"], outcome, function_text(one)))
+    return tests
+
+
+def publish(report: Json) -> int:
+    lines = verdict.screenful(entries_of(report), settings()["verbose"])
+    return verdict.publish(ROOT, report, lines, tests_of(report))

@@ -48,34 +48,27 @@ struct IntArrayRef : std::vector<int64_t> {
   }
 };
 
-/// The stream that all work has to be on. It is not the default one.
-inline cudaStream_t currentStream() {
-  static cudaStream_t stream = [] {
-    cudaStream_t made = nullptr;
-    AT_CUDA_CHECK(cudaStreamCreate(&made));
-    return made;
-  }();
-  return stream;
-}
+/// What the program that runs this code provides. The memory stays its own.
+struct Host {
+  cudaStream_t stream;
+  void *(*allocate)(size_t bytes);
+};
+
+inline Host host;
+inline cudaStream_t currentStream() { return host.stream; }
 
 struct Storage {
   char *data = nullptr;
   size_t bytes = 0;
 
-  Storage() = default;
-  Storage(const Storage &) = delete;
-  ~Storage() { cudaFree(data); }
-
-  /// Fresh bytes hold a pattern, so that two runs agree on what nothing wrote.
+  /// Fresh bytes hold a pattern that is a valid element of every type, bool included.
   void grow(size_t wanted) {
     if (wanted <= bytes)
       return;
-    void *fresh = nullptr;
-    AT_CUDA_CHECK(cudaMalloc(&fresh, wanted));
+    void *fresh = host.allocate(wanted);
     AT_CUDA_CHECK(cudaMemset(fresh, 1, wanted));
     if (bytes > 0)
       AT_CUDA_CHECK(cudaMemcpy(fresh, data, bytes, cudaMemcpyDeviceToDevice));
-    cudaFree(data);
     data = static_cast<char *>(fresh);
     bytes = wanted;
   }
