@@ -46,6 +46,13 @@ def last_words(log: Path) -> str:
     return lines[-1].strip()[:300] if lines else "it printed nothing"
 
 
+def end_alike(status: int) -> None:
+    """The supervisor learns of a side's crash from how the process that made the call ends."""
+    if status < 0:
+        os.kill(os.getpid(), -status)
+    os._exit(abs(status) or 1)
+
+
 def in_tree(path: str, side: str) -> str:
     """As the port's report names the file."""
     return os.path.relpath(os.path.realpath(path), ROOT / side)
@@ -62,6 +69,10 @@ class Module:
     #: None if there is nothing to compare with.
     legacy: str | None = None
     is_ffi: bool = False
+
+    def nearness(self, path: str) -> int:
+        """Of two modules with one name, a file of the port means the one that is nearer."""
+        return len(os.path.commonprefix([Path(self.place or "").parts, Path(path).parts]))
 
 
 @dataclass
@@ -94,8 +105,8 @@ class Session:
     recorded: dict[str, list[str]] = field(default_factory=dict)
     #: Whether those calls come from another run, and so have not been compared in this one.
     is_replay: bool = False
-    #: Whether the functions that are not among those get generated inputs.
-    guesses: bool = False
+    #: Whether the calls are generated, and so may be ones that the code was not written for.
+    is_generated: bool = False
     #: The functions that an earlier run of the repeats has been through.
     finished: list[str] = field(default_factory=list)
 

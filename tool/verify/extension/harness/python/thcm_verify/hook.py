@@ -11,6 +11,7 @@ import os
 import sys
 import types
 from collections.abc import Sequence
+from importlib.abc import Loader
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder, SourceFileLoader
 from typing import Any
 
@@ -21,6 +22,18 @@ from .harness import SESSION_VARIABLE, Module, Session
 @functools.cache
 def session() -> Session:
     return Session.load(os.environ[SESSION_VARIABLE])
+
+
+#: By label, the modules that this process loaded before it imported any of the tree.
+LOADED: dict[str, types.ModuleType | None] = {}
+
+
+class Alias(Loader):
+    def __init__(self, loaded: types.ModuleType | None) -> None:
+        self.names = vars(loaded) if loaded else {}
+
+    def exec_module(self, module: types.ModuleType) -> None:
+        vars(module).update({name: one for name, one in self.names.items() if name[:2] != "__"})
 
 
 class ComparingLoader(ExtensionFileLoader):
@@ -41,6 +54,8 @@ class ComparingLoader(ExtensionFileLoader):
 
 
 def spec_of(name: str, module: Module) -> ModuleSpec | None:
+    if module.label in LOADED:
+        return ModuleSpec(name, Alias(LOADED[module.label]))
     return importlib.util.spec_from_file_location(
         name, module.ported, loader=ComparingLoader(name, module)
     )
@@ -82,9 +97,10 @@ def patch_operators(ops: Any) -> None:
     def load_library(self: Any, path: str) -> None:
         from . import live
 
-        real(self, path)
-        for module in session().modules:
-            if os.path.realpath(path) == module.ported:
+        module = next((one for one in session().modules if one.ported == os.path.realpath(path)), None)
+        if not module or module.label not in LOADED:
+            real(self, path)
+            if module:
                 live.attach(module, None)
 
     ops._Ops.load_library = load_library

@@ -224,12 +224,15 @@ class Compared:
             self.pair.record.counts["unrecorded"] += 1
 
 
-def attach(module: Module, loaded: types.ModuleType | None) -> None:
+def attach(module: Module, loaded: types.ModuleType | None) -> dict[str, Compared]:
     """A library that is imported under a second name has the same classes and operators."""
+    made: dict[str, Compared] = {}
     if not module.legacy or (
         loaded and any(isinstance(one, Compared) for one in vars(loaded).values())
     ):
-        return
+        return made
     for pair, member in pairs(module, loaded, recorder().ledger):
         if not isinstance(member.function, Compared):
-            member.replace(Compared(pair))
+            made[pair.name] = Compared(pair)
+            member.replace(made[pair.name])
+    return made

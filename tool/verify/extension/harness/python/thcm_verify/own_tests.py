@@ -5,14 +5,19 @@ from __future__ import annotations
 import contextlib
 import importlib.util
 import os
+import random
 import re
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
-from .harness import PORTED, ROOT, Module
+from . import hook, ledger
+from .harness import PORTED, ROOT, Module, end_alike
 
-TEST_SECONDS = 300
+#: A gradcheck may make millions of calls, and the first few reach all that it will.
+ALL_SECONDS, LEAST_SECONDS = 60, 30
 NAME = re.compile(r"(^|_)(tests?|gradcheck)(_|$)|^test")
 CHECKS = re.compile(rb"\bunittest\b|^def test_|gradcheck|allclose", re.MULTILINE)
 #: A research tree's test.py mostly evaluates a trained model.
@@ -50,14 +55,25 @@ def command_for(path: Path) -> list[str]:
     return ["-m", "pytest", "-q", f"./{path.name}"] if has_pytest else ["-m", "unittest", path.stem]
 
 
+def end_between_calls(test: subprocess.Popen[bytes], folder: Path) -> None:
+    """To end it in a call would look like a crash. A call that hangs is the supervisor's to end."""
+    while test.poll() is None:
+        test.send_signal(signal.SIGSTOP)
+        os.waitid(os.P_PID, test.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+        test.send_signal(signal.SIGCONT if ledger.running(folder) else signal.SIGKILL)
+        time.sleep(random.uniform(0.001, 0.02))
+
+
 def main() -> None:
     """Whether a test passes is not the question: its calls are compared either way."""
-    for path in map(Path, sys.argv[1:]):
+    folder, paths = Path(hook.session().folder), list(map(Path, sys.argv[1:]))
+    for path in paths:
+        test = subprocess.Popen([sys.executable, *command_for(path)], cwd=path.parent)
         with contextlib.suppress(subprocess.TimeoutExpired):
-            command = [sys.executable, *command_for(path)]
-            status = subprocess.call(command, cwd=path.parent, timeout=TEST_SECONDS)
-            if status < 0:
-                os.kill(os.getpid(), -status)
+            test.wait(max(ALL_SECONDS / len(paths), LEAST_SECONDS))
+        end_between_calls(test, folder)
+        if ledger.running(folder):
+            end_alike(test.returncode)
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import torch
 
-from . import compare, noise
-from .calls import Call
+from . import compare, hook, noise
+from .calls import MARGIN, Call
 from .harness import Layer, settings
 from .ledger import Difference, Ledger, Record
 from .noise import Tolerance, Undefined
@@ -161,6 +161,8 @@ class Pair:
             if legacy.is_unsupported:
                 raise Undefined("it calls a function that the reference THC has no body for")
             found = self.difference(call, trial, legacy, ported)
+            if found and hook.session().is_generated and self.agrees_in_margins(call, trial):
+                raise Undefined("its result depends on the memory around its arguments")
             if found and self.is_misread(legacy):
                 raise Undefined("the old Python needs an old PyTorch here; give --legacy-python")
         except Undefined as reason:
@@ -178,6 +180,14 @@ class Pair:
         if legacy.strays and ported.strays:
             record.already_there.add("it does not use the current stream")
         return "raised" if legacy.error else "agreed"
+
+    def agrees_in_margins(self, call: Call, trial: Trial) -> bool:
+        """A generated call may read out of bounds in a way that the search did not notice."""
+        if trial.margin or not call.tensors() or self.record.differences:
+            return False
+        padded = replace(trial, margin=MARGIN)
+        legacy, ported = (self.run(side, call, padded) for side in (self.legacy, self.ported))
+        return not self.difference(call, padded, legacy, ported)
 
     def is_misread(self, legacy: Outcome) -> bool:
         """Whether today's PyTorch rejects the old Python that ran, or gives it another meaning."""

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import contextlib
-import importlib
 import os
 import sys
 import types
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any
@@ -100,19 +99,20 @@ class Reference(Host):
     def __init__(self) -> None:
         super().__init__()
         self.served = Served()
+        self.opened: dict[str, tuple[str, types.ModuleType]] = {}
         self.library = b""
         self.libraries: dict[str, bytes] = {}
 
     def open(self, name: str, path: str, is_ffi: bool) -> types.ModuleType:
         # pybind11 keeps one module for each full name.
         stem = LEGACY if is_ffi else name.rpartition(".")[2]
-        module = members.load_library(f"thcm_{len(self.libraries)}.{stem}", path)
+        module = members.load_library(f"thcm_{len(self.opened)}.{stem}", path)
         if is_ffi:
             functions = members.of_module(module)
             for member in functions.values():
                 member.replace(ffi.Function(member.function))
             vars(module)["__all__"] = list(functions)
-        self.served.modules[name] = module
+        self.opened[path] = name, module
         return module
 
     def load(self, label: str, name: str, path: str, is_ffi: bool) -> dict[str, str | None]:
@@ -122,7 +122,12 @@ class Reference(Host):
         )
         return found
 
-    def import_legacy(self, name: str) -> types.ModuleType:
+    def prefer(self, paths: list[str]) -> None:
+        self.served.modules = {}
+        for name, module in (self.opened[path] for path in paths if path in self.opened):
+            self.served.modules.setdefault(name, module)
+
+    def import_legacy(self, load: Callable[[], types.ModuleType]) -> types.ModuleType:
         from torch.utils import cpp_extension
 
         if self.served not in sys.meta_path:
@@ -133,10 +138,10 @@ class Reference(Host):
             for owner in (torch.autograd, torch.autograd.function):
                 patches.enter_context(mock.patch.object(owner, "Function", OldFunction))
             with contextlib.suppress(Exception):
-                return importlib.import_module(name)
+                return load()
             # A package's __init__ often imports far more of the old code than the file needs.
             with mock.patch.object(self.served, "skips_packages", True):
-                return importlib.import_module(name)
+                return load()
 
     def call(
         self, name: str, args: Any, kwargs: Any, trial: dict[str, Any], dropped: list[int]

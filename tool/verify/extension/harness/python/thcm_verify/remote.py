@@ -16,7 +16,7 @@ from typing import Any
 
 from . import pointers, sides
 from .calls import MARGIN, Call, Foreign
-from .harness import LEGACY, ROOT, SESSION_VARIABLE, Module, settings
+from .harness import LEGACY, ROOT, SESSION_VARIABLE, Module, end_alike, settings
 from .pinned import PinnedWindow
 from .portable import ZEROED_MEMORY, wire
 from .sides import Outcome, Side
@@ -95,13 +95,6 @@ def decode(fields: dict[str, Any]) -> Any:
 
 def as_legacy(paths: str) -> str:
     return paths.replace(str(ROOT / "ported"), str(ROOT / LEGACY))
-
-
-def end_alike(status: int) -> None:
-    """The supervisor learns of a side's crash from how the process that made the call ends."""
-    if status < 0:
-        os.kill(os.getpid(), -status)
-    os._exit(abs(status) or 1)
 
 
 @functools.cache

@@ -6,22 +6,17 @@ It runs after the command, in a process of its own.
 from __future__ import annotations
 
 import gc
-import itertools
 import math
-from collections.abc import Iterator
 from pathlib import Path
 
 import torch
 
-from . import compare, hook, inputs, live, sides
+from . import compare, hook, live, sides
 from .calls import MARGIN, POISON, Call
 from .ledger import Difference, Ledger
 from .pair import Pair, Trial
 from .sides import Outcome, Side
 
-#: Guessed sizes may be far off.
-GUESS_MARGIN = 1 << 16
-GUESSES_USED, MOST_GUESSES = 4, 400
 MOST_FAILING_LAUNCHES = 8
 #: A leak grows in each of several rounds. A cache, or the interpreter, grows now and then.
 LEAK_ROUNDS, FEW_CALLS, MANY_CALLS = 3, 4, 48
@@ -142,44 +137,6 @@ class Repeats:
         pair.report(found, self.call, trial, legacy.probes)
 
 
-def guessed(pair: Pair) -> Iterator[Call]:
-    """The first few calls that the legacy side accepts, and any that reaches a new edit."""
-    trial, kept, last = Trial(margin=GUESS_MARGIN), 0, ""
-    reached: set[int] = set()
-    devices: list[torch.device] = []
-    for call in itertools.islice(inputs.candidates(pair), MOST_GUESSES):
-        # Many a function does not check the device, and would crash on the other one.
-        if kept and [one.device for one in call.tensors()] != devices:
-            break
-        devices = [one.device for one in call.tensors()]
-        pair.ledger.journal.subject = {"function": pair.name, "trial": "guess"}
-        outcome = pair.run(pair.legacy, call, trial)
-        if outcome.error or outcome.pending:
-            last = outcome.ending()
-            continue
-        pair.run(pair.ported, call, trial)
-        if kept < GUESSES_USED or not outcome.probes <= reached:
-            kept += 1
-            reached |= outcome.probes
-            yield call
-    if not kept:
-        raise inputs.NoInputs(f"the legacy side accepts no guess; on the last it {last}")
-
-
-def repeat(pair: Pair, recorded: list[str], is_method: bool) -> None:
-    for path in recorded:
-        Repeats(pair, Call.load(path), path).run(counts=hook.session().is_replay)
-    if not hook.session().guesses or pair.name in hook.session().recorded or is_method:
-        return
-    try:
-        for number, call in enumerate(guessed(pair)):
-            # The margins go into the file, as the call may need them.
-            padded = call.copy(GUESS_MARGIN)
-            Repeats(pair, padded, padded.save(pair.path(f"guess{number}"))).run(counts=True)
-    except inputs.NoInputs as reason:
-        pair.record.left_out[f"no inputs were generated: {reason}"] += 1
-
-
 def main() -> None:
     session = hook.session()
     ledger = Ledger(session.folder)
@@ -190,8 +147,8 @@ def main() -> None:
             continue
         for pair, _ in list(live.pairs(module, live.load_ported(module), ledger)):
             if pair.name not in session.finished:
-                is_method = "." in pair.name.removeprefix(module.label + ".")
-                repeat(pair, session.recorded.get(pair.name, []), is_method)
+                for path in session.recorded.get(pair.name, []):
+                    Repeats(pair, Call.load(path), path).run(counts=session.is_replay)
                 ledger.save()
                 with Path(session.folder, "finished").open("a") as finished:
                     print(pair.name, file=finished)

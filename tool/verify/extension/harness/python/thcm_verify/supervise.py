@@ -5,11 +5,12 @@ from __future__ import annotations
 import contextlib
 import itertools
 import os
+import pickle
 import signal
 import subprocess
 import sys
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,7 @@ from .sides import DEVICE_FAULT
 
 POLL_SECONDS = 0.05
 MOST_RESTARTS = 8
+VERDICTS = ("agreed", "raised", "different")
 
 
 @dataclass
@@ -169,7 +171,8 @@ def run_command(command: list[str], results: Path, session: Session) -> Findings
             findings.record(function).left_out[
                 f"the legacy side {crash.fate}; see {crash.log}"
             ] += 1
-            findings.problems.append(f"the legacy side of {function} {crash.fate}")
+            if not session.is_generated:
+                findings.problems.append(f"the legacy side of {function} {crash.fate}")
     return findings
 
 
@@ -192,12 +195,47 @@ def run_alone(program: str, results: Path, session: Session, findings: Findings)
         what = f"the legacy side {ending.fate}; see {ending.log}"
         if ending.call["side"] == PORTED:
             findings.add_crash(ending, ending.call.get("call"))
-        elif trial in ("", "guess"):
+        elif not trial:
             findings.record(function).left_out[what] += 1
         else:
             findings.record(function).notes.add(f"not compared {trial}: {what}")
         done = folder / "finished"
         session.finished += [function, *(done.read_text().splitlines() if done.exists() else [])]
+
+
+def run_and_repeat(command: list[str], results: Path, session: Session) -> Findings:
+    findings = run_command(command, results / "command", replace(session, crashes={}))
+    if any(record.counts["unsteady"] for record in findings.records.values()):
+        progress("a function differs from itself; starting again, to tell state from noise")
+        findings = run_command(command, results / "twin", replace(session, has_twin=True))
+    recorded = {name: sorted(one.recorded) for name, one in findings.records.items()}
+    if any(recorded.values()):
+        run_alone("repeats", results, replace(session, layers=[], recorded=recorded), findings)
+    return findings
+
+
+def add_generated(results: Path, session: Session, findings: Findings) -> None:
+    """For what the tree's tests have not reached."""
+    records = findings.records.items()
+    reached: set[int | str] = {name for name, one in records if one.counts["calls"]}
+    reached.update(*(one.agreed_probes | one.different_probes for _, one in records))
+    edits = [edit["probes"] for edit in settings()["edits"] if edit["probes"]]
+    if reached and edits and not any(map(reached.isdisjoint, edits)):
+        return
+    results.mkdir(parents=True)
+    calls = results / "calls"
+    calls.write_bytes(pickle.dumps(reached))
+    command = [sys.executable, "-m", "thcm_verify.generated", str(calls)]
+    found = run_and_repeat(command, results, session)
+    for function, record in found.records.items():
+        # A call that has no one answer on the legacy side was a wrong guess.
+        record.notes |= {f"a generated call was dropped: {why}" for why in record.left_out}
+        record.counts["calls"] = sum(record.counts[one] for one in VERDICTS)
+        record.left_out.clear()
+        findings.record(function).add(record)
+    findings.problems += found.problems
+    if not findings.command or findings.command.status == 0:
+        findings.command = found.command
 
 
 def compare(
@@ -221,21 +259,13 @@ def compare(
         )
         return findings
 
-    command, guesses = settings()["command"], not settings()["command"]
-    tests = own_tests.find(modules) if guesses else []
-    if guesses:
-        what = f"the tree's {', '.join(tests)} and" if tests else "the tree has no tests, so only"
-        progress(f"no command was given: {what} generated inputs supply the calls")
-        command = tests and [sys.executable, "-m", "thcm_verify.own_tests", *tests]
-    if command:
-        findings = run_command(command, results / "command", Session("", modules, layers))
-    if any(record.counts["unsteady"] for record in findings.records.values()):
-        progress("a function differs from itself; starting again, to tell state from noise")
-        findings = run_command(command, results / "twin", Session("", modules, layers, True))
-    called = {name: one for name, one in findings.records.items() if one.counts["calls"]}
-    recorded = {name: sorted(one.recorded) for name, one in called.items()}
-    if guesses or any(recorded.values()):
-        run_alone(
-            "repeats", results, Session("", modules, recorded=recorded, guesses=guesses), findings
-        )
+    if settings()["command"]:
+        return run_and_repeat(settings()["command"], results, Session("", modules, layers))
+    tests = own_tests.find(modules)
+    what = f"the tree's {', '.join(tests)} and" if tests else "the tree has no tests, so only"
+    progress(f"no command was given: {what} generated inputs supply the calls")
+    if tests:
+        command = [sys.executable, "-m", "thcm_verify.own_tests", *tests]
+        findings = run_and_repeat(command, results, Session("", modules, layers))
+    add_generated(results / "generated", Session("", modules, layers, is_generated=True), findings)
     return findings

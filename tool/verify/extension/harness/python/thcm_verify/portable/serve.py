@@ -10,11 +10,12 @@ import sys
 import traceback
 import types
 from multiprocessing.connection import Connection
-from typing import Any, Dict, List, Optional, Set, Type
+from typing import Any, Callable, Dict, List, Optional, Set, Type
 
 import torch
 
 from . import layer, members, wire
+from .tree import Tree
 
 
 class Host:
@@ -26,6 +27,7 @@ class Host:
         self.classes: Dict[str, Any] = {}
         self.lines: Set[int] = set()
         self.made = 0
+        self.tree: Optional[Tree] = None
 
     def version(self) -> str:
         return str(torch.__version__)
@@ -47,14 +49,23 @@ class Host:
         self.functions.update((f"{label}.{inner}", one) for inner, one in found.items())
         return {inner: one.__doc__ for inner, one in found.items()}
 
-    def import_legacy(self, name: str) -> types.ModuleType:
-        return importlib.import_module(name)
+    def prefer(self, paths: List[str]) -> None:
+        """Orders the libraries, for a layer that imports a name which several have."""
+
+    def import_legacy(self, load: Callable[[], types.ModuleType]) -> types.ModuleType:
+        return load()
 
     def load_layer(
         self, label: str, module: str, folders: List[str], about: Dict[str, Any]
     ) -> None:
         sys.path[:0] = [folder for folder in folders if folder not in sys.path]
-        loaded = self.import_legacy(module)
+        self.add_layer(label, self.import_legacy(lambda: importlib.import_module(module)), about)
+
+    def load_layer_file(self, label: str, root: str, file: str, about: Dict[str, Any]) -> None:
+        tree = self.tree = self.tree or Tree(root, lambda _: None)
+        self.add_layer(label, self.import_legacy(lambda: tree.load(file)), about)
+
+    def add_layer(self, label: str, loaded: types.ModuleType, about: Dict[str, Any]) -> None:
         owner, path = getattr(loaded, about["name"]), str(loaded.__file__)
 
         def run(*args: Any, wanted: List[int], state: Optional[Dict[str, Any]]) -> Any:
