@@ -6,7 +6,9 @@ import importlib
 import json
 import os
 import resource
+import statistics
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ torch: Any = importlib.import_module("torch")
 ops: Any = importlib.import_module("ops")
 DEVICE = sys.argv[1]
 WIDTH = 512 if DEVICE == "cuda" else 48
+BATCHES, BATCH = 15, 50
 
 
 def product(a: Any, b: Any) -> Any:
@@ -35,6 +38,27 @@ class Layer(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     def backward(context: Any, gradient: Any) -> Any:
         return product(context.weight.t(), gradient), None
+
+
+def seconds_a_call(function: Any, arguments: Any) -> float:
+    """The median of several batches, after one that warms up."""
+    batches = []
+    for _ in range(BATCHES + 1):
+        start = time.perf_counter()
+        for _ in range(BATCH):
+            function(*arguments)
+        if DEVICE == "cuda":
+            torch.cuda.synchronize()
+        batches.append((time.perf_counter() - start) / BATCH)
+    return statistics.median(batches[1:])
+
+
+def time_one_call() -> None:
+    """Compared, and then on the port alone. A product on the CPU would time only the reference."""
+    compared = ops.gemm_ordered if DEVICE == "cuda" else ops.same_size
+    tensors = [torch.randn(512, 512, device=DEVICE) for _ in range(2)]
+    seconds = [seconds_a_call(one, tensors) for one in (compared, compared.__wrapped__)]
+    Path(os.environ["USAGE"]).write_text(json.dumps(seconds))
 
 
 def main() -> None:
@@ -62,4 +86,7 @@ def main() -> None:
     Path(os.environ["USAGE"]).write_text(json.dumps([on_host / 2**20, on_device / 2**20]))
 
 
-main()
+if os.environ["WORKLOAD"] == "one call":
+    time_one_call()
+else:
+    main()

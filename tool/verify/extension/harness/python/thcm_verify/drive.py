@@ -70,7 +70,9 @@ class Driver:
         )
 
     def forward(self, candidate: Candidate) -> Any:
-        torch.manual_seed(0)
+        # torch.manual_seed takes longer than most calls do.
+        for generator in (torch.default_generator, *torch.cuda.default_generators):
+            generator.manual_seed(0)
         function, count = self.subject, len(self.settings)
         if self.is_class:
             function = self.applied(function, self.settings, candidate.values, candidate)()

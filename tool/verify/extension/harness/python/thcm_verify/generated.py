@@ -8,7 +8,10 @@ import sys
 import traceback
 from pathlib import Path
 
+import torch
+
 from . import hook, live, remote, search, trials
+from .harness import settings
 
 
 def explain(progress: search.Progress, functions: list[str]) -> None:
@@ -30,6 +33,8 @@ def main() -> None:
     if not isinstance(progress, search.Progress):
         progress = search.search(progress)
         path.write_bytes(pickle.dumps(progress))
+    if settings()["device"] == "cuda":
+        torch.cuda.init()
     bench = trials.unguarded()
     explain(progress, list(bench.functions))
     for find in progress.finds:
@@ -40,6 +45,9 @@ def main() -> None:
         except (Exception, SystemExit):
             # If a side raised it, that has been compared.
             traceback.print_exc()
+    live.recorder().ledger.save()
+    # How the tree's libraries take the end of a process is not in question.
+    os._exit(0)
 
 
 if __name__ == "__main__":

@@ -100,6 +100,8 @@ class Guard:
         Guard.trace.passed |= outcome.probes
         if outcome.error or outcome.pending:
             raise Refused(outcome.ending())
+        if outcome.launches and not torch.cuda.is_initialized():
+            raise Refused("needs a GPU")
         return outcome
 
     def run_padded(self, call: Call, fill: str) -> dict[str, torch.Tensor]:

@@ -97,7 +97,9 @@ def patch_operators(ops: Any) -> None:
     def load_library(self: Any, path: str) -> None:
         from . import live
 
-        module = next((one for one in session().modules if one.ported == os.path.realpath(path)), None)
+        module = next(
+            (one for one in session().modules if one.ported == os.path.realpath(path)), None
+        )
         if not module or module.label not in LOADED:
             real(self, path)
             if module:

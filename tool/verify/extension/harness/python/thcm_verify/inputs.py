@@ -87,11 +87,18 @@ class Candidate(NamedTuple):
 
 #: What the names of numbers usually mean. The first pattern that matches holds.
 NUMBERS: dict[str, list[Any]] = {
-    r"^(is|use|with|no|has|do|need|return)_|^(training|inplace|aligned|normalize\w*)$": [True, False],
+    r"^(is|use|with|no|has|do|need|return)_|^(training|inplace|aligned|normalize\w*)$": [
+        True,
+        False,
+    ],
     r"stride|dilat|group|^d[hw]$|multiply": [1, 2, (1, 1)],
     r"pad": [1, 0, (1, 1), 2],
     r"kernel|^k_?([hw]|size)$": [3, 1, (3, 3), 2],
-    r"thr(es|$)|scale$|radius|ratio$|rate$|sigma|alpha|beta$|gamma$|momentum|std|factor": [0.5, 1, 2],
+    r"thr(es|$)|scale$|radius|ratio$|rate$|sigma|alpha|beta$|gamma$|momentum|std|factor": [
+        0.5,
+        1,
+        2,
+    ],
     r"eps": [1e-3],
     r"^(dim|axis)$": [1, 0, N, 2],
     r"(mlps?|channels|dims|sizes)_?(list|spec)$|^mlp$": [[N, N], [N + 3, N]],
@@ -227,6 +234,8 @@ class Space:
             *(options(one, True) for one in settings),
             *(options(one, False) for one in inputs),
         ]
+        #: For each parameter, the shapes that its name suggests.
+        self.usual = [(by_name(TENSORS, one) or [[]])[0] for one in [*settings, *inputs]]
         self.random = random.Random(seed)
 
     def of_rank(self, candidate: Candidate, rank: int, ignores_names: bool = False) -> Candidate:
@@ -234,15 +243,18 @@ class Space:
         for at in candidate.places():
             data = candidate.values[at]
             other = data._replace(shape=(N,) * rank)
-            if (ignores_names or set(data.shape) == {N}) and other in self.options[at]:
+            if (ignores_names or data.shape not in self.usual[at]) and other in self.options[at]:
                 candidate = candidate.with_value(at, other)
         return candidate
 
-    def lowered(self, candidate: Candidate, at: int) -> Candidate | None:
+    def lowered(self, candidate: Candidate, at: int) -> Iterator[Candidate]:
+        """With the fewest dimensions first. Other tensors mostly have the shape of the first."""
         data = candidate.values[at]
-        lower = data._replace(shape=data.shape[1:])
-        is_free = data.dtype in INDEX_TYPES and set(data.shape) == {N} and lower in self.options[at]
-        return candidate.with_value(at, lower) if is_free else None
+        cubes = [(N,) * rank for rank in range(1, 4) if data.dtype in INDEX_TYPES]
+        allowed = {one.shape for one in self.options[at] if isinstance(one, Data)}
+        for shape in sorted(allowed & {*cubes, *self.usual[at]}, key=lambda one: (len(one), one)):
+            if len(shape) < len(data.shape):
+                yield candidate.with_value(at, data._replace(shape=shape))
 
     def first(self, device: str) -> list[Candidate]:
         likeliest = Candidate(tuple(one[0] for one in self.options), device)
@@ -263,6 +275,9 @@ class Space:
             yield candidate.with_value(at, data._replace(fill="zeros"))
         for at, choices in enumerate(self.options):
             yield from (candidate.with_value(at, one) for one in choices[:3])
+        for at, data in tensors:
+            for rank in RANKS:
+                yield candidate.with_value(at, data._replace(shape=(N,) * rank))
         for size, (at, data) in itertools.product([*sizes_in(complaint), 2, 3, 1], tensors):
             planar = resized(resized(data, -1, size), -2, size)
             for other in [*(resized(data, axis, size) for axis in range(len(data.shape))), planar]:

@@ -15,7 +15,7 @@ from typing import Any
 
 import torch
 
-from . import ffi, hook, remote, sides
+from . import compare, ffi, hook, overlap, remote, sides
 from .calls import Call, Foreign, is_supported, leaves, random_state, set_random_state
 from .harness import LEGACY, PORTED, Module, Session, settings
 from .ledger import Difference, Ledger
@@ -27,6 +27,7 @@ from .sides import LocalSide
 
 #: Of each function, so many kinds of call are recorded, and any call that reaches a new edit.
 KINDS_RECORDED = 4
+CALLS_IN_TURN = 4
 #: The probes and the fill of fresh memory belong to the whole process.
 ONE_AT_A_TIME = threading.RLock()
 
@@ -145,6 +146,7 @@ class Compared:
         self.pair, self.legacy, self.ported = pair, pair.legacy, pair.ported
         self.kinds: set[str] = set()
         self.reached: set[int] = set()
+        self.effects: set[tuple[Any, ...]] = set()
         functools.update_wrapper(self, pair.ported.function)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -175,13 +177,51 @@ class Compared:
             return self.ported.run(given)
 
     def compare(self, given: Call) -> sides.Outcome:
-        pair, before = self.pair, given.copy()
+        pair = self.pair
+        if self.can_overlap(given):
+            return self.overlapped(given)
+        before = given.copy()
         try:
             legacy = pair.run(pair.legacy, before, Trial())
         except remote.LegacyError as error:
             pair.leave_out(f"the legacy side cannot take it: {error}")
             return self.run_ported(given)
-        ported = self.run_ported(given)
+        return self.judged(before, legacy, self.run_ported(given))
+
+    def can_overlap(self, given: Call) -> bool:
+        """The first calls run in turn, as a side is likeliest to crash in those."""
+        return (
+            self.pair.record.counts["agreed"] >= CALLS_IN_TURN
+            and self.legacy.is_watched
+            and not recorder().session.has_twin
+            and given.is_plain()
+            and given.nbytes() <= overlap.MOST_BYTES
+        )
+
+    def overlapped(self, given: Call) -> sides.Outcome:
+        pair, both = self.pair, overlap.Overlap(self.legacy, given)
+        is_known = len(self.kinds) >= KINDS_RECORDED or given.shape() in self.kinds
+        try:
+            try:
+                ported = self.run_ported(given)
+                both.note(ported)
+            finally:
+                with pair.ledger.journal.running(LEGACY):
+                    both.wait()
+        except remote.LegacyError as error:
+            pair.leave_out(f"the legacy side cannot take it: {error}")
+            return ported
+        if (
+            is_known
+            and overlap.effects(both.fields, ported) in self.effects
+            and both.is_identical()
+        ):
+            pair.count("agreed")
+            return ported
+        return self.judged(*both.unpacked(), ported)
+
+    def judged(self, before: Call, legacy: sides.Outcome, ported: sides.Outcome) -> sides.Outcome:
+        pair = self.pair
         for (_, old), (_, new) in zip(leaves(legacy.result, ""), leaves(ported.result, "")):
             if isinstance(old, Foreign) and type(new).__name__ == old.class_name:
                 self.legacy.pair(new, old)
@@ -190,6 +230,9 @@ class Compared:
         set_random_state(ported.random)
         if verdict == "agreed" and before.is_plain():
             self.consider(before, legacy.probes)
+            # Counts that were only allowed as those of a first call must not become the rule.
+            if not compare.in_effects(legacy, ported):
+                self.effects.add(overlap.effects(vars(legacy), ported))
         return ported
 
     def after_crash(self, given: Call, side: str, number: int) -> sides.Outcome:

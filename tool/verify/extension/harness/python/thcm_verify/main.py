@@ -15,9 +15,9 @@ import time
 import traceback
 from pathlib import Path
 
-from . import isolate
+from . import isolate, native_code
 from .compiler import Toolchain
-from .harness import BUILD, RESULTS, ROOT, UserError, progress, settings
+from .harness import BUILD, LEGACY, RESULTS, ROOT, UserError, progress, settings
 from .portable import frames
 
 ERROR = 2
@@ -65,6 +65,11 @@ def version_recorded(path: str) -> str:
     return str(sound[0].get("torch", "of an unknown version"))
 
 
+def has_nothing_to_call() -> bool:
+    is_ffi = any(build["kind"] == "ffi" for build in settings()[LEGACY]["builds"])
+    return not (settings()["command"] or is_ffi or native_code.binds_functions())
+
+
 def verify(arguments: argparse.Namespace) -> int:
     if settings()["device"] == "cpu":
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
@@ -92,6 +97,8 @@ def verify(arguments: argparse.Namespace) -> int:
     can_run = bool(tools.gpu) or settings()["device"] == "cpu"
     if not can_run and not arguments.build_only:
         progress("there is no GPU, so the port is only built; --device cpu compares the host code")
+    elif has_nothing_to_call():
+        progress("the tree binds no function, so there is nothing to compare but its builds")
     built = build.build(tools, max(arguments.j, 1), can_run or arguments.build_only)
     findings = supervise.Findings()
     if not can_run:

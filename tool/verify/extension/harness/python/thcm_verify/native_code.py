@@ -33,6 +33,11 @@ def heads() -> dict[str, list[re.Match[str]]]:
     return found
 
 
+def binds_functions() -> bool:
+    """Whether Python has anything to call: by pybind11, as an operator, or by Python's own API."""
+    return bool(re.search(r"\.def\b|RegisterOperators|TORCH_LIBRARY|PyMethodDef", text()))
+
+
 def body(head: re.Match[str]) -> str:
     depth = 0
     for brace in re.compile("[{}]").finditer(text(), head.start(3)) if head[3] == "{" else ():

@@ -93,7 +93,7 @@ def of_python(function: Callable[..., Any], skipped: int) -> list[Parameter]:
 def name_in(node: ast.AST) -> str:
     """Of `x`, `self.x`, `x.data` and `x.contiguous()`."""
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-        return name_in(node.func.value) if node.func.attr in ("contiguous", "detach") else ""
+        return name_in(node.func.value) if node.func.attr in ("contiguous", "lower") else ""
     if isinstance(node, ast.Attribute):
         is_field = isinstance(node.value, ast.Name) and node.value.id in ("self", "ctx")
         return node.attr if is_field else name_in(node.value) if node.attr == "data" else ""

@@ -100,6 +100,7 @@ class Reference(Host):
         super().__init__()
         self.served = Served()
         self.opened: dict[str, tuple[str, types.ModuleType]] = {}
+        self.modes: dict[str, Any] = {}
         self.library = b""
         self.libraries: dict[str, bytes] = {}
 
@@ -151,7 +152,8 @@ class Reference(Host):
 
     def run(self, function: Any, args: Any, kwargs: Any, trial: dict[str, Any]) -> dict[str, Any]:
         call = Call("", args, kwargs, trial["random"])
-        with sides.under(trial["modes"]):
+        self.modes = trial["modes"] or self.modes
+        with sides.under(self.modes):
             side = sides.LocalSide(LEGACY, function, self.library)
             outcome = side.run(call, trial["fill"], trial["failing_launch"])
         fields = {**vars(outcome), "probes": sorted(outcome.probes)}

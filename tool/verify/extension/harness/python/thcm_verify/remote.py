@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import itertools
 import json
@@ -34,6 +35,8 @@ class Worker:
         #: For each of the port's objects, by its id, the handle of its counterpart.
         self.handles: dict[int, int] = {}
         self.dropped: list[int] = []
+        #: PyTorch's settings as its process last got them.
+        self.modes: dict[str, Any] | None = None
         self.numbers = itertools.count(1)
         self.window = PinnedWindow(os.memfd_create("thcm_verify"))
         ours, theirs = socket.socketpair()
@@ -45,6 +48,8 @@ class Worker:
         else:
             command = [sys.executable, "-B", "-m", "thcm_verify.reference"]
             env.update(THCM_VERIFY_REFERENCE="1", PYTHONPATH=as_legacy(os.environ["PYTHONPATH"]))
+        # Each call's tensors are new there, and glibc would get fresh pages for them each time.
+        env.update(MALLOC_MMAP_THRESHOLD_=str(32 << 20), MALLOC_TRIM_THRESHOLD_=str(128 << 20))
         passed = [theirs.fileno(), self.window.descriptor]
         with theirs:
             self.process = subprocess.Popen(
@@ -52,19 +57,32 @@ class Worker:
             )
         self.channel = Connection(ours.detach())
 
-    def ask(self, method: str, *arguments: Any) -> Any:
+    def send(self, method: str, *arguments: Any) -> dict[str, Any]:
         request = wire.pack([method, arguments], self.window, self.encode)
-        try:
+        # If its process has ended, `receive` says so.
+        with contextlib.suppress(ConnectionError):
             self.channel.send_bytes(json.dumps(request).encode())
-            reply = json.loads(self.channel.recv_bytes())
+        return request
+
+    def receive(self, method: str) -> dict[str, Any]:
+        try:
+            reply = dict(json.loads(self.channel.recv_bytes()))
         except (EOFError, ConnectionError):
             status = self.process.wait()
             if method == "call":
                 end_alike(status)
             raise LegacyError(f"its process ended with status {status}") from None
         if "failure" in reply:
+            self.modes = None
             raise LegacyError(reply["failure"])
-        return wire.unpack(reply, self.window, decode)
+        return reply
+
+    def unpack(self, message: dict[str, Any]) -> Any:
+        return wire.unpack(message, self.window, decode)
+
+    def ask(self, method: str, *arguments: Any) -> Any:
+        self.send(method, *arguments)
+        return self.unpack(self.receive(method))
 
     def load(self, module: Module) -> dict[str, str | None]:
         if module.label not in self.members:
@@ -127,17 +145,26 @@ class RemoteSide(Side):
         for worker in workers(os.getpid()):
             worker.pair(value, legacy.handle if legacy else None)
 
-    def run_on(self, worker: Worker, call: Call, fill: int, failing_launch: int) -> Outcome:
+    def start(self, worker: Worker, call: Call, fill: int, failing_launch: int) -> dict[str, Any]:
         self.prepare(worker)
-        trial = {"fill": fill, "failing_launch": failing_launch}
+        trial: dict[str, Any] = {"fill": fill, "failing_launch": failing_launch}
+        if self.is_watched:
+            modes = sides.modes()
+            trial.update(random=call.random, modes=None if modes == worker.modes else modes)
         dropped, worker.dropped = worker.dropped, []
-        conditions = {"random": call.random, "modes": sides.modes()} if self.is_watched else {}
-        about = self.function, call.args, call.kwargs, {**trial, **conditions}, dropped
-        reply = worker.ask("call", *about)
+        request = worker.send("call", self.function, call.args, call.kwargs, trial, dropped)
+        worker.modes = trial.get("modes") or worker.modes
+        return request
+
+    def outcome(self, call: Call, reply: dict[str, Any]) -> Outcome:
         after = Call(call.function, reply.pop("args"), reply.pop("kwargs"), call.random)
         reply["error"] = error_of(reply["error"])
         reply["probes"] = frozenset([*reply.get("probes", []), *self.probes_of(reply.pop("lines"))])
         return Outcome(after, **reply)
+
+    def run_on(self, worker: Worker, call: Call, fill: int, failing_launch: int) -> Outcome:
+        self.start(worker, call, fill, failing_launch)
+        return self.outcome(call, worker.unpack(worker.receive("call")))
 
     def probes_of(self, lines: list[int]) -> list[int]:
         return []

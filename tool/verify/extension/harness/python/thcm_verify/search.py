@@ -102,7 +102,7 @@ class Turn:
         return result.is_accepted and self.search.telling(result.reached - self.progress.reached)
 
     def improved(self, result: Result) -> Result:
-        """An index with more dimensions than it needs may pass only the legacy side's checks."""
+        """A tensor with more dimensions than it needs may pass only the legacy side's checks."""
 
         def better(candidate: Candidate) -> bool:
             nonlocal result
@@ -112,8 +112,7 @@ class Turn:
             return result is other
 
         for at in result.candidate.places()[1:]:
-            while (lower := self.space.lowered(result.candidate, at)) and better(lower):
-                pass
+            any(map(better, self.space.lowered(result.candidate, at)))
         better(inputs.with_signs(result.candidate))
         better(inputs.oblong(result.candidate))
         better(result.candidate._replace(has_backward=False))
@@ -189,11 +188,15 @@ class Search:
         self.bench = trials.guarded()
         progress.complaints.update(self.bench.obstacles)
         modules = {last_name(one.name) for one in hook.session().modules if one.legacy}
-        self.layers = targets.find(ROOT / PORTED, modules, set(map(last_name, self.bench.functions)))
+        self.layers = targets.find(
+            ROOT / PORTED, modules, set(map(last_name, self.bench.functions))
+        )
         self.functions = [Target("", label, [], {last_name(label)}) for label in self.bench.natives]
         #: Each native edit that can be reached, in the order of the files and lines.
         self.edits = sorted(
-            (one["file"], one["line"], one["probes"]) for one in settings()["edits"] if one["probes"]
+            (one["file"], one["line"], one["probes"])
+            for one in settings()["edits"]
+            if one["probes"]
         )
         self.edited = {one.label for one in hook.session().layers}
 

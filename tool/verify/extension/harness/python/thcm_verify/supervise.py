@@ -67,7 +67,7 @@ class Findings:
             self.record(function).add(record)
 
     def add_crash(self, ending: Ending, call: str | None) -> None:
-        """The legacy side runs first, so a port that crashes has crashed where that did not."""
+        """For a call that the legacy side came through, before the port or after a restart."""
         assert ending.call
         kind = "hang" if ending.fate.startswith("hangs") else "crash"
         found = Difference(
@@ -156,7 +156,10 @@ def run_command(command: list[str], results: Path, session: Session) -> Findings
             break
         function, side = ending.call["function"], ending.call["side"]
         if function in crashes:
-            if session.crashes[function] == (LEGACY, ending.call["number"]) and side == PORTED:
+            first, number = session.crashes[function]
+            if side != first and number == ending.call["number"]:
+                session.crashes[function] = LEGACY, number
+                crashes[function] = ending if side == LEGACY else crashes[function]
                 findings.record(function).already_there.add(f"it {ending.fate}; see {ending.log}")
             break
         crashes[function] = ending

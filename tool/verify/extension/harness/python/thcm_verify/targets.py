@@ -151,12 +151,13 @@ def find(root: Path, modules: set[str], functions: set[str]) -> list[Target]:
                     continue
                 for name, node in source.definitions.items():
                     target = Target(source.file, name, [node])
-                    if source.words[name] & aliases and target.key not in known:
+                    is_helper = not is_callable(lower.code[0])
+                    if source.words[name] & aliases and (is_helper or target.key not in known):
                         target = found.setdefault(target.key, target)
                         target.code += lower.code
                         target.goals |= lower.goals
                         # A helper that takes `ctx` is only called through this one.
-                        if not is_callable(lower.code[0]):
+                        if is_helper:
                             target.goals.add(target.key)
         last = [target for key, target in found.items() if key not in known]
     return [target for target in found.values() if is_callable(target.code[0])]

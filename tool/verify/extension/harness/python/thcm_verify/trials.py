@@ -100,7 +100,9 @@ def guarded() -> Bench:
             label, function = f"{module.label}.{name}", member.function
             if "." in name:
                 continue
-            side = LocalSide(PORTED if is_untouched() else LEGACY, function, b"")
+            side = LocalSide(LEGACY, function, os.fsencode(module.legacy or ""))
+            if is_untouched():
+                side = live.side_of(module, member)
             bench.functions[label] = Guard(label, side)
             member.replace(bench.functions[label])
             signature = function if isinstance(function, ffi.Function) else function.__doc__ or ""

@@ -118,7 +118,8 @@ class Host:
     def answer(self, request: Dict[str, Any], window: wire.Window) -> Dict[str, Any]:
         try:
             method, arguments = wire.unpack(request, window, self.decode)
-            return wire.pack(getattr(self, method)(*arguments), window, self.encode)
+            reply = getattr(self, method)(*arguments)
+            return wire.pack(reply, window, self.encode, request["size"])
         except (Exception, SystemExit) as error:
             traceback.print_exc()
             return {"failure": f"{type(error).__name__}: {error}".strip().splitlines()[0]}

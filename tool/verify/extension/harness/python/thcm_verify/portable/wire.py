@@ -8,7 +8,7 @@ import ctypes
 import mmap
 import numbers
 import os
-from typing import Any, Callable, Dict, List, Optional
+from typing import Any, Callable, Dict, List, Optional, Set
 
 import torch
 
@@ -44,6 +44,7 @@ class Window:
         self.descriptor = descriptor
         self.memory = mmap.mmap(-1, ALIGNMENT)
         self.size = 0
+        self.copying: Set[torch.device] = set()
 
     def reach(self, size: int) -> None:
         if size > self.size:
@@ -58,9 +59,15 @@ class Window:
     def part(self, offset: int, size: int) -> torch.Tensor:
         return torch.frombuffer(self.memory, dtype=torch.uint8, count=size, offset=offset)
 
+    def finish(self) -> None:
+        """Waits for the copies to and from a GPU, once for all of them."""
+        while self.copying:
+            torch.cuda.synchronize(self.copying.pop())
+
     def put(self, data: torch.Tensor, offset: int, size: int) -> None:
         if size and data.is_cuda and IS_CURRENT:
-            self.part(offset, size).copy_(data)
+            self.part(offset, size).copy_(data, non_blocking=True)
+            self.copying.add(data.device)
         elif size:
             on_host = data.cpu()
             ctypes.memmove(self.address(offset), on_host.data_ptr(), size)
@@ -69,7 +76,9 @@ class Window:
         if not 0 <= offset <= offset + size <= max(self.size, offset * (size == 0)):
             raise ValueError("a storage lies outside its message")
         if size and device != "cpu" and IS_CURRENT:
-            return self.part(offset, size).to(device)
+            data = self.part(offset, size).to(device, non_blocking=True)
+            self.copying.add(data.device)
+            return data
         width = torch.empty(0, dtype=dtype).element_size()
         data = torch.empty(size // width, dtype=dtype, device="cpu")
         if size:
@@ -80,13 +89,13 @@ class Window:
 class Packer:
     """A class, as functions that call each other would keep the tensors alive in a cycle."""
 
-    def __init__(self, other: Coder) -> None:
+    def __init__(self, other: Coder, start: int) -> None:
         self.other = other
         self.storages: List[Any] = []
         self.tensors: List[Any] = []
         self.numbered: Dict[Any, int] = {}
         self.data: List[torch.Tensor] = []
-        self.end = 0
+        self.end = start
 
     def storage_number(self, tensor: torch.Tensor) -> int:
         whole = flat(tensor.detach())
@@ -129,12 +138,14 @@ class Packer:
         return {"other": self.other(item)}
 
 
-def pack(value: Any, window: Window, other: Coder) -> Dict[str, Any]:
-    packer = Packer(other)
+def pack(value: Any, window: Window, other: Coder, start: int = 0) -> Dict[str, Any]:
+    """What the window holds before `start` stays."""
+    packer = Packer(other, start)
     tree = packer.encoded(value)
     window.reach(packer.end)
     for whole, (_, offset, size) in zip(packer.data, packer.storages):
         window.put(whole, offset, size)
+    window.finish()
     return {
         "value": tree,
         "storages": packer.storages,
@@ -182,4 +193,5 @@ def unpack(
             tensors.append(tensor.set_(memory, offset, tuple(shape), tuple(strides)))
         else:
             tensors.append(tensor.set_(memory, offset, (1,), (1,))[0])
+    window.finish()
     return decoded(message["value"], tensors, other)
