@@ -68,9 +68,12 @@ TEST_F(Calls, ACorrectPortIsEquivalent) {
 TEST_F(Calls, EveryFaultOnTheHostIsCaught) { expectEveryFaultCaught("host"); }
 
 TEST_F(Calls, ADifferenceIsNamedAndReplays) {
+  // After the first few calls the sides run at once.
   const Outcome outcome =
       verify("host", "faults",
-             {"--", "python", "-c", "import torch, ops; ops.magnitude(torch.tensor([2, -.5]))"});
+             {"--", "python", "-c",
+              "import torch, ops\nfor x in [3] * 8 + [-.5]: ops.magnitude(torch.tensor([2., x]))"});
+  EXPECT_THAT(outcome.out, HasSubstr("8 of 9 calls agreed"));
   const std::string difference = "value: argument 1 at [1]: legacy 0, ported 0.5\n"
                                  "    nearest edits: ops.c:30";
   ASSERT_THAT(outcome.out, HasSubstr(difference));
@@ -108,15 +111,58 @@ TEST_F(Calls, ARunThatComparesNothingIsIncomplete) {
 TEST_F(Calls, TheToolsOwnPortIsComparedOnGeneratedInputs) {
   const Outcome outcome =
       runTool({"verify", "norm", "--device", "cpu"}, Trees, {"TMPDIR=" + temporary.path()});
-  EXPECT_EQ(outcome.status, 3) << outcome;
+  EXPECT_EQ(outcome.status, 0) << outcome;
   for (const char *line :
        {" in the place of -std=c++11\n", "norm.squared: equivalent", "norm.filled: equivalent",
         "norm.regrouped: equivalent", "norm.positive: equivalent",
         "legacy side: norm.cpp:24 needs the edit of aten/contiguous-like",
-        ("norm.named: not compared\n  left out (1): no inputs were generated: "
-         "its signature has a str"),
+        "norm.named: not called\n  note: no inputs were found: its signature has a str",
         "already there: the result depends on memory that nothing wrote"})
     EXPECT_THAT(outcome.out, HasSubstr(line));
+}
+
+/// A layer that takes only matrices of 7 by 7. With a smaller one its product reads out of bounds.
+Files layers(const std::string &forward, const std::string &backward) {
+  return {{"net/__init__.py", "import os\nos.abort()\n"}, {"net/functions.py", R"(import torch, ops
+from absent_library import amp
+
+class Product(torch.autograd.Function):
+)" + forward + R"(
+        ops.check_rows(a, 7)
+        out = a.new()
+        ops.gemm_resized(a, b, out)
+        if ctx.mode == "clear":
+            ops.clear(out)
+        return out
+)" + backward}};
+}
+
+TEST_F(Calls, WithNoCommandTheLayersAreDrivenOnInputsThatTheLegacySideTakes) {
+  const Scratch trees(readTree(Trees + "host"));
+  trees.write(layers("    def __init__(ctx, mode): ctx.mode = mode\n"
+                     "    @amp.float_function\n    def forward(ctx, a, b):",
+                     "    def backward(ctx, grad): return ops.copy_of(grad), grad\n"),
+              "legacy");
+  const auto port = [&](const std::string &gradient) {
+    trees.write(layers("    @staticmethod\n    @amp.float_function\n"
+                       "    def forward(ctx, a, b, mode):\n        ctx.mode = mode",
+                       "    @staticmethod\n    def backward(ctx, grad):\n"
+                       "        return ops.copy_of(grad), " +
+                           gradient + ", None\n"),
+                "ported");
+    return runTool({"verify", "legacy", "ported", "--device=cpu", "--verbose", "--min-coverage=90"},
+                   trees.path(), {"TMPDIR=" + temporary.path()});
+  };
+  const Outcome outcome = port("grad");
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  for (const char *pattern :
+       {"net/functions.py:Product: equivalent", "ops.gemm_resized: equivalent",
+        "ops.one_hot: equivalent", "ops.address_of: not called\n  note: [^\n]*crashes"})
+    EXPECT_THAT(outcome.out, ContainsRegex(pattern));
+
+  const Outcome wrong = port("-grad if ctx.mode == 'clear' else grad");
+  EXPECT_EQ(wrong.status, 1) << wrong;
+  EXPECT_THAT(wrong.out, ContainsRegex("Product: different[^\n]*\n  value: [^\n]*gradient"));
 }
 
 /// A module on Python's own API, which compiles in no time. Each function takes one object.
@@ -152,6 +198,25 @@ TEST_F(Calls, AGatedScriptAnExitAndAMissingBodyEachGetTheirVerdict) {
         "sync: the waits for the device: legacy 0, ported 1",
         "error: the call: legacy calls exit(4), ported returns",
         "the reference has no body for THFloatTensor_uniform", "m.draws: not compared"})
+    EXPECT_THAT(outcome.out, HasSubstr(line));
+}
+
+TEST_F(Calls, ALegacySideThatCrashesOrHangsCostsOnlyItsFunction) {
+  // The second to crash does so on both sides, and once they run at the same time.
+  const std::string late =
+      "#include <unistd.h>\nvoid draws() { static int n; if (++n > 6) abort(); }\n";
+  const Scratch trees;
+  trees.write(plainModule("", late + "void waits() { pause(); }\nvoid quits() { int idle; }"),
+              "old");
+  trees.write(plainModule("", late + "void waits() {}\nvoid quits() {}"), "new");
+  const Outcome outcome =
+      runTool({"verify", "old", "new", "--device=cpu", "--call-timeout=3", "--record-limit=0", "--",
+               "python", "-c", "import m\nm.waits(0)\nm.quits(0)\nwhile True: m.draws(0)"},
+              trees.path(), {"TMPDIR=" + temporary.path()});
+  EXPECT_EQ(outcome.status, 3) << outcome;
+  for (const char *line : {"the legacy side of m.waits hangs for over 3 s", "m.quits: equivalent",
+                           "the legacy side of m.draws crashes with SIGABRT",
+                           "already there: it crashes with SIGABRT"})
     EXPECT_THAT(outcome.out, HasSubstr(line));
 }
 

@@ -19,7 +19,7 @@ def explain(progress: search.Progress, functions: list[str]) -> None:
     for name in [*functions, *(one.label for one in hook.session().layers)]:
         if name not in progress.reached and (why := progress.complaints.get(name)):
             is_guess = not why.startswith("it")
-            text = f"on the best that was tried, the legacy side {why}" if is_guess else why
+            text = f"the best call that was tried {why}" if is_guess else why
             ledger.record(name).notes.add(f"no inputs were found: {text}")
     ledger.save()
 

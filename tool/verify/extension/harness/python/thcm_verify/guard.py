@@ -56,7 +56,7 @@ def padded(call: Call, fill: str) -> Call:
         return view_like(value, storages[old.data_ptr()], MARGIN)
 
     copy = call.copy()
-    return Call(call.function, *mapped((copy.args, copy.kwargs), pad), call.random)
+    return Call(call.function, mapped(copy.args, pad), mapped(copy.kwargs, pad), call.random)
 
 
 def has_its_margins(tensor: torch.Tensor, size: int, fill: str) -> bool:

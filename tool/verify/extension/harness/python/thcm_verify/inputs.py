@@ -269,7 +269,7 @@ class Space:
             yield candidate.with_value(at, data._replace(dtype=dtype))
             yield changed_alike(candidate, data, data._replace(dtype=dtype))
         for at, data in tensors if "out of bounds" in complaint else []:
-            widest = max((one.shape for _, one in tensors), key=len)
+            widest = max((one.shape for _, one in tensors), key=lambda one: (len(one), sum(one)))
             yield candidate.with_value(at, data._replace(shape=widest))
             yield candidate.with_value(at, resized(data._replace(shape=widest), 1, N * N))
             yield candidate.with_value(at, data._replace(fill="zeros"))
@@ -278,11 +278,15 @@ class Space:
         for at, data in tensors:
             for rank in RANKS:
                 yield candidate.with_value(at, data._replace(shape=(N,) * rank))
-        for size, (at, data) in itertools.product([*sizes_in(complaint), 2, 3, 1], tensors):
+        present = sorted({size for _, data in tensors for size in data.shape} - {N})
+        sizes = dict.fromkeys([*sizes_in(complaint), 2, 3, *present, 1])
+        # A change that keeps two tensors alike, or an image square, is likelier to be meant.
+        for size, (at, data) in itertools.product(sizes, tensors):
             planar = resized(resized(data, -1, size), -2, size)
-            for other in [*(resized(data, axis, size) for axis in range(len(data.shape))), planar]:
-                yield candidate.with_value(at, other)
+            others = [resized(data, axis, size) for axis in range(len(data.shape))]
+            for other in [planar, *others] if size > N else [*others, planar]:
                 yield changed_alike(candidate, data, other)
+                yield candidate.with_value(at, other)
 
     def changed_tensor(self, candidate: Candidate, complaint: str) -> Candidate:
         choice, at = self.random.choice, self.random.choice(candidate.places())

@@ -25,7 +25,7 @@ import torch
 
 from . import hook, inputs, live, parameters, targets, trials
 from .drive import Driver
-from .harness import PORTED, ROOT, settings
+from .harness import PORTED, ROOT, last_words, settings
 from .inputs import Candidate, Space
 from .parameters import NoInputs, Parameter
 from .targets import Target
@@ -298,10 +298,14 @@ def stay_offline(event: str, _: Any) -> None:
         raise OSError("a generated call may not use the network")
 
 
+def log() -> Path:
+    return Path(hook.session().folder, "search.log")
+
+
 def in_child(progress: Progress, channel: Connection, deadline: float) -> None:
-    with Path(hook.session().folder, "search.log").open("ab") as log:
-        os.dup2(log.fileno(), 1)
-        os.dup2(log.fileno(), 2)
+    with log().open("ab") as output:
+        os.dup2(output.fileno(), 1)
+        os.dup2(output.fileno(), 2)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     sys.addaudithook(stay_offline)
     torch.set_num_threads(1)
@@ -330,6 +334,8 @@ def search(reached: set[Mark]) -> Progress:
             fate = "hangs"
         child.kill()
         child.join()
+        if not target and not (progress.is_done or progress.finds):
+            sys.exit(f"the search for inputs did not start: {last_words(log())}")
         if not target:
             break
         if not progress.is_done:

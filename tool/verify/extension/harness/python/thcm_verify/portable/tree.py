@@ -103,6 +103,7 @@ class Tree:
         self.folder: Optional[str] = None
         self.own_path = [one for one in sys.path if self.holds(os.path.abspath(one))]
         self.other_path = [one for one in sys.path if one not in self.own_path]
+        self.kept = set(sys.modules)
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
 
     def holds(self, path: str) -> bool:
@@ -125,10 +126,10 @@ class Tree:
         """Two extensions of a tree often each have a `functions` and an `_ext`."""
         tops = {PACKAGE}
         for name, module in list(sys.modules.items()):
-            spec = None if "." in name else getattr(module, "__spec__", None)
+            spec = None if "." in name or name in self.kept else getattr(module, "__spec__", None)
             if spec and (spec.origin in (None, "namespace") or self.holds(spec.origin)):
                 tops.add(name)
-        for name in [one for one in sys.modules if one.partition(".")[0] in tops - {"__main__"}]:
+        for name in [one for one in sys.modules if one.partition(".")[0] in tops]:
             del sys.modules[name]
 
     def enter(self, folders: List[str]) -> None:
