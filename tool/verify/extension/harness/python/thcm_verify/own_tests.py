@@ -59,8 +59,10 @@ def end_between_calls(test: subprocess.Popen[bytes], folder: Path) -> None:
     """To end it in a call would look like a crash. A call that hangs is the supervisor's to end."""
     while test.poll() is None:
         test.send_signal(signal.SIGSTOP)
-        os.waitid(os.P_PID, test.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
-        test.send_signal(signal.SIGCONT if ledger.running(folder) else signal.SIGKILL)
+        with contextlib.suppress(ChildProcessError):
+            os.waitid(os.P_PID, test.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+        is_in_call = str(test.pid) in ledger.running(folder)
+        test.send_signal(signal.SIGCONT if is_in_call else signal.SIGKILL)
         time.sleep(random.uniform(0.001, 0.02))
 
 
@@ -72,7 +74,7 @@ def main() -> None:
         with contextlib.suppress(subprocess.TimeoutExpired):
             test.wait(max(ALL_SECONDS / len(paths), LEAST_SECONDS))
         end_between_calls(test, folder)
-        if ledger.running(folder):
+        if str(test.pid) in ledger.running(folder):
             end_alike(test.returncode)
 
 
