@@ -264,6 +264,8 @@ class Space:
     def repairs(self, candidate: Candidate, complaint: str) -> Iterator[Candidate]:
         """Each small change that may answer the complaint, the likeliest first."""
         tensors = [(at, candidate.values[at]) for at in reversed(candidate.places())]
+        if re.search(r"grad\b", complaint):
+            yield candidate._replace(has_backward=False)
         said = [name for name, word in SAID.items() if re.search(word, complaint.lower())]
         for dtype, (at, data) in itertools.product(said, tensors):
             yield candidate.with_value(at, data._replace(dtype=dtype))
