@@ -195,12 +195,6 @@ def resized(data: Data, axis: int, size: int) -> Data:
     return data._replace(shape=tuple(shape))
 
 
-def variants(candidate: Candidate) -> Iterator[Candidate]:
-    """Of a call that works: those that often take another path."""
-    yield candidate._replace(is_double=True)
-    yield candidate._replace(is_training=False)
-
-
 def with_signs(candidate: Candidate) -> Candidate:
     """It shows a lost sign."""
     first = [candidate.values[at] for at in candidate.places()[:1]]
@@ -260,6 +254,14 @@ class Space:
         likeliest = Candidate(tuple(one[0] for one in self.options), device)
         usual = [likeliest, *(self.of_rank(likeliest, rank) for rank in RANKS)]
         return [*usual, *(self.of_rank(likeliest, rank, True) for rank in RANKS)]
+
+    def variants(self, candidate: Candidate) -> Iterator[Candidate]:
+        """Of a call that works: those that often take another path."""
+        yield candidate._replace(is_double=True)
+        yield candidate._replace(is_training=False)
+        for at, choices in enumerate(self.options):
+            if all(one is ... or isinstance(one, (bool, str)) for one in choices):
+                yield from (candidate.with_value(at, one) for one in choices)
 
     def repairs(self, candidate: Candidate, complaint: str) -> Iterator[Candidate]:
         """Each small change that may answer the complaint, the likeliest first."""

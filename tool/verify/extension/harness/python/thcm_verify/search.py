@@ -128,7 +128,7 @@ class Turn:
         self.progress.finds.append(Find(bare, result.candidate, native, result.reached))
         self.progress.reached |= result.reached | self.search.layers_at(result.reached)
         self.search.channel.send(self.progress)
-        for variant in inputs.variants(result.candidate):
+        for variant in self.space.variants(result.candidate):
             self.consider(variant)
 
     def consider(self, candidate: Candidate) -> None:

@@ -160,4 +160,6 @@ def find(root: Path, modules: set[str], functions: set[str]) -> list[Target]:
                         if is_helper:
                             target.goals.add(target.key)
         last = [target for key, target in found.items() if key not in known]
-    return [target for target in found.values() if is_callable(target.code[0])]
+    # One that names none of the extension's functions may only share a name with it.
+    ranked = sorted(found.values(), key=lambda target: target.goals.isdisjoint(functions))
+    return [target for target in ranked if is_callable(target.code[0])]
