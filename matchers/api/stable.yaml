@@ -13,6 +13,7 @@
     - {old: "at::DeviceIndex", stable: "torch::stable::DeviceIndex"}
     - {old: "at::Dtype caffe2::TypeMeta", stable: "torch::headeronly::ScalarType"}
     - {old: "at::IntArrayRef at::IntList", stable: "torch::headeronly::IntHeaderOnlyArrayRef"}
+    - {old: LEGACY_CONTIGUOUS_MEMORY_FORMAT, stable: "torch::headeronly::MemoryFormat::Contiguous"}
     - {old: "at::ArrayRef", stable: "torch::headeronly::HeaderOnlyArrayRef"}
     - {old: "at::DimVector", stable: "std::vector<int64_t>"}
     - {old: "at::TensorAccessor", stable: "torch::headeronly::HeaderOnlyTensorAccessor"}
@@ -22,7 +23,7 @@
       old: TensorOptions TensorList PackedTensorAccessor32 SmallVector acc_type opmath_type ceil_div
         device_of from_blob DeviceGuard OptionalDeviceGuard=DeviceGuard cuda::CUDAGuard=DeviceGuard
         cuda::OptionalCUDAGuard=DeviceGuard cuda::ATenCeilDiv=ceil_div NoGradGuard
-        DeprecatedTypeProperties=Type
+        DeprecatedTypeProperties=Type native::canUse32BitIndexMath=can_use_32bit_index_math
       stable: aten::$N
     - prefix: "at::k"
       old: Byte Char Short Int Long Half Float Double Bool BFloat16 ComplexFloat ComplexDouble
@@ -42,7 +43,7 @@
         - {old: is_contiguous, params: tensor, stable: is_contiguous}
         - {old: type().is_cuda, params: tensor, stable: $0.is_cuda()}
         - {old: type().scalarType, params: tensor, stable: $0.scalar_type()}
-        - {old: options type nbytes is_floating_point, params: tensor, stable: "aten::$N($0)"}
+        - {old: options type storage nbytes is_floating_point, params: tensor, stable: "aten::$N($0)"}
         - {old: is_same_size, params: "tensor, tensor", stable: $0.sizes().equals($1.sizes())}
         - old: is_same
           params: tensor, tensor
@@ -86,7 +87,8 @@
         - {old: copy_ assign_, stable: "aten::copy_"}
         - {old: cpu=CPU cuda=CUDA, params: tensor, stable: "aten::to($0, torch::headeronly::k$N)"}
         - {old: toType, params: "tensor, any", stable: "aten::to($0, $1)"}
-        - {old: index, stable: "aten::index"}
+        - {old: index index_put_, stable: "aten::$N"}
+        - {old: set_, params: "tensor, any", stable: "aten::set_"}
         - {old: to, stable: "aten::to"}
 
     # The operators that take a number.
@@ -99,9 +101,11 @@
         - {old: "at::Tensor::item<>", params: tensor, stable: "aten::item<$T>($0)"}
         - {old: "at::clamp_max", params: "tensor, any", stable: "aten::clamp($0, std::nullopt, $1)"}
     - prefix: "at::"
-      old: addmm addmm_ addmm_out addmv addmv_ baddbmm baddbmm_
       stable: aten::$N
       headers: aten_compat/stable/products.h
+      rows:
+        - {old: addmm addmm_ addmm_out addmv addmv_ baddbmm baddbmm_}
+        - {old: pow, params: "tensor, real"}
 
     # CUDA.
     - headers: aten_compat/stable/gpu.h

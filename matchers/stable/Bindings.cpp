@@ -48,7 +48,9 @@ std::string spaceFor(const Tree &tree, const Module &module, StringRef function,
   };
   std::string space = identifier(module.name);
   // Every project has an `_ext`, and PyTorch takes each namespace once.
-  if (llvm::is_contained({"C", "ext", "backend", "cuda", "ops", "the_module"}, space))
+  if (llvm::is_contained(
+          {"C", "ext", "backend", "cuda", "ops", "the_module", "aten", "prims", "torchvision"},
+          space))
     space += "_" + identifier(function);
   auto isTaken = [&] {
     return taken.contains(space) || llvm::any_of(tree.files(), [&](const SourceFile &file) {
@@ -96,10 +98,10 @@ public:
     finding.need((Folder + "module.h").str());
     const std::string what =
         "the functions of " + module.name + " are now operators of torch.ops." + space;
-    context.report(
-        hasFfi ? finding.review(what + "; one that resizes a tensor that needs a gradient now "
-                                       "raises, and cffi's NULL is no longer taken for None")
-               : finding.exact(what));
+    context.report(hasFfi ? finding.review(what +
+                                           "; one that resizes a tensor that needs a gradient now "
+                                           "raises, and cffi's NULL is no longer taken for None")
+                          : finding.exact(what));
   }
 
 private:
@@ -174,20 +176,28 @@ void observe(const ParsedUnit &unit, Facts &facts) {
   observeReturns(unit, facts);
 }
 
+void bindAll(RuleContext &context, const Module &module, const SourceFile &file,
+             llvm::StringSet<> &spaces) {
+  for (size_t i = 0; i < file.tokens.size(); ++i) {
+    if (file.spelling(i) != "PYBIND11_MODULE" || file.tokens[i].directive != None)
+      continue;
+    const std::optional<Call> macro = callOf({&file, i, i});
+    if (macro && macro->args.size() == 2 && file.is(macro->close + 1, tok::l_brace))
+      if (std::optional<size_t> close = closing(file, macro->close + 1))
+        Binder(context, module, *macro).run(*close, spaces);
+  }
+}
+
 void propose(RuleContext &context) {
   llvm::StringSet<> seen, spaces;
-  for (const Module &module : movingModules(context.facts()))
-    for (const std::string &path : module.files) {
-      const SourceFile &file = context.tree().file(path);
-      for (size_t i = seen.insert(path).second ? 0 : SIZE_MAX; i < file.tokens.size(); ++i) {
-        if (file.spelling(i) != "PYBIND11_MODULE" || file.tokens[i].directive != None)
-          continue;
-        const std::optional<Call> macro = callOf({&file, i, i});
-        if (macro && macro->args.size() == 2 && file.is(macro->close + 1, tok::l_brace))
-          if (std::optional<size_t> close = closing(file, macro->close + 1))
-            Binder(context, module, *macro).run(*close, spaces);
+  // Where a setup script and a JIT call build the same sources, the script names the namespace.
+  for (auto kind : {build::Target::Kind::Extension, build::Target::Kind::Jit})
+    for (const Module &module : movingModules(context.facts()))
+      for (const std::string &path : module.files) {
+        const SourceFile &file = context.tree().file(path);
+        if (module.target.kind == kind && seen.insert(path).second)
+          bindAll(context, module, file, spaces);
       }
-    }
 }
 
 } // namespace

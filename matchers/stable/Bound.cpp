@@ -18,8 +18,10 @@ namespace {
 
 using namespace clang;
 
-const TemplateArgument &firstArgument(QualType type) {
-  return cast<ClassTemplateSpecializationDecl>(type->getAsRecordDecl())->getTemplateArgs()[0];
+ArrayRef<TemplateArgument> argumentsOf(QualType type) {
+  return cast<ClassTemplateSpecializationDecl>(type->getAsRecordDecl())
+      ->getTemplateArgs()
+      .asArray();
 }
 
 /// Empty if the stable ABI has no such type.
@@ -43,7 +45,7 @@ std::string schemaType(QualType type, bool isFfi, bool isElement = false) {
   const bool isOptional = isClass(type, "optional");
   if (isElement || !(isOptional || isClass(type, "vector") || isClass(type, "ArrayRef")))
     return "";
-  const QualType element = firstArgument(type).getAsType();
+  const QualType element = argumentsOf(type)[0].getAsType();
   const std::string inner = schemaType(element, false, true);
   const bool isAsItIs = !element->isArithmeticType() || inner == "bool" ||
                         element.getAsString() == "long" || element.getAsString() == "double";
@@ -55,10 +57,11 @@ std::string schemaType(QualType type, bool isFfi, bool isElement = false) {
 std::string resultType(QualType type) {
   if (type->isVoidType())
     return "()";
-  if (!isClass(type, "tuple"))
+  if (!isClass(type, "tuple") && !isClass(type, "pair"))
     return isClass(type, "ArrayRef") ? "" : schemaType(type, false);
   std::vector<std::string> each;
-  for (const TemplateArgument &one : firstArgument(type).pack_elements())
+  for (const TemplateArgument &one :
+       isClass(type, "pair") ? argumentsOf(type) : argumentsOf(type)[0].pack_elements())
     each.push_back(schemaType(one.getAsType(), false));
   return llvm::is_contained(each, "") ? "" : "(" + llvm::join(each, ", ") + ")";
 }

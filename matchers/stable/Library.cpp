@@ -54,7 +54,8 @@ Home homeOf(const Decl &decl) {
 
 std::string tableName(const NamedDecl &decl) {
   const DeclContext *outer = decl.getDeclContext()->getRedeclContext();
-  while (outer->isInlineNamespace())
+  while (outer->isInlineNamespace() ||
+         (outer->isNamespace() && cast<NamespaceDecl>(outer)->isAnonymousNamespace()))
     outer = outer->getParent();
   std::string name = decl.getNameAsString();
   if (const auto *scope = dyn_cast<NamedDecl>(outer))

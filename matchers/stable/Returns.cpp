@@ -63,6 +63,7 @@ Term constantOf(const Expr &value, const ASTContext &ast) {
       return {llvm::StringSwitch<std::string>(one->getName())
                   .Cases({"Float", "Double", "Half", "Int", "Long", "Short", "Bool", "BFloat16"},
                          "torch." + one->getName().lower())
+                  .Case("Contiguous", "torch.contiguous_format")
                   .Case("Byte", "torch.uint8")
                   .Case("Char", "torch.int8")
                   .Cases({"CPU", "CUDA"}, "'" + one->getName().lower() + "'")
@@ -127,7 +128,7 @@ private:
     const QualType type = made.getType();
     std::vector<Term> parts = each(made.arguments());
     const QualType from = parts.empty() ? type : made.getArg(0)->getType();
-    if (isClass(type, "tuple") && !isClass(from, "tuple"))
+    if ((isClass(type, "tuple") || isClass(type, "pair")) && parts.size() > 1)
       return listOf("(", parts, ",)");
     if (isClass(type, "TensorOptions") && parts.empty())
       return noOptions();
@@ -148,9 +149,9 @@ private:
     std::vector<Term> parts = each(operandsOf(call));
     const std::string operation = operationOf(call);
     if (callee.isInStdNamespace())
-      return operation == "make_tuple"                  ? listOf("(", parts, ",)")
-             : operation == "move" && parts.size() == 1 ? parts[0]
-                                                        : Term();
+      return operation == "make_tuple" || operation == "make_pair" ? listOf("(", parts, ",)")
+             : operation == "move" && parts.size() == 1            ? parts[0]
+                                                                   : Term();
     if (homeOf(callee) == Home::Elsewhere)
       return isa<CXXMethodDecl>(callee) || parts.size() != callee.getNumParams()
                  ? Term()
@@ -180,6 +181,9 @@ private:
     const bool hasOptions = isClass(operandsOf(call).back()->getType(), "TensorOptions");
     if (parts.size() != 1U + isNew + hasOptions)
       return {};
+    if (isLike && hasOptions && parts[1].parts.size() == 2 &&
+        parts[1].parts[0].text == "torch.contiguous_format")
+      return {"torch.empty_like(@, memory_format=@)", {parts[0], parts[1].parts[0]}};
     if (isLike)
       return {hasOptions ? "torch.empty_like(@, @)" : "torch.empty_like(@)", parts};
     if (isNew)
@@ -199,7 +203,8 @@ private:
       return {"@[@]", parts};
     if (!isOnTensor)
       return {};
-    if (parts[0].text == "@.contiguous()" && llvm::is_contained({"options", "size", "sizes", "numel"}, name))
+    if (parts[0].text == "@.contiguous()" &&
+        llvm::is_contained({"options", "size", "sizes", "numel"}, name))
       parts[0] = Term(parts[0].parts[0]);
     if (name == "options" || name == "type")
       return optionsOf({"@.dtype", parts}, {"@.device", parts});

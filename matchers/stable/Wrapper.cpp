@@ -90,6 +90,8 @@ llvm::Expected<std::string> wrapperFor(const FunctionDecl &function, StringRef s
                      {"device", name + ".device_opt"},
                      {"pin_memory", name + ".pinned_opt"}});
   }
+  if (values.contains("options") && values.contains("memory_format"))
+    values["memory_format"] = "memory_format ? memory_format : options.format_opt";
   for (StringRef name : argumentsIn(schema)) {
     auto value = values.find(name);
     if (value == values.end())
@@ -103,10 +105,16 @@ llvm::Expected<std::string> wrapperFor(const FunctionDecl &function, StringRef s
   if (!Returnable.match(result))
     return llvm::createStringError(result);
   auto [name, overload] = schema.split('(').first.split('.');
+  std::string call = llvm::formatv("call{0}(\"aten::{1}\", \"{2}\", {3})",
+                                   result == "Tensor" ? "" : "<" + result + ">", name, overload,
+                                   llvm::join(passed, ", "));
+  // An operator that works in place gives back its first argument itself.
+  const bool givesFirst = function.getReturnType()->isReferenceType();
   return llvm::formatv(
-      "inline {0} {1}({2}) {{\n  return call{3}(\"aten::{4}\", \"{5}\", {6});\n}\n", result,
+      "inline {0}{1}({2}) {{\n  {3};\n}\n", givesFirst ? "const Tensor &" : result + " ",
       function.getName(), llvm::join(parameters, ", "),
-      result == "Tensor" ? "" : "<" + result + ">", name, overload, llvm::join(passed, ", "));
+      givesFirst ? call + ";\n  return " + parameters[0].substr(parameters[0].find('&') + 1)
+                 : "return " + call);
 }
 
 } // namespace thcm::stable

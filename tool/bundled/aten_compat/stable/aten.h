@@ -110,6 +110,7 @@ struct TensorOptions {
   TensorOptions(ScalarType dtype) : dtype_opt(dtype) {}
   TensorOptions(Device device) : device_opt(device) {}
   TensorOptions(DeviceType device) : device_opt(device) {}
+  TensorOptions(MemoryFormat format) : format_opt(format) {}
 
   TensorOptions dtype(ScalarType value) const { return with(&TensorOptions::dtype_opt, value); }
   TensorOptions layout(Layout value) const { return with(&TensorOptions::layout_opt, value); }
@@ -121,6 +122,7 @@ struct TensorOptions {
   std::optional<Layout> layout_opt;
   std::optional<Device> device_opt;
   std::optional<bool> pinned_opt;
+  std::optional<MemoryFormat> format_opt;
 
 private:
   template <typename T>
@@ -171,7 +173,7 @@ inline bool is_same_view(const Tensor &a, const Tensor &b) {
 inline Tensor to(const Tensor &self, const TensorOptions &options, bool non_blocking = false,
                  bool copy = false) {
   return torch::stable::to(self, options.dtype_opt, options.layout_opt, options.device_opt,
-                           options.pinned_opt, non_blocking, copy);
+                           options.pinned_opt, non_blocking, copy, options.format_opt);
 }
 
 inline Tensor to(const Tensor &self, Device device, ScalarType dtype, bool non_blocking = false,
@@ -187,6 +189,44 @@ inline Tensor copy_(const Tensor &self, const Tensor &source, bool non_blocking 
 inline Tensor index(const Tensor &self, std::initializer_list<Tensor> indices) {
   return call("aten::index", "Tensor", self,
               std::vector<std::optional<Tensor>>(indices.begin(), indices.end()));
+}
+
+inline Tensor index_put_(const Tensor &self, std::initializer_list<Tensor> indices,
+                         const Tensor &values, bool accumulate = false) {
+  return call("aten::index_put_", "", self,
+              std::vector<std::optional<Tensor>>(indices.begin(), indices.end()), values,
+              accumulate);
+}
+
+/// The memory under a tensor, as a vector of that tensor's dtype.
+struct Storage {
+  size_t nbytes() const { return aten::nbytes(all); }
+  void *mutable_data() const { return all.mutable_data_ptr(); }
+
+  Tensor all;
+};
+
+inline Storage storage(const Tensor &tensor) {
+  int64_t bytes = 0;
+  TORCH_ERROR_CODE_CHECK(aoti_torch_get_storage_size(tensor.get(), &bytes));
+  const int64_t count = bytes / static_cast<int64_t>(tensor.element_size()), step = 1;
+  return {call("aten::as_strided", "", tensor, IntArrayRef(count), IntArrayRef(step),
+               std::optional<int64_t>(0))};
+}
+
+inline Tensor set_(const Tensor &self, const Tensor &source) {
+  return call("aten::set_", "source_Tensor", self, source);
+}
+
+inline Tensor set_(const Tensor &self, const Storage &source) {
+  return aten::set_(self, source.all);
+}
+
+inline bool can_use_32bit_index_math(const Tensor &tensor, int64_t limit = INT32_MAX) {
+  int64_t last = 0;
+  for (int64_t d = 0; d < tensor.dim(); ++d)
+    last += (tensor.size(d) - 1) * tensor.stride(d);
+  return tensor.numel() < limit && (tensor.numel() == 0 || last < limit);
 }
 
 inline Tensor from_blob(void *data, IntArrayRef sizes, IntArrayRef strides,

@@ -72,6 +72,11 @@ template <typename... Each>
 void give(StableIValue *&stack, std::tuple<Each...> &results) {
   std::apply([&](Each &...result) { (give(stack, result), ...); }, results);
 }
+template <typename First, typename Second>
+void give(StableIValue *&stack, std::pair<First, Second> &results) {
+  give(stack, results.first);
+  give(stack, results.second);
+}
 
 /// `Held` are the types of the arguments on the stack. With no outputs, the result is dropped.
 template <typename... Held, typename Result, typename... Parameters, typename Enter>

@@ -1,4 +1,5 @@
-// ATen's matrix products with factors, by the stable ABI's C functions for each device.
+// ATen's powers, and its matrix products with factors, by the stable ABI's C functions for each
+// device.
 #pragma once
 
 #include "scalars.h"
@@ -10,6 +11,7 @@
 #ifdef __GNUC__
 #pragma weak aoti_torch_cuda_addmm_out
 #pragma weak aoti_torch_cuda_addmv
+#pragma weak aoti_torch_cuda_pow_Tensor_Scalar
 #pragma weak aoti_torch_cuda_baddbmm_out
 #endif
 
@@ -18,9 +20,20 @@ namespace aten {
 /// The function for the device of `tensor`.
 template <typename Function>
 Function *for_device(const Tensor &tensor, Function *on_cpu, Function *on_gpu) {
-  STD_TORCH_CHECK(tensor.is_cpu() || (tensor.is_cuda() && on_gpu), "this product on ",
+  STD_TORCH_CHECK(tensor.is_cpu() || (tensor.is_cuda() && on_gpu), "this operator on ",
                   tensor.device(), " needs a module that is built as a CUDAExtension");
   return tensor.is_cpu() ? on_cpu : on_gpu;
+}
+
+/// The ABI's exponent is a real number, so a tensor of integers takes a whole one as a tensor.
+inline Tensor pow(const Tensor &self, const Scalar &exponent) {
+  if (!aten::is_floating_point(self) && !exponent.isFloatingPoint())
+    return call("aten::pow", "Tensor_Tensor", self, Operand(exponent).beside(self));
+  AtenTensorHandle result = nullptr;
+  TORCH_ERROR_CODE_CHECK(
+      for_device(self, aoti_torch_cpu_pow_Tensor_Scalar,
+                 aoti_torch_cuda_pow_Tensor_Scalar)(self.get(), exponent.toDouble(), &result));
+  return Tensor(result);
 }
 
 inline Tensor addmm_out(const Tensor &out, const Tensor &self, const Tensor &a, const Tensor &b,

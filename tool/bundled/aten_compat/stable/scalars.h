@@ -101,7 +101,7 @@ inline Tensor full(IntArrayRef size, const Scalar &value, const TensorOptions &o
 inline Tensor full_like(const Tensor &self, const Scalar &value,
                         const TensorOptions &options = {}) {
   return aten::fill_(call("aten::empty_like", "", self, options.dtype_opt, options.layout_opt,
-                          options.device_opt, options.pinned_opt, std::nullopt),
+                          options.device_opt, options.pinned_opt, options.format_opt),
                      value);
 }
 
