@@ -17,6 +17,10 @@ struct Step {
 
 constexpr StringRef Harness = "thcm-step";
 
+/// What a build script may call to download or install something.
+constexpr StringRef Installers[] = {"apt",   "apt-get", "conda", "curl", "easy_install", "gdown",
+                                    "mamba", "pip",     "pip3",  "sudo", "uv",           "wget"};
+
 struct Builds {
   /// CMake, make and shell scripts come first, as they may make objects for the others.
   std::vector<Step> first, second;

@@ -24,10 +24,6 @@ constexpr int UncheckedStatus = 73;
 
 constexpr StringRef LogFolder = "thc-migrate-logs";
 
-/// What a build script may call to download or install something.
-constexpr StringRef LeftOut[] = {"apt",   "apt-get", "conda", "curl", "easy_install", "gdown",
-                                 "mamba", "pip",     "pip3",  "sudo", "uv",           "wget"};
-
 Error writeProgram(StringRef folder, StringRef name, const llvm::Twine &body) {
   const std::string path = joinPath(folder, name);
   if (Error error = writeFile(path, ("#!/bin/sh\n" + body + "\n").str()))
@@ -50,7 +46,7 @@ Error writePrograms(StringRef folder) {
     if (Error error =
             writeProgram(folder, name, llvm::Twine("exec /bin/") + name + " " + flag + " \"$@\""))
       return error;
-  for (StringRef name : LeftOut)
+  for (StringRef name : Installers)
     if (Error error = writeProgram(folder, name, "echo thc-migrate check leaves out " + name))
       return error;
   return Error::success();

@@ -86,7 +86,7 @@ Expected<std::optional<ExitStatus>> verifyExtension(const Options &options,
   auto givenBuilds = buildsOf(*given, isOwnPort);
   if (!givenBuilds)
     return givenBuilds.takeError();
-  if (givenBuilds->empty())
+  if (!givenBuilds->makesModule)
     return std::nullopt;
 
   std::optional<TemporaryFolder> checkout;

@@ -1,10 +1,12 @@
 #include "tool/verify/extension/Settings.h"
 
-#include "matchers/build/Script.h"
+#include "matchers/build/Commands.h"
 #include "matchers/ffi/KernelFlags.h"
+#include "tool/check/Steps.h"
 #include "tool/frontend/Python.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 #include <filesystem>
 
@@ -77,9 +79,61 @@ json::Object kernelsOf(ArrayRef<ffi::Module> modules, const SourceFile &script) 
   return all;
 }
 
+/// The sources that define a module or operators, and that no script of PyTorch's own builds.
+std::vector<const SourceFile *> unclaimedModules(const Tree &tree,
+                                                 ArrayRef<build::Script> scripts) {
+  std::vector<const SourceFile *> found;
+  for (const Unit &unit : tree.units())
+    if (unit.usesTorch && llvm::any_of(unit.main->tokens, [&](const Token &token) {
+          return llvm::is_contained<ArrayRef<StringRef>>(
+              {"PYBIND11_MODULE", "TORCH_LIBRARY", "RegisterOperators"}, unit.main->slice(token));
+        }))
+      found.push_back(unit.main);
+  for (const build::Script &script : scripts)
+    for (const build::Target &target : script.targets)
+      if (target.isBuiltByTorch())
+        for (const SourceFile *source : build::possibleSources(tree, script, target))
+          std::erase(found, source);
+  return found;
+}
+
+/// Whether it is a Makefile that names a library which an extension links.
+bool namesLibrary(const SourceFile &file, ArrayRef<build::Script> scripts) {
+  if (file.language != Language::Shell || !build::isMakefile(file) || file.path.ends_with(".mk"))
+    return false;
+  for (const build::Script &script : scripts)
+    for (const build::Target &target : script.targets)
+      for (const std::string &library : target.libraries)
+        if (target.isBuiltByTorch() && StringRef(file.text).contains("lib" + library + "."))
+          return true;
+  return false;
+}
+
+/// Those that `check` runs before the setup scripts, and any other that makes a library for one.
+void addProjects(const Tree &tree, const Facts &facts, Builds &builds) {
+  const std::vector<build::Script> scripts = build::scriptsOf(tree, facts);
+  const std::vector<const SourceFile *> modules = unclaimedModules(tree, scripts);
+  const std::vector<check::Step> steps = check::buildsOf(tree, facts).first;
+  for (const SourceFile &file : tree.files()) {
+    if (llvm::none_of(steps, [&](auto &step) { return step.origin.file == file.path; }) &&
+        !namesLibrary(file, scripts))
+      continue;
+    const bool makesModule = llvm::any_of(modules, [&](const SourceFile *source) {
+      return build::isUnder(source->path, llvm::sys::path::parent_path(file.path));
+    });
+    const StringRef other = build::isMakefile(file) ? "make" : "shell";
+    builds.projects.push_back(
+        json::Object{{"file", jsonText(file.path)},
+                     {"kind", file.language == Language::CMake ? "cmake" : other},
+                     {"name", ""},
+                     {"makes_module", makesModule}});
+    builds.makesModule |= makesModule;
+  }
+}
+
 } // namespace
 
-Expected<json::Array> buildsOf(const Tree &tree, bool withFfi) {
+Expected<Builds> buildsOf(const Tree &tree, bool withFfi) {
   auto facts = readPython(tree);
   if (!facts)
     return facts.takeError();
@@ -108,22 +162,30 @@ Expected<json::Array> buildsOf(const Tree &tree, bool withFfi) {
       add(file.path, "ffi");
       (*builds.back().getAsObject())["kernels"] = kernelsOf(modules, file);
     }
-  return builds;
+  Builds all{.makesModule = !builds.empty()};
+  all.scripts = std::move(builds);
+  addProjects(tree, *facts, all);
+  return all;
 }
 
-json::Object sideSettings(const Tree &tree, json::Array builds) {
+json::Object sideSettings(const Tree &tree, Builds builds) {
   json::Object units;
   for (const Unit &unit : tree.units())
     if (json::isUTF8(unit.main->path))
       units[unit.main->path] =
-          json::Object{{"torch", unit.usesTorch}, {"header", largestHeader(unit)}};
+          json::Object{{"torch", unit.usesTorch},
+                       {"header", largestHeader(unit)},
+                       {"files", json::Array(llvm::map_range(unit.files, [](auto *file) {
+                          return jsonText(file->path);
+                        }))}};
   // In a subfolder of a ported tree, the copied headers may lie above it.
   std::set<std::string> reachingOut;
   for (const SourceFile &file : tree.files())
     for (const Include &include : file.includes)
       if (include.header.starts_with("../") && !tree.resolve(include))
         reachingOut.insert((tree.root() / fs::path(file.path)).parent_path());
-  return json::Object{{"builds", std::move(builds)},
+  return json::Object{{"builds", std::move(builds.scripts)},
+                      {"projects", std::move(builds.projects)},
                       {"units", std::move(units)},
                       {"reaching_out", json::Array(llvm::map_range(reachingOut, jsonText))}};
 }
@@ -146,6 +208,7 @@ json::Object runSettings(const VerifyOptions &options, const Tree &legacy, const
       {"legacy_python", StringRef(options.legacyPython).contains('/')
                             ? absolute(options.legacyPython)
                             : jsonText(options.legacyPython)},
+      {"installers", json::Array(check::Installers)},
       {"min_coverage", options.minCoverage},
       {"timeout", options.timeout},
       {"record_limit", options.recordLimit},

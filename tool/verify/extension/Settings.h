@@ -6,11 +6,18 @@
 
 namespace thcm::verification {
 
-/// Each setup script as a whole and each JIT call, and with `withFfi` each script of
-/// torch.utils.ffi.
-Expected<llvm::json::Array> buildsOf(const Tree &tree, bool withFfi);
+struct Builds {
+  /// Each setup script as a whole and each JIT call.
+  llvm::json::Array scripts;
+  /// What make, CMake and shell scripts build.
+  llvm::json::Array projects;
+  bool makesModule = false;
+};
 
-llvm::json::Object sideSettings(const Tree &tree, llvm::json::Array builds);
+/// With `withFfi`, the scripts of torch.utils.ffi count too.
+Expected<Builds> buildsOf(const Tree &tree, bool withFfi);
+
+llvm::json::Object sideSettings(const Tree &tree, Builds builds);
 
 /// `legacy` and `ported` are the user's trees.
 llvm::json::Object runSettings(const VerifyOptions &options, const Tree &legacy, const Tree &ported,

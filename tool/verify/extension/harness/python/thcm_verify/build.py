@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import functools
 import importlib.util
@@ -12,8 +13,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from . import isolate, legacy, old_python, pairing
-from .compiler import CC, CUDA, CXX, BuildError, Compiler, Toolchain, Unit, run
+from . import isolate, legacy, old_python, pairing, sharing
+from .compiler import CC, CUDA, CXX, BuildError, Compiled, Compiler, Toolchain, Unit, run
 from .harness import (
     BUILD,
     LEGACY,
@@ -29,7 +30,17 @@ from .harness import (
     settings,
 )
 from .portable.members import is_module
-from .scripts import FAILED, IMPORTS, NOT_RUN, PASSED, RESOLVES, Library, Stage, read_scripts
+from .scripts import (
+    FAILED,
+    IMPORTS,
+    NOT_RUN,
+    PASSED,
+    RESOLVES,
+    Library,
+    Stage,
+    read_scripts,
+    stages_of,
+)
 
 PROGRESS_SECONDS = 30
 
@@ -81,9 +92,19 @@ class Builder:
         cuda = f"{tools.cuda_home}/lib64"
         self.cuda_libraries = [f"-L{cuda}", f"-Wl,-rpath,{cuda}", "-lcudart", "-lcublas"]
 
+    def object_of(self, unit: Unit) -> Compiled:
+        if unit.twin:
+            # The compiler may have read a file that the includes did not show.
+            with contextlib.suppress(BuildError):
+                shared = self.compiler.compile(unit.twin)
+                if sharing.are_alike(shared.inputs):
+                    self.compiler.read.update(map(legacy.moved, shared.inputs))
+                    return shared
+        return self.compiler.compile(unit)
+
     def compile(self, unit: Unit) -> Path:
         try:
-            made, was_cached = self.compiler.compile(unit)
+            made, was_cached, _ = self.object_of(unit)
         finally:
             self.ended += 1
         if not was_cached and (settings()["verbose"] or time.monotonic() >= self.next_line):
@@ -92,30 +113,30 @@ class Builder:
         return made
 
     def compile_all(self, libraries: list[Library], own: list[Unit]) -> list[Future[Path]]:
-        work: list[tuple[Unit, list[Future[Path]]]] = []
+        work = list(own)
         for library in libraries:
             for unit in library.recipe.units:
                 unit.header = header_for(unit, library.script.side)
                 # From the original folders, an include still finds what lies above the tree.
                 folders = settings()[library.script.side]["reaching_out"]
                 unit.flags = [*unit.flags, *(f"-I{folder}" for folder in folders)]
-                work.append((unit, library.objects))
-        objects: list[Future[Path]] = []
-        work += [(unit, objects) for unit in own]
-        # Those that would only wait for a precompiled header come last.
-        makers = {unit.header: unit for unit, _ in work if unit.header}
+                work.append(unit)
+        # The longest come first, and last those that would only wait for a header or an object.
+        makers = {unit.header: unit for unit in work if unit.header and not unit.twin}
         work.sort(
-            key=lambda job: (
-                job[0] is not makers.get(job[0].header),
-                bool(job[0].header),
-                job[0].tool != CUDA,
+            key=lambda unit: (
+                bool(unit.twin),
+                unit is not makers.get(unit.header),
+                bool(unit.header),
+                unit.tool != CUDA,
             )
         )
-        self.started = len(work) + bool(own)
+        self.started = len(work)
         with ThreadPoolExecutor(self.jobs) as pool:
-            for unit, results in work:
-                results.append(pool.submit(self.compile, unit))
-        return objects
+            made = {id(unit): pool.submit(self.compile, unit) for unit in work}
+        for library in libraries:
+            library.objects = [made[id(unit)] for unit in library.recipe.units]
+        return [made[id(unit)] for unit in own]
 
     def link(self, output: Path, objects: list[Path], flags: list[str], cwd: str) -> None:
         words = ["-shared", *map(str, objects), *flags, "-o", str(output)]
@@ -123,12 +144,12 @@ class Builder:
 
     def link_own(self, objects: list[Future[Path]]) -> None:
         try:
-            watch = self.compile(legacy.own_unit(self.tools, legacy.NATIVE / "Watch.cpp"))
+            watch, *rest = (one.result() for one in objects)
             # With no soname, the sides name it by its path.
             self.link(WATCH, [watch], ["-ldl"], str(ROOT))
             torch = [f"-L{self.tools.torch_home}/lib", "-lc10", "-lc10_cuda", "-ltorch_cuda"]
             flags = [str(WATCH), *torch, *self.cuda_libraries]
-            self.link(ORACLE, [one.result() for one in objects], flags, str(ROOT))
+            self.link(ORACLE, rest, flags, str(ROOT))
         except BuildError as error:
             (BUILD / "reference.log").write_text(error.output, errors="replace")
             raise UserError(
@@ -147,7 +168,7 @@ class Builder:
                 replace(one, tool=CXX) if one.tool == CC else one for one in library.recipe.units
             ]
             try:
-                objects = [self.compiler.compile(unit)[0] for unit in units]
+                objects = [self.compiler.compile(unit).path for unit in units]
             except BuildError:
                 raise error from None
             self.changes.add(f"the C files of {library.recipe.name} are compiled as C++")
@@ -158,17 +179,26 @@ class Builder:
         try:
             objects = self.objects_of(library)
             flags = [*recipe.link_flags, *([str(WATCH), "-Wl,--wrap=exit"] if compares else [])]
+            if recipe.has_project:
+                # Apart, the module and its library could each have a function of one name.
+                flags += ["-Wl,--allow-multiple-definition"]
+                flags += self.cuda_libraries * any(one.tool == CUDA for one in recipe.units)
+            members = [made for made, unit in zip(objects, recipe.units) if unit.is_member]
             if script.side == LEGACY:
                 flags += [str(ORACLE), *self.cuda_libraries]
                 if missing := legacy.missing_functions(objects):
                     stub = legacy.own_unit(self.tools, legacy.NATIVE / "Missing.cpp")
-                    objects.append(self.compiler.compile(stub)[0])
+                    objects.append(self.compiler.compile(stub).path)
                     flags += [f"-Wl,--defsym={name}=thcm_missing" for name in missing]
                     self.changes.add(f"the reference has no body for {', '.join(missing)}")
                 if recipe.headers is not None:
                     source = library.path.with_name("binding.cpp")
                     binding = legacy.binding(self.tools, recipe, objects, source)
-                    objects.append(self.compiler.compile(binding)[0])
+                    objects.append(self.compiler.compile(binding).path)
+            if members:
+                archive = library.path.with_name("members.a")
+                run(["ar", "qcs", str(archive), *map(str, members)], recipe.cwd)
+                objects = [*(one for one in objects if one not in members), archive]
             self.link(library.path, objects, flags, recipe.cwd)
             library.is_built = True
         except BuildError as error:
@@ -209,16 +239,18 @@ def build(tools: Toolchain, jobs: int, compares: bool) -> Built:
         if on_reference and new.uses_torch:
             new.counterpart = pairing.counterpart(tools, new, scripts, builder.changes)
     libraries = [one for new in ported for one in (new, new.counterpart) if one]
-    own = builder.compile_all(libraries, legacy.oracle_units(tools) if compares else [])
+    watch = legacy.own_unit(tools, legacy.NATIVE / "Watch.cpp")
+    own = builder.compile_all(libraries, [watch, *legacy.oracle_units(tools)] if compares else [])
     if compares:
         builder.link_own(own)
     with ThreadPoolExecutor(jobs) as pool:
         list(pool.map(lambda library: builder.link_side(library, compares), libraries))
     builder.load_all([library for library in libraries if library.is_built])
 
-    stages = [stage for script in scripts for stage in script.stages()]
+    stages = stages_of(scripts)
     is_old = compares and bool(settings()["legacy_python"])
-    for stage in old_python.build_all(jobs) if is_old else []:
+    has_project = any(new.recipe.has_project for new in ported)
+    for stage in old_python.build_all(jobs, has_project) if is_old else []:
         if stage.verdict == NOT_RUN and settings()["device"] == "cpu":
             builder.changes.add(f"{stage.file} builds only for a GPU, so it is not compared")
             for new in ported:

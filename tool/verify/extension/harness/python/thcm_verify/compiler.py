@@ -16,6 +16,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from .harness import ROOT
 
@@ -23,6 +24,9 @@ CC, CXX, CUDA = "cc", "cxx", "cuda"
 UNUSED_DAYS = 30
 #: The macros that PyTorch's builds define for its own headers.
 TORCH_MACROS = ("-DTORCH_API", "-DNDEBUG", "-D_GLIBCXX", "-DPYBIND11", "-D_FORTIFY", "-DPy_")
+FAILURE = re.compile(
+    r": error|fatal error|nvcc fatal|ld: |ptxas fatal|Error: |CMake Error|command not found|: \*{3} "
+)
 
 
 @dataclass
@@ -73,17 +77,27 @@ class Unit:
     cwd: str
     #: The header of PyTorch's to read first, precompiled.
     header: str = ""
+    #: Whether it is in a static library, and so linked only if something needs it.
+    is_member: bool = False
+    #: The port's unit, if its object should serve the legacy side as well.
+    twin: Unit | None = None
 
     @property
     def is_c(self) -> bool:
         return self.tool == CC and self.source.endswith(".c")
 
 
+class Compiled(NamedTuple):
+    path: Path
+    was_cached: bool
+    #: The files that went into it, but for those of the toolchain.
+    inputs: list[str]
+
+
 class BuildError(Exception):
     def __init__(self, output: str) -> None:
-        marks = (": error", "fatal error", "nvcc fatal", "ld: ", "ptxas fatal", "Error: ")
         lines = output.splitlines() or ["the compiler failed"]
-        first = next((line for line in lines if any(mark in line for mark in marks)), lines[-1])
+        first = next((line for line in lines if FAILURE.search(line)), lines[-1])
         super().__init__(re.sub(rf"{re.escape(str(ROOT))}/(legacy/|ported/)?", "", first).strip())
         self.output = output
 
@@ -145,6 +159,8 @@ class Compiler:
         kept = [one for one in flags if one.startswith((*TORCH_MACROS, "-O", "-std", "-m", "-f"))]
         kept = [flag for flag in kept if flag != "-fno-gnu-unique"]
         kept += [flag for flag in flags if flag == "-pthread"]
+        # So that both sides share it. Of two options of a kind, the last still counts.
+        kept.sort(key=lambda flag: flag[:2])
         folders = [
             *self.tools.system_folders(),
             f"{self.tools.torch_home}/include/torch/csrc/api/include",
@@ -159,8 +175,7 @@ class Compiler:
                 (folder / "next.h").rename(header)
         return header
 
-    def compile(self, unit: Unit) -> tuple[Path, bool]:
-        """Returns the object, and whether it was in the cache."""
+    def compile(self, unit: Unit) -> Compiled:
         # Debug information doubles the time, and changes no code.
         flags = [flag for flag in unit.flags if not re.fullmatch(r"-g\d?|-W[^,]*", flag)]
         flags = unit.flags if unit.tool == CUDA else flags
@@ -171,7 +186,7 @@ class Compiler:
                 found = {name.replace("@", str(ROOT), 1): text for name, text in inputs.items()}
                 if all(content(name) == text for name, text in found.items()):
                     self.read.update(found)
-                    return listing.with_suffix(".o"), True
+                    return Compiled(listing.with_suffix(".o"), True, list(found))
 
             if unit.header:
                 flags = ["-include", str(self.precompiled(unit.header, flags)), *flags]
@@ -185,4 +200,4 @@ class Compiler:
             rule.unlink()
             made = output.rename(folder / f"{digest(inputs)}.o")
             made.with_suffix(".json").write_text(json.dumps(inputs))
-            return made, False
+            return Compiled(made, False, names)

@@ -10,6 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from .compiler import CC, CUDA, CXX, Toolchain, Unit
 from .harness import LEGACY, ORACLE, PORTED, ROOT, in_tree, settings
 from .recipes import Recipe
@@ -27,14 +29,20 @@ TAKES_ARCHITECTURE = (
     "-code",
     "--gpu-code",
 )
+OLD_ABI = "-D_GLIBCXX_USE_CXX11_ABI=0"
 REFERENCE_NAME = re.compile(r"(_Z\d+)?TH[A-Z]|.*CUDA_tensor_apply")
 
 
-def search_path(tools: Toolchain, with_aten: bool) -> list[str]:
+def reference_path(with_aten: bool) -> list[str]:
     flags = [f"-I{REFERENCE}/aten/include"] if with_aten else []
     for flavour in ("torch7", "common"):
         flags += [f"-I{REFERENCE}/{flavour}/include{part}" for part in ("", "/TH", "/THC")]
-    return flags + [word for folder in tools.system_folders() for word in ("-isystem", folder)]
+    return flags
+
+
+def search_path(tools: Toolchain, with_aten: bool) -> list[str]:
+    system = [word for folder in tools.system_folders() for word in ("-isystem", folder)]
+    return reference_path(with_aten) + system
 
 
 def own_unit(tools: Toolchain, source: Path, *flags: str) -> Unit:
@@ -53,17 +61,17 @@ def oracle_units(tools: Toolchain) -> list[Unit]:
     plain = [
         one for one in sorted(REFERENCE.glob(f"torch7/src/{pattern}")) if one.name not in replaced
     ]
-    return [own_unit(tools, source) for source in [*plain, *on_torch, NATIVE / "Oracle.cpp"]]
+    return [own_unit(tools, source) for source in [*on_torch, NATIVE / "Oracle.cpp", *plain]]
+
+
+def moved(word: str) -> str:
+    return word.replace(str(ROOT / PORTED), str(ROOT / LEGACY))
 
 
 def from_port(unit: Unit) -> Unit:
     """The port's command, on the legacy side's files."""
-
-    def moved(word: str) -> str:
-        return word.replace(str(ROOT / PORTED), str(ROOT / LEGACY))
-
     cwd = moved(unit.cwd) if os.path.isdir(moved(unit.cwd)) else unit.cwd
-    return Unit(unit.tool, moved(unit.source), list(map(moved, unit.flags)), cwd)
+    return replace(unit, source=moved(unit.source), flags=list(map(moved, unit.flags)), cwd=cwd)
 
 
 def stem_of(path: str) -> str:
@@ -118,6 +126,8 @@ def over_reference(tools: Toolchain, unit: Unit, standard: str, changes: set[str
         elif re.fullmatch(r"--?std=(c|gnu)\+\+.*", word):
             if word[-2:] != standard[-2:]:
                 changes.add(f"{standard} in the place of {word}")
+        elif word == OLD_ABI and torch.compiled_with_cxx11_abi():
+            changes.add(f"{word} is left out")
         else:
             flags.append(word)
 

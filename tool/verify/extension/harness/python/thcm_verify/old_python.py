@@ -7,6 +7,7 @@ import os
 import subprocess
 from pathlib import Path
 
+from . import stand_ins
 from .compiler import BuildError
 from .harness import BUILD, LEGACY, ROOT, Module, UserError, settings
 from .scripts import COMPILES, FAILED, NEEDS_GPU, NOT_RUN, PASSED, Stage
@@ -28,12 +29,18 @@ def torch_version() -> str:
     return done.stdout.strip()
 
 
-def build_all(jobs: int) -> list[Stage]:
+def build_all(jobs: int, with_projects: bool) -> list[Stage]:
+    """`with_projects` says that the port's modules need what make, CMake or a script builds."""
     python, stages = settings()["legacy_python"], []
     env = {**os.environ, "PYTHONPATH": str(ROOT / "python"), "MAX_JOBS": str(jobs)}
     # As activating the environment would, for its ninja and its nvcc.
-    env["PATH"] = os.pathsep.join(filter(None, [os.path.dirname(python), env["PATH"]]))
-    for number, build in enumerate(settings()[LEGACY]["builds"]):
+    folders = [str(BUILD / "bin"), os.path.dirname(python), env["PATH"]]
+    env["PATH"] = os.pathsep.join(filter(None, folders))
+    stand_ins.leave_out_installers(BUILD / "bin")
+    env.update(DESTDIR=str(BUILD / "installed"), CMAKE_POLICY_VERSION_MINIMUM="3.5")
+    projects = settings()[LEGACY]["projects"] if with_projects else []
+    serving = {one["file"] for one in projects if not one["makes_module"]}
+    for number, build in enumerate([*projects, *settings()[LEGACY]["builds"]]):
         if build["kind"] == "jit" and not build["arguments"]:
             continue
         log = BUILD / f"{LEGACY}-{number}.log"
@@ -48,7 +55,8 @@ def build_all(jobs: int) -> list[Stage]:
             stage.verdict = NOT_RUN if NEEDS_GPU.search(printed[-LAST_WORDS:]) else FAILED
             stage.message, stage.log = str(BuildError(printed)), str(log)
         stages.append(stage)
-    return stages
+    needed = [stage for stage in stages if stage.file not in serving]
+    return stages if any(stage.verdict == FAILED for stage in needed) else needed
 
 
 def library_for(module: Module, script: str) -> str | None:

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import os
+import re
 from dataclasses import replace
 
-from . import legacy
+from . import legacy, sharing
 from .compiler import Toolchain
-from .harness import LEGACY, PORTED, ROOT
+from .harness import BUILD, LEGACY, PORTED, ROOT
 from .recipes import Recipe
 from .scripts import Library, Script
+
+#: The reference and today's PyTorch have what these had.
+GONE = re.compile(r"-l(THC?|ATen|caffe2\w*|_C)")
+STANDARD = re.compile(r"-std=(c|gnu)\+\+(17|2.)")
 
 
 def likeness(old: Recipe, new: Recipe) -> tuple[int, bool]:
@@ -69,10 +74,20 @@ def counterpart(
         changes.add(f"{recipe.name} has sources only for a GPU, so it is not compared")
         new.is_for_gpu = True
         return None
-    units = list(recipe.units)
+    # Before PyTorch built with ninja, a relative include folder started at the script's own.
+    units = [
+        replace(one, cwd=recipe.cwd) if one.cwd.startswith(str(BUILD)) else one
+        for one in recipe.units
+    ]
     if recipe.headers is not None:
         units += legacy.kernels_of(script.build, recipe, new.recipe, changes)
     flags = [flag for unit in new.recipe.units for flag in unit.flags]
-    standard = next((flag for flag in flags if flag.startswith("-std=c++")), "-std=c++17")
+    standard = next(filter(STANDARD.fullmatch, flags), "-std=c++17")
+    twins = [sharing.twin_of(unit, new.recipe.units) for unit in units]
     units = [legacy.over_reference(tools, unit, standard, changes) for unit in units]
-    return script.add_library(replace(recipe, units=units))
+    units = [replace(unit, twin=twin) for unit, twin in zip(units, twins)]
+    link_flags = [flag for flag in recipe.link_flags if not GONE.fullmatch(flag)]
+    if link_flags != recipe.link_flags:
+        changes.add(f"{recipe.name} links today's PyTorch in the place of libraries that are gone")
+        link_flags += [flag for flag in new.recipe.link_flags if flag.startswith(("-L", "-l"))]
+    return script.add_library(replace(recipe, units=units, link_flags=link_flags))

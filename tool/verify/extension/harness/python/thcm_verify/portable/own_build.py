@@ -8,7 +8,7 @@ import os
 import re
 import subprocess
 import sys
-from typing import Any, Dict
+from typing import Any, Dict, List
 
 
 def with_root(value: Any, tree: str) -> Any:
@@ -22,9 +22,26 @@ def with_root(value: Any, tree: str) -> Any:
     return value
 
 
+def project_commands(build: Dict[str, Any]) -> List[List[str]]:
+    """For the project's own folder. Neither objects nor a cache that were committed are used."""
+    name = os.path.basename(build["file"])
+    if build["kind"] == "cmake":
+        return [
+            ["rm", "-f", "build/CMakeCache.txt"],
+            ["cmake", "-S.", "-Bbuild", "-GUnix Makefiles"],
+            ["make", "-k", "-Cbuild"],
+        ]
+    return [["make", "-kB", "-f", name] if build["kind"] == "make" else ["bash", "./" + name]]
+
+
 def run(tree: str, build: Dict[str, Any]) -> None:
     folder, name = os.path.split(os.path.join(tree, build["file"]))
     os.chdir(folder)
+    if "makes_module" in build:
+        import torch
+
+        os.environ.setdefault("CMAKE_PREFIX_PATH", os.path.dirname(torch.__file__))
+        sys.exit(any(map(subprocess.call, project_commands(build))))
     if build["kind"] != "jit":
         command = [sys.executable, name, *(["build_ext"] if build["kind"] == "setup" else [])]
         status = subprocess.call(command)
