@@ -25,7 +25,7 @@ UNUSED_DAYS = 30
 #: The macros that PyTorch's builds define for its own headers.
 TORCH_MACROS = ("-DTORCH_API", "-DNDEBUG", "-D_GLIBCXX", "-DPYBIND11", "-D_FORTIFY", "-DPy_")
 FAILURE = re.compile(
-    r": error|fatal error|nvcc fatal|ld: |ptxas fatal|Error: |CMake Error|command not found|: \*{3} "
+    r": error|fatal error|(nvcc|ptxas) fatal|ld: |Error: |CMake Error|command not found|: \*{3} "
 )
 
 

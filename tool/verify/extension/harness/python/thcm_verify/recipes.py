@@ -22,7 +22,7 @@ from unittest import mock
 import torch
 
 from . import shim, stand_ins
-from .compiler import CC, CUDA, CXX, BuildError, Toolchain, Unit
+from .compiler import CC, CXX, BuildError, Toolchain, Unit
 from .harness import ROOT, settings
 from .portable.own_build import project_commands, with_root
 
