@@ -161,8 +161,14 @@ Probes probesFor(const Port &ours, const Tree &ported) {
     const SourceFile *file = ours.tree.find(finding.file);
     if (file && finding.isPorted() && finding.isNeededToRun)
       prober.shareEdits(*file, finding);
-    if (!file || !isOurs(*file, ours.plan, ported))
+    if (!file)
       continue;
+    if (!isOurs(*file, ours.plan, ported)) {
+      // So that a change by hand renumbers no probe, and the legacy objects stay in the cache.
+      if (finding.isPorted())
+        prober.probesAt(*file, file->tokenAt(finding.range.begin));
+      continue;
+    }
     const bool rounds = finding.status == Status::Review && finding.mayRound;
     if (finding.isPorted())
       prober.addEdit(*file, finding.range.begin,

@@ -144,7 +144,8 @@ def over_reference(tools: Toolchain, unit: Unit, standard: str, changes: set[str
         return replace(unit, flags=[*first, *flags, *last])
     last = [standard, f"-arch={tools.architecture}", MACROS[1], "-Xcompiler=-fno-gnu-unique"]
     if settings()["device_probes"]:
-        last.append(f"-DTHCM_DEVICE_PROBES={settings()['probes']}")
+        # Rounded up, so that one more probe does not compile every kernel again.
+        last.append(f"-DTHCM_DEVICE_PROBES={settings()['probes'] | 0xFFF}")
     if settings()["old_warp_intrinsics"]:
         first += ["-include", f"{REFERENCE}/warp.h"]
         changes.add("reference/warp.h restores the warp intrinsics that have no _sync")
