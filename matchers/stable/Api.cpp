@@ -67,7 +67,9 @@ std::map<unsigned, Use> usesIn(const RuleContext &context, const SourceFile &fil
   std::map<unsigned, Use> uses;
   for (size_t i = 0; i < file.tokens.size(); ++i) {
     const Location place = file.at(i);
-    const std::vector<Use> seen = context.facts().at<Use>(place);
+    std::vector<Use> seen = context.facts().at<Use>(place);
+    if (!llvm::all_of(seen, std::mem_fn(&Use::isGuess)))
+      std::erase_if(seen, std::mem_fn(&Use::isGuess));
     for (const Use &use : seen)
       if (Use &kept = uses.try_emplace(place.offset, use).first->second; kept.obstacle.empty())
         kept.obstacle = use.code == kept.code || !use.obstacle.empty()

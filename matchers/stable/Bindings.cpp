@@ -10,7 +10,14 @@
 namespace thcm::stable {
 namespace {
 
-constexpr StringRef Blocks = R"(STABLE_TORCH_LIBRARY({{{space}}}, {{{m}}}) {
+constexpr StringRef Blocks = R"({{#shared}}
+// Each build of this file needs a namespace of its own.
+#ifndef {{{space}}}
+#define {{{space}}} {{{shared}}}
+#endif
+
+{{/shared}}
+STABLE_TORCH_LIBRARY({{{space}}}, {{{m}}}) {
 {{{schemas}}}}
 
 STABLE_TORCH_LIBRARY_IMPL({{{space}}}, CompositeExplicitAutograd, {{{m}}}) {
@@ -39,26 +46,19 @@ std::string literal(StringRef text, size_t column) {
 /// A namespace for the operators, which no other module of the tree has.
 std::string spaceFor(const Tree &tree, const Module &module, StringRef function,
                      llvm::StringSet<> &taken) {
-  auto identifier = [](StringRef text) {
-    llvm::SmallVector<StringRef> words;
-    for (StringRef rest = text; !(rest = rest.drop_until(llvm::isAlnum)).empty();
-         rest = rest.drop_while(llvm::isAlnum))
-      words.push_back(rest.take_while(llvm::isAlnum));
-    return llvm::join(words, "_");
-  };
-  std::string space = identifier(module.name);
+  std::string space = identifierFor(module.name);
   // Every project has an `_ext`, and PyTorch takes each namespace once.
   if (llvm::is_contained(
           {"C", "ext", "backend", "cuda", "ops", "the_module", "aten", "prims", "torchvision"},
           space))
-    space += "_" + identifier(function);
+    space += "_" + identifierFor(function);
   auto isTaken = [&] {
     return taken.contains(space) || llvm::any_of(tree.files(), [&](const SourceFile &file) {
              return StringRef(file.text).contains("TORCH_LIBRARY(" + space + ",");
            });
   };
   const std::string base =
-      identifier(llvm::sys::path::parent_path(module.script).str() + " " + space);
+      identifierFor(llvm::sys::path::parent_path(module.script).str() + " " + space);
   for (int count = 1; isTaken(); ++count)
     space = count == 1 ? base : base + "_" + std::to_string(count);
   taken.insert(space);
@@ -89,12 +89,17 @@ public:
       }
     const std::string space =
         spaceFor(context.tree(), module, names.empty() ? "" : names[0], spaces);
-    finding.replace(file.span(macro.first, macro.close + 1),
-                    renderTemplate(Blocks, llvm::json::Object{{"space", space},
-                                                              {"m", m},
-                                                              {"name", macro.arg(0)},
-                                                              {"schemas", schemas},
-                                                              {"kernels", kernels}}));
+    const bool isShared = llvm::count_if(movingModules(context.facts()),
+                                         [&](const Module &one) { return one.has(file.path); }) > 1;
+    finding.replace(
+        file.span(macro.first, macro.close + 1),
+        renderTemplate(Blocks,
+                       llvm::json::Object{{"space", isShared ? NamespaceMacro.str() : space},
+                                          {"shared", isShared ? llvm::json::Value(space) : false},
+                                          {"m", m},
+                                          {"name", macro.arg(0)},
+                                          {"schemas", schemas},
+                                          {"kernels", kernels}}));
     finding.need((Folder + "module.h").str());
     const std::string what =
         "the functions of " + module.name + " are now operators of torch.ops." + space;
@@ -190,14 +195,10 @@ void bindAll(RuleContext &context, const Module &module, const SourceFile &file,
 
 void propose(RuleContext &context) {
   llvm::StringSet<> seen, spaces;
-  // Where a setup script and a JIT call build the same sources, the script names the namespace.
-  for (auto kind : {build::Target::Kind::Extension, build::Target::Kind::Jit})
-    for (const Module &module : movingModules(context.facts()))
-      for (const std::string &path : module.files) {
-        const SourceFile &file = context.tree().file(path);
-        if (module.target.kind == kind && seen.insert(path).second)
-          bindAll(context, module, file, spaces);
-      }
+  for (const Module &module : movingModules(context.facts()))
+    for (const std::string &path : module.files)
+      if (seen.insert(path).second)
+        bindAll(context, module, context.tree().file(path), spaces);
 }
 
 } // namespace

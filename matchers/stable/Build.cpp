@@ -4,6 +4,8 @@
 #include "matchers/build/Edits.h"
 #include "matchers/stable/Modules.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace thcm::stable {
 namespace {
 
@@ -18,14 +20,22 @@ public:
         finding{.file = module.script, .range = module.target.range} {}
 
   /// Several modules may come from one call, and from one script.
-  Finding run(bool isFirstOfCall, bool isFirstOfScript) {
+  Finding run(bool isFirstOfCall, bool isFirstOfScript, bool isSecondBuild) {
     const std::string what = module.name + " is now built on the stable ABI of PyTorch 2.11";
     // The bundled headers have the same version and limit, for a build that cannot be given them.
     if (!module.ownsCall)
       return finding.review(what + ", but is still named for one Python, as the same call builds "
                                    "a module that stays on ATen");
-    if (isFirstOfCall && !StringRef(script.text).contains("TORCH_TARGET_VERSION"))
-      fill(finding, module.target.flagSlot, build::pythonString(script, VersionFlag));
+    std::vector<std::string> flags;
+    if (!StringRef(script.text).contains("TORCH_TARGET_VERSION"))
+      flags.push_back(build::pythonString(script, VersionFlag));
+    if (isSecondBuild)
+      flags.push_back(build::pythonString(
+          script,
+          "-D" + NamespaceMacro.str() + "=" +
+              identifierFor(StringRef(module.script).rsplit('.').first.str() + " " + module.name)));
+    if (isFirstOfCall && !flags.empty())
+      fill(finding, module.target.flagSlot, llvm::join(flags, ", "));
     if (module.target.kind == build::Target::Kind::Jit)
       return finding.exact(what);
     for (const PythonCall &call : calls) {
@@ -52,11 +62,16 @@ private:
 
 void propose(RuleContext &context) {
   std::set<Location> calls;
-  std::set<std::string> scripts;
-  for (const Module &module : movingModules(context.facts()))
-    context.report(
-        Builder(context, module)
-            .run(calls.insert(module.where()).second, scripts.insert(module.script).second));
+  std::set<std::string> scripts, bindings;
+  for (const Module &module : movingModules(context.facts())) {
+    bool isSecondBuild = false;
+    for (const std::string &path : module.files)
+      if (StringRef(context.tree().file(path).text).contains("PYBIND11_MODULE"))
+        isSecondBuild |= !bindings.insert(path).second;
+    context.report(Builder(context, module)
+                       .run(calls.insert(module.where()).second,
+                            scripts.insert(module.script).second, isSecondBuild));
+  }
 }
 
 } // namespace

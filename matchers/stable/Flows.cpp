@@ -208,6 +208,11 @@ private:
       write(all);
       return all;
     }
+    // The runtime hands this operand's pointer on like any other, and only reads through it.
+    if (tableName(*callee) == "tensoriter::in") {
+      children(call);
+      return {};
+    }
     const auto *method = dyn_cast<CXXMethodDecl>(callee);
     llvm::SmallVector<const Expr *> all = operandsOf(call);
     ArrayRef<const Expr *> arguments = all;

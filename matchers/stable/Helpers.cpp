@@ -3,19 +3,8 @@
 #include "matchers/core/Declarations.h"
 #include "matchers/stable/Modules.h"
 
-#include "llvm/ADT/StringSet.h"
-
 namespace thcm::stable {
 namespace {
-
-/// Whether the token names one of `helpers`, and not a member or a library's function.
-bool names(const SourceFile &file, size_t token, const llvm::StringSet<> &helpers) {
-  if (!helpers.contains(file.spelling(token)) || isAccessed(file, token))
-    return false;
-  if (file.is(token - 1, tok::coloncolon))
-    return file.spelling(qualifierStart(file, token)) == "aten_compat";
-  return isHelper(file) && (file.is(token + 1, tok::l_paren) || file.is(token + 1, tok::less));
-}
 
 /// With the comment above it, and the blank line after it.
 Range paragraphOf(const Declared &helper) {
@@ -32,12 +21,16 @@ Range paragraphOf(const Declared &helper) {
 
 void dropHelpers(RuleContext &context, ArrayRef<Location> unportable) {
   const std::vector<const SourceFile *> files = movingFiles(context);
-  llvm::StringSet<> dropped;
+  std::set<Symbol> dropped;
+  auto namesDropped = [&](const SourceFile &file, size_t token) {
+    return llvm::any_of(referencesAt(context.facts(), file, file.tokens[token]),
+                        [&](const Reference &one) { return dropped.contains(one.symbol); });
+  };
   llvm::SetVector<const Declared *> helpers;
   auto drop = [&](const SourceFile &file, size_t token) {
     const Declared *helper = context.declarations().around(file, token);
     if (helper && helpers.insert(helper))
-      dropped.insert(helper->name);
+      dropped.insert(helper->symbols.begin(), helper->symbols.end());
   };
   for (const Location &place : unportable) {
     const SourceFile &file = context.tree().file(place.file);
@@ -46,7 +39,7 @@ void dropHelpers(RuleContext &context, ArrayRef<Location> unportable) {
   for (size_t known = 0; std::exchange(known, helpers.size()) != helpers.size();)
     for (const SourceFile *file : files)
       for (size_t i = 0; isHelper(*file) && i < file->tokens.size(); ++i)
-        if (names(*file, i, dropped))
+        if (namesDropped(*file, i))
           drop(*file, i);
 
   for (const Declared *helper : helpers) {
@@ -56,7 +49,7 @@ void dropHelpers(RuleContext &context, ArrayRef<Location> unportable) {
   }
   for (const SourceFile *file : files)
     for (size_t i = 0; !isHelper(*file) && i < file->tokens.size(); ++i)
-      if (names(*file, i, dropped) && isBuilt(context.facts(), *file, file->tokens[i].begin))
+      if (namesDropped(*file, i) && isBuilt(context.facts(), *file, file->tokens[i].begin))
         context.report(Mention{file, i, i}.finding().manual("aten_compat::" + file->spelling(i)));
 }
 

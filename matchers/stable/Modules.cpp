@@ -2,6 +2,7 @@
 
 #include "matchers/stable/Rows.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 namespace thcm::stable {
@@ -66,8 +67,10 @@ std::vector<Module> modulesOf(const Tree &tree, const Facts &facts) {
 
 std::vector<Module> movingModules(const Facts &facts) {
   std::vector<Module> modules;
-  for (const Location &place : facts.places<Module>())
-    llvm::append_range(modules, facts.at<Module>(place));
+  for (auto kind : {build::Target::Kind::Extension, build::Target::Kind::Jit})
+    for (const Location &place : facts.places<Module>())
+      llvm::copy_if(facts.at<Module>(place), std::back_inserter(modules),
+                    [&](const Module &module) { return module.target.kind == kind; });
   return modules;
 }
 
@@ -80,6 +83,15 @@ std::vector<const SourceFile *> movingFiles(const RuleContext &context) {
   for (const std::string &path : paths)
     files.push_back(&context.tree().file(path));
   return files;
+}
+
+std::string identifierFor(StringRef text) {
+  llvm::SmallVector<StringRef> words;
+  for (StringRef rest = text; !(rest = rest.drop_until(llvm::isAlnum)).empty();
+       rest = rest.drop_while(llvm::isAlnum))
+    words.push_back(rest.take_while(llvm::isAlnum));
+  const std::string name = llvm::join(words, "_");
+  return name.empty() || llvm::isDigit(name[0]) ? "ext_" + name : name;
 }
 
 } // namespace thcm::stable

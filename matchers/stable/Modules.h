@@ -33,8 +33,14 @@ bool isHelper(const SourceFile &file);
 
 /// Those that include an unstable header.
 std::vector<Module> modulesOf(const Tree &tree, const Facts &facts);
+/// Those of setup scripts come before those of JIT calls.
 std::vector<Module> movingModules(const Facts &facts);
 /// The files of those, in order.
 std::vector<const SourceFile *> movingFiles(const RuleContext &context);
+
+/// Where several modules have the same bindings, this macro gives each a namespace of its own.
+constexpr StringRef NamespaceMacro = "TORCH_OPS_NAMESPACE";
+/// The letters and digits of `text`, with one underscore for each gap.
+std::string identifierFor(StringRef text);
 
 } // namespace thcm::stable

@@ -158,8 +158,7 @@ private:
                  : Term{.parts = parts, .callee = keyOf(callee)};
     if (parts.empty())
       return {};
-    if (isa<CXXConversionDecl>(callee) ||
-        llvm::is_contained({"zero_", "fill_", "copy_", "vec"}, operation))
+    if (isa<CXXConversionDecl>(callee) || isInPlace(call) || operation == "vec")
       return parts[0];
     if (const std::string name = tableName(callee);
         parts.size() <= 2 && !name.starts_with("at::Tensor::"))

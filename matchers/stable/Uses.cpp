@@ -32,8 +32,9 @@ public:
     called.insert(name);
     const auto *sign = dyn_cast<CXXOperatorCallExpr>(call);
     const auto *plain = dyn_cast<DeclRefExpr>(name);
-    const std::optional<Location> place =
-        unit.spelled(sign ? sign->getOperatorLoc() : plain ? plain->getLocation() : name->getExprLoc());
+    const std::optional<Location> place = unit.spelled(sign    ? sign->getOperatorLoc()
+                                                       : plain ? plain->getLocation()
+                                                               : name->getExprLoc());
     if (!place)
       return true;
     const SourceFile &file = unit.tree().file(place->file);
@@ -48,6 +49,25 @@ public:
 
   bool VisitDeclRefExpr(const DeclRefExpr *use) override {
     return called.contains(use) || named(use->getLocation(), use->getFoundDecl());
+  }
+  bool VisitOverloadExpr(const OverloadExpr *use) override {
+    const NamedDecl *first =
+        use->getNumDecls() > 0 ? use->decls_begin()->getUnderlyingDecl() : nullptr;
+    const std::optional<Mention> name = first && homeOf(*first) == Home::Unstable
+                                            ? tokenOf(use->getNameLoc(), *first)
+                                            : std::nullopt;
+    const bool isMember = isa<UnresolvedMemberExpr>(use);
+    if (!name || (!isMember && !use->getQualifier()))
+      return true;
+    if (const api::Row *row =
+            rowFor(tableName(*first) + (isMember && use->hasExplicitTemplateArgs() ? "<>" : ""))) {
+      const SourceFile &file = *name->file;
+      Use guess = useOf(
+          *row, file.span(isMember ? name->first : qualifierStart(file, name->first), name->first));
+      guess.isGuess = true;
+      facts.add(name->where(), std::move(guess));
+    }
+    return true;
   }
   bool VisitTagTypeLoc(TagTypeLoc type) override {
     return named(type.getNameLoc(), type.getDecl());

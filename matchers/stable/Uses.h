@@ -27,9 +27,12 @@ struct Use {
   std::string wrapper;
   /// If it has no stable form, its name for a person.
   std::string obstacle;
+  /// Whether it is in a template, which may never be instantiated to tell more.
+  bool isGuess = false;
 
   void fields(auto &visit) {
-    visit(symbol, whole, operands, templateArguments, code, headers, note, wrapper, obstacle);
+    visit(symbol, whole, operands, templateArguments, code, headers, note, wrapper, obstacle,
+          isGuess);
   }
 };
 

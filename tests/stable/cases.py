@@ -5,7 +5,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from port import PROGRAM, Port, Tree
+from port import PROGRAM, Port, Tree, need_gpu
 
 HERE = Path(__file__).resolve().parent
 BUILD = (sys.executable, "setup.py", "build_ext", "--inplace")
@@ -17,6 +17,10 @@ class Original(Tree):
 
 class Moved(Port):
     FIXTURES = Original.FIXTURES
+
+
+class MovedLegacy(Port):
+    FIXTURES = "fixtures/rules"
 
 
 def printed(tree, script):
@@ -47,6 +51,22 @@ class Stable(unittest.TestCase):
                 "tour::in_place(Tensor a, Tensor b) -> Tensor[]",
             ],
         )
+
+    def test_an_ffi_module_takes_none_and_resizes(self):
+        moved = MovedLegacy(self, "stable_mixed/legacy/pool", "--target=stable")
+        moved.run(sys.executable, "build.py")
+        code = (
+            "import torch; from _ext import pool; out = torch.empty(0)\n"
+            "for bias in (None, torch.ones(1)):\n"
+            "    print(pool.pool_forward(torch.arange(4.0), bias, out), out.tolist())"
+        )
+        self.assertEqual(moved.run(sys.executable, "-c", code), "1 [1.0, 5.0]\n1 [2.0, 6.0]\n")
+
+    def test_kernels_run_on_the_current_stream(self):
+        moved = MovedLegacy(self, "stable_cuda/legacy", "--target=stable")
+        moved.run(*BUILD)
+        need_gpu()
+        self.assertEqual(printed(moved, "bins_calls.py"), ["agrees"])
 
     def test_check_finds_an_unstable_symbol(self):
         moved = Moved(self, "small", "--target=stable")

@@ -17,7 +17,7 @@
   PyMODINIT_FUNC C10_CONCATENATE(PyInit_, NAME)() {                                                \
     static PyModuleDef definition{PyModuleDef_HEAD_INIT, C10_STRINGIZE(NAME), nullptr, -1};        \
     static PyObject *module =                                                                      \
-        aten::PythonModule::create(definition, #SPACE, aten_describe_module);                      \
+        aten::PythonModule::create(definition, C10_STRINGIZE(SPACE), aten_describe_module);        \
     Py_XINCREF(module);                                                                            \
     return module;                                                                                 \
   }                                                                                                \

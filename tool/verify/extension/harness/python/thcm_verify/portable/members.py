@@ -60,8 +60,11 @@ def of_class(owner: type) -> Iterator[Tuple[str, Member]]:
 def of_module(module: types.ModuleType) -> Dict[str, Member]:
     found = {}
     for name, value in vars(module).items():
-        # torch.utils.ffi listed its wrappers.
-        if isinstance(value, types.BuiltinFunctionType) or name in getattr(module, "__all__", ()):
+        # torch.utils.ffi listed its wrappers, and those of a stable module hold their operators.
+        is_wrapper = name in getattr(module, "__all__", ()) or (
+            isinstance(value, types.FunctionType) and hasattr(value, "operator")
+        )
+        if isinstance(value, types.BuiltinFunctionType) or is_wrapper:
             found[name] = Member(value, functools.partial(setattr, module, name))
         elif type(value).__name__ == "pybind11_type" and not hasattr(value, "__members__"):
             found.update((f"{name}.{inner}", member) for inner, member in of_class(value))
