@@ -63,7 +63,7 @@ def most_edited(report: dict[str, Any], port: Path) -> Path:
     """Of the sources that the calls reached. A C file has become C++."""
     edits = Counter(one["file"] for one in report["findings"] if one["verdict"] == "verified")
     for file, _ in edits.most_common():
-        for path in (port / file, (port / file).with_suffix(".cpp")):
+        for path in (Path(port, file), Path(port, file).with_suffix(".cpp")):
             if file.endswith(SOURCES) and path.exists():
                 return path
     sys.exit("no call reached an edit of a source; name one with --change")

@@ -45,7 +45,8 @@ def in_child(tasks: Tasks, folder: str) -> NoReturn:
 def forked(groups: Sequence[Tasks], jobs: int) -> dict[str, Any]:
     """Each group runs in a child, so PyTorch is imported once. None stands for a crash."""
     answers: dict[str, Any] = {}
-    waiting, running = list(filter(None, groups)), {}
+    running: dict[int, Tasks] = {}
+    waiting = list(filter(None, groups))
     with tempfile.TemporaryDirectory() as folder:
         while waiting or running:
             if waiting and len(running) < jobs:
