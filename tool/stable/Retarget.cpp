@@ -111,7 +111,8 @@ private:
         if (finding.status == Status::Manual && module.has(pathAfter(first.plan, finding.file)))
           module.reason =
               "its port is not complete; start at " + placeOf(first.tree, finding.where());
-      if (module.target.hasUnknownSources)
+      // A setup script's are among those under its folder, which then all move.
+      if (module.target.hasUnknownSources && module.target.kind == build::Target::Kind::Jit)
         module.reason = "only running this script would tell its sources; list them";
     }
   }

@@ -63,6 +63,8 @@ class World:
         #: The paths that the script reached by leaving the tree, and their way from its root.
         self.outside: dict[str, str] = {}
         self.constants: dict[str, Any] = {
+            "os.curdir": ".",
+            "os.path.curdir": ".",
             "os.sep": "/",
             "os.path.sep": "/",
             "torch.__version__": traced("2.11.0", frozenset([VERSION])),
