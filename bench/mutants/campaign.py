@@ -56,7 +56,7 @@ class Campaign:
         sides = [tree / "legacy", tree / "ported"] if (tree / "ported").exists() else [tree]
         device = "cpu" if name == "host" else self.arguments.device
         options = ["--device", device, "--quiet", "--call-timeout=60", "--emit", str(harness)]
-        command = ["--", sys.executable, "drive.py"]
+        command = ["--", sys.executable, str(tree / "drive.py") if sides[1:] else "drive.py"]
         subprocess.check_call([self.arguments.tool, "verify", *sides, *options, *command])
         return harness
 

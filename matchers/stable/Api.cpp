@@ -75,14 +75,13 @@ std::map<unsigned, Use> usesIn(const RuleContext &context, const SourceFile &fil
         kept.obstacle = use.code == kept.code || !use.obstacle.empty()
                             ? use.obstacle
                             : use.symbol + " with operands of several types";
-    if (!seen.empty() || !file.is(i - 1, tok::coloncolon) ||
-        context.facts().has<Compiled>(file.startOf(file.branchAt(place.offset))))
+    if (!seen.empty() || !file.is(i - 1, tok::coloncolon))
       continue;
     const Range whole = file.span(qualifierStart(file, i), i);
     auto [space, rest] = file.slice(whole).split("::");
     if (const api::Row *row = rowFor(("at::" + rest).str());
         row && llvm::is_contained({"at", "c10", "torch"}, space))
-      (uses[place.offset] = useOf(*row, whole)).note = "no configuration compiles it";
+      (uses[place.offset] = useOf(*row, whole)).note = "no parse reached it";
   }
   return uses;
 }

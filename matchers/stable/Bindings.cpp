@@ -65,6 +65,10 @@ std::string spaceFor(const Tree &tree, const Module &module, StringRef function,
   return space;
 }
 
+std::string elsewhere(StringRef key) {
+  return key.split('/').first.str() + " as another build compiles it";
+}
+
 class Binder {
 public:
   Binder(RuleContext &context, const Module &module, const Call &macro)
@@ -124,6 +128,8 @@ private:
                      : seen[0].obstacle;
     else if (file.is(first + 1, tok::coloncolon))
       obstacle = "pybind11::" + file.spelling(first + 2).str();
+    if (obstacle.empty() && !writes.of(seen[0].key))
+      obstacle = elsewhere(seen[0].key);
     if (obstacle.empty())
       return bind(seen[0], statement);
     // Its own parts are then not named again.
@@ -195,10 +201,14 @@ void bindAll(RuleContext &context, const Module &module, const SourceFile &file,
 
 void propose(RuleContext &context) {
   llvm::StringSet<> seen, spaces;
-  for (const Module &module : movingModules(context.facts()))
+  for (const Module &module : movingModules(context.facts())) {
+    for (const std::string &key : Writes(context.facts(), module).foreign())
+      context.report(
+          Finding{.file = module.script, .range = module.target.range}.manual(elsewhere(key)));
     for (const std::string &path : module.files)
       if (seen.insert(path).second)
         bindAll(context, module, context.tree().file(path), spaces);
+  }
 }
 
 } // namespace

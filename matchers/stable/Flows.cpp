@@ -197,6 +197,8 @@ private:
       if (exposes(parameter->getType(), /*isLibrary=*/false))
         call.exposed.push_back(parameter->getFunctionScopeIndex());
     call.exposed.push_back(callee.getNumParams());
+    call.takesTensor =
+        llvm::any_of(callee.parameters(), [](auto *one) { return isTensor(one->getType()); });
     flow.calls.push_back(call);
     return {call.result};
   }

@@ -11,16 +11,14 @@ std::string aliasName(size_t index) {
   return std::string(index / Letters + 1, static_cast<char>('a' + index % Letters));
 }
 
-StringRef whyNoFake(StringRef result, const Conduct *conduct, bool writes, bool isKnown) {
-  if (!conduct)
-    return "its body is not in the module's sources";
-  if (!conduct->reshaped.empty())
+StringRef whyNoFake(StringRef result, const Conduct &conduct, bool writes, bool isKnown) {
+  if (!conduct.reshaped.empty())
     return "it may give an argument another shape";
   if (result == "()")
     return "";
-  if (!conduct->returned.empty())
+  if (!conduct.returned.empty())
     return "its result may share memory with an argument";
-  if (!isKnown || conduct->reshapes || !result.contains("Tensor"))
+  if (!isKnown || conduct.reshapes || !result.contains("Tensor"))
     return result.contains("Tensor") ? "the shapes of its results cannot be read from its code"
                                      : "its result is only known when it runs";
   return writes && result.contains("[]")
@@ -31,12 +29,12 @@ StringRef whyNoFake(StringRef result, const Conduct *conduct, bool writes, bool 
 } // namespace
 
 Operator operatorFor(const Bound &function, Writes &writes, Results &results) {
-  const Conduct *conduct = writes.of(function.key);
+  const Conduct &conduct = *writes.of(function.key);
   std::vector<std::string> names, typed, untyped;
   size_t written = 0;
   for (auto [index, parameter] : llvm::enumerate(function.parameters)) {
     std::string type = parameter.type;
-    if (type.starts_with("Tensor") && (!conduct || conduct->written.contains(index)))
+    if (type.starts_with("Tensor") && conduct.written.contains(index))
       type.insert(StringRef("Tensor").size(), "(" + aliasName(written++) + "!)");
     names.push_back(parameter.name);
     untyped.push_back(parameter.name + (parameter.value.empty() ? "" : "=" + parameter.value));

@@ -16,6 +16,7 @@ struct Operator {
   std::string fake, whyNoFake;
 };
 
+/// The module must have the function's body.
 Operator operatorFor(const Bound &function, Writes &writes, Results &results);
 
 } // namespace thcm::stable

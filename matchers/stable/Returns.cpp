@@ -238,6 +238,11 @@ void forget(const Stmt *code, Values &values) {
     return;
   if (const auto *use = dyn_cast<DeclRefExpr>(code); use && !use->getType().isConstQualified())
     values.erase(use->getDecl());
+  // Its variable is moved from, and then not used again.
+  if (const auto *end = dyn_cast<ReturnStmt>(code);
+      end && end->getRetValue() &&
+      isa<DeclRefExpr>(end->getRetValue()->IgnoreUnlessSpelledInSource()))
+    return;
   if (const auto *lambda = dyn_cast<LambdaExpr>(code))
     return forget(lambda->getBody(), values);
   for (const Stmt *child : code->children())

@@ -46,6 +46,15 @@ const Conduct *Writes::of(const std::string &function) {
   return entry->second ? &*entry->second : nullptr;
 }
 
+std::set<std::string> Writes::foreign() const {
+  std::set<std::string> names;
+  for (const Flow &flow : llvm::make_second_range(flows))
+    for (const Flow::Call &call : flow.calls)
+      if (call.takesTensor && !flows.contains(call.callee))
+        names.insert(call.callee);
+  return names;
+}
+
 void Writes::add(Flow flow, Conduct &conduct) {
   for (const Flow::Call &call : flow.calls) {
     const Conduct *callee = of(call.callee);

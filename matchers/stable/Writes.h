@@ -25,7 +25,8 @@ struct Flow {
     /// Those of them that a function with no known body could write to.
     Nodes exposed;
     unsigned result;
-    void fields(auto &visit) { visit(callee, arguments, exposed, result); }
+    bool takesTensor = false;
+    void fields(auto &visit) { visit(callee, arguments, exposed, result, takesTensor); }
   };
 
   std::string function;
@@ -55,6 +56,9 @@ public:
 
   /// Null if the module has no body for it, or while that body is being read.
   const Conduct *of(const std::string &function);
+
+  /// The functions that are called with a tensor, and that some other build must compile.
+  std::set<std::string> foreign() const;
 
 private:
   void add(Flow flow, Conduct &conduct);

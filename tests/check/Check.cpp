@@ -110,6 +110,17 @@ TEST(Check, RunsTheOnlyBuildThoughItsSourcesAreMissing) {
   EXPECT_THAT(outcome.out, HasSubstr("building setup.py failed"));
 }
 
+TEST(Check, NamesACMakeProjectThatNeedsAnotherLibrary) {
+  Files files = sample();
+  files["demo/CMakeLists.txt"] = "cmake_minimum_required(VERSION 3.10)\nproject(demo NONE)\n"
+                                 "find_package(NoSuchLibrary REQUIRED)\n"
+                                 "find_package(Torch REQUIRED)\nadd_executable(demo demo.cpp)\n";
+  files["demo/demo.cpp"] = "int main() {}\n";
+  const Outcome outcome = check(files);
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.out, HasSubstr("demo/CMakeLists.txt (it needs NoSuchLibrary)"));
+}
+
 TEST(Check, BuildsACMakeProjectThatLinkedTh) {
   const Scratch tree(
       {{"CMakeLists.txt",

@@ -56,7 +56,14 @@ public:
     auto flags = Flags::load(tree, options.frontend.flags, python);
     if (!flags)
       return flags.takeError();
-    Frontend frontend(options.frontend, std::move(*flags));
+    // With this macro, every other header of PyTorch's is an error.
+    FlagOptions strict = options.frontend.flags;
+    strict.defines.emplace_back("TORCH_STABLE_ONLY");
+    auto strictFlags = Flags::load(tree, strict, python);
+    if (!strictFlags)
+      return strictFlags.takeError();
+    Frontend frontend(options.frontend, std::move(*flags)),
+        judge(options.frontend, std::move(*strictFlags));
     const Tree part = narrowed(tree, modules);
     auto suppressions = Suppressions::read(part, options.excludes);
     if (!suppressions)
@@ -76,7 +83,7 @@ public:
       if (noteObstacles())
         continue;
       plan = planWithHeaders(tree, findings, facts);
-      if (Error error = recheck(*seen, frontend).moveInto(accepted))
+      if (Error error = recheck(*seen, judge).moveInto(accepted))
         return error;
     }
     layOut(tree, plan);

@@ -31,6 +31,7 @@ IMPORT_SECONDS = 300
 TREE = Path(os.environ["THCM_CHECK_TREE"])
 NEEDS_INSTALL = "it reads the metadata of a package that is not installed"
 UNSTABLE = re.compile(r"^(\w+ for )?(at|c10|caffe2|pybind11|torch)::|^THP")
+NEEDS_PACKAGE = re.compile(r'Error at .*\s+By not providing "Find(?!Torch|TH|ATen)(\w+)\.cmake"')
 NEEDS_GPU = re.compile(r"NVIDIA driver|No CUDA GPUs|libcuda\.so|libnvidia-ml")
 
 
@@ -131,7 +132,11 @@ def cmake() -> None:
     if not torch.cuda.is_available():
         os.environ.setdefault("TORCH_CUDA_ARCH_LIST", "9.0")
     for words in (["-S.", "-B", folder, *options], ["--build", folder]):
-        if subprocess.run(["cmake", *words]).returncode:
+        done = subprocess.run(["cmake", *words], stderr=subprocess.PIPE, errors="replace")
+        print(done.stderr, flush=True)
+        if done.returncode and (package := NEEDS_PACKAGE.search(done.stderr)):
+            give_up(f"it needs {package[1]}")
+        if done.returncode:
             sys.exit(1)
 
 

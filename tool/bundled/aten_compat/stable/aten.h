@@ -57,6 +57,8 @@ std::ostream &operator<<(std::ostream &out, const T &device) {
 }
 } // namespace torch::stable
 
+// As PyTorch's own stable classes are.
+#pragma GCC visibility push(hidden)
 namespace aten {
 
 using torch::headeronly::DeviceType;
@@ -331,6 +333,7 @@ private:
 };
 
 } // namespace aten
+#pragma GCC visibility pop
 
 // The operators that this tree calls through the dispatcher.
 #if __has_include("dispatched.h")

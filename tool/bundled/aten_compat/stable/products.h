@@ -7,22 +7,33 @@
 #include <torch/csrc/inductor/aoti_torch/generated/c_shim_cpu.h>
 #include <torch/csrc/inductor/aoti_torch/generated/c_shim_cuda.h>
 
-// A module that is not linked with PyTorch's CUDA library still loads.
-#ifdef __GNUC__
-#pragma weak aoti_torch_cuda_addmm_out
-#pragma weak aoti_torch_cuda_addmv
-#pragma weak aoti_torch_cuda_pow_Tensor_Scalar
-#pragma weak aoti_torch_cuda_baddbmm_out
+#ifndef _WIN32
+#include <dlfcn.h>
 #endif
+
+// A module need not be linked with PyTorch's CUDA library, so its functions are looked up.
+#ifdef _WIN32
+#define ATEN_ON_GPU(NAME) aoti_torch_cuda_##NAME
+#else
+#define ATEN_ON_GPU(NAME)                                                                          \
+  reinterpret_cast<decltype(&aoti_torch_cuda_##NAME)>(                                             \
+      dlsym(dlopen("libtorch_cuda.so", RTLD_LAZY | RTLD_NOLOAD), "aoti_torch_cuda_" #NAME))
+#endif
+
+/// The function of that name for the device of a tensor.
+#define ATEN_FOR_DEVICE(TENSOR, NAME)                                                              \
+  aten::for_device(TENSOR, aoti_torch_cpu_##NAME, [] {                                             \
+    static const auto found = ATEN_ON_GPU(NAME);                                                   \
+    return found;                                                                                  \
+  })
 
 namespace aten {
 
-/// The function for the device of `tensor`.
-template <typename Function>
-Function *for_device(const Tensor &tensor, Function *on_cpu, Function *on_gpu) {
-  STD_TORCH_CHECK(tensor.is_cpu() || (tensor.is_cuda() && on_gpu), "this operator on ",
-                  tensor.device(), " needs a module that is built as a CUDAExtension");
-  return tensor.is_cpu() ? on_cpu : on_gpu;
+template <typename Function, typename Lookup>
+Function *for_device(const Tensor &tensor, Function *on_cpu, const Lookup &on_gpu) {
+  STD_TORCH_CHECK(tensor.is_cpu() || (tensor.is_cuda() && on_gpu()),
+                  "the stable ABI has no such operator on ", tensor.device());
+  return tensor.is_cpu() ? on_cpu : on_gpu();
 }
 
 /// The ABI's exponent is a real number, so a tensor of integers takes a whole one as a tensor.
@@ -31,15 +42,14 @@ inline Tensor pow(const Tensor &self, const Scalar &exponent) {
     return call("aten::pow", "Tensor_Tensor", self, Operand(exponent).beside(self));
   AtenTensorHandle result = nullptr;
   TORCH_ERROR_CODE_CHECK(
-      for_device(self, aoti_torch_cpu_pow_Tensor_Scalar,
-                 aoti_torch_cuda_pow_Tensor_Scalar)(self.get(), exponent.toDouble(), &result));
+      ATEN_FOR_DEVICE(self, pow_Tensor_Scalar)(self.get(), exponent.toDouble(), &result));
   return Tensor(result);
 }
 
 inline Tensor addmm_out(const Tensor &out, const Tensor &self, const Tensor &a, const Tensor &b,
                         const Scalar &beta = 1, const Scalar &alpha = 1) {
-  TORCH_ERROR_CODE_CHECK(for_device(out, aoti_torch_cpu_addmm_out, aoti_torch_cuda_addmm_out)(
-      out.get(), self.get(), a.get(), b.get(), beta.toDouble(), alpha.toDouble()));
+  TORCH_ERROR_CODE_CHECK(ATEN_FOR_DEVICE(out, addmm_out)(out.get(), self.get(), a.get(), b.get(),
+                                                         beta.toDouble(), alpha.toDouble()));
   return out;
 }
 
@@ -58,8 +68,8 @@ inline Tensor addmm_(const Tensor &self, const Tensor &a, const Tensor &b, const
 inline Tensor baddbmm(const Tensor &self, const Tensor &a, const Tensor &b, const Scalar &beta = 1,
                       const Scalar &alpha = 1) {
   Tensor out = torch::stable::new_empty(a, {0});
-  TORCH_ERROR_CODE_CHECK(for_device(out, aoti_torch_cpu_baddbmm_out, aoti_torch_cuda_baddbmm_out)(
-      out.get(), self.get(), a.get(), b.get(), beta.toDouble(), alpha.toDouble()));
+  TORCH_ERROR_CODE_CHECK(ATEN_FOR_DEVICE(out, baddbmm_out)(out.get(), self.get(), a.get(), b.get(),
+                                                           beta.toDouble(), alpha.toDouble()));
   return out;
 }
 
@@ -71,7 +81,7 @@ inline Tensor baddbmm_(const Tensor &self, const Tensor &a, const Tensor &b, con
 inline Tensor addmv(const Tensor &self, const Tensor &matrix, const Tensor &vector,
                     const Scalar &beta = 1, const Scalar &alpha = 1) {
   AtenTensorHandle result = nullptr;
-  TORCH_ERROR_CODE_CHECK(for_device(matrix, aoti_torch_cpu_addmv, aoti_torch_cuda_addmv)(
+  TORCH_ERROR_CODE_CHECK(ATEN_FOR_DEVICE(matrix, addmv)(
       self.get(), matrix.get(), vector.get(), beta.toDouble(), alpha.toDouble(), &result));
   return Tensor(result);
 }

@@ -4,6 +4,8 @@
 
 #include "aten.h"
 
+// As PyTorch's own stable classes are.
+#pragma GCC visibility push(hidden)
 namespace aten {
 
 /// A flag, an integer or a real number.
@@ -214,3 +216,4 @@ inline Tensor clamp_(const Tensor &self, const std::optional<Operand> &low,
 }
 
 } // namespace aten
+#pragma GCC visibility pop
