@@ -208,6 +208,18 @@ class PythonRules(unittest.TestCase):
         )
         self.assertEqual(result.messages, "the active Python lacks no_such_a, no_such_b")
 
+    def test_only_pybind11s_folders_leave_a_list(self):
+        script = (
+            "from torch.utils.cpp_extension import CppExtension\n{}"
+            "CppExtension('a', [], include_dirs=[{}])\n"
+        )
+        for before, after in (("@, 'a', @, @, 'b', @", "'a', 'b'"), ("@, @,", "")):
+            old = script.format("import pybind11\n", before.replace("@", "pybind11.get_include()"))
+            result = Result({"setup.py": old}, "--rules=python/second-pybind11")
+            self.assertEqual(result["setup.py"], script.format("", after))
+        shared = old + "Extension('plain', [])\n"
+        self.assertEqual(Result({"setup.py": shared}, "--rules=python")["setup.py"], shared)
+
 
 if __name__ == "__main__":
     unittest.main()

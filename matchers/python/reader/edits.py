@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Collection
 from typing import Any, Union
 
 from source import Placed, Source, Span
@@ -73,6 +74,18 @@ class Edits:
             self.replace(statement, "pass")
         else:
             self.splice(*self.source.lines_of(statement), "")
+
+    def remove_items(self, display: ast.List, unwanted: Collection[ast.AST]) -> None:
+        """Each goes with the comma and the comments before it, or else with those after it."""
+        spans = list(map(self.source.span, display.elts))
+        kept = [index for index, item in enumerate(display.elts) if item not in unwanted]
+        if not kept:
+            return self.replace(display, "[]")
+        if kept[0]:
+            self.splice(spans[0][0], spans[kept[0]][0], "")
+        for index in range(kept[0], len(spans)):
+            if index not in kept:
+                self.splice(spans[index - 1][1], spans[index][1], "")
 
     def remove_lines(self, first: int, last: int) -> None:
         self.splice(self.source.line_start(first), self.source.line_start(last + 1), "")

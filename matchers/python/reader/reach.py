@@ -44,15 +44,18 @@ def loaded_with(module: Module) -> list[Module]:
 
 
 @cache
+def build_scripts(project: Project) -> set[str]:
+    files = project.request["read"]
+    return {file["path"] for file in files if {"build", "ffi"} & {*file["questions"]}}
+
+
+@cache
 def around_extensions(project: Project) -> set[Module]:
     """The build scripts, all that leads to an extension by imports, and what those import."""
-    builds = {
-        file["path"] for file in project.request["read"] if {"build", "ffi"} & {*file["questions"]}
-    }
     reached = [
         m
         for m in project.modules
-        if m.source.path in builds or imported_names(m) & built_names(project)
+        if m.source.path in build_scripts(project) or imported_names(m) & built_names(project)
     ]
     importers: dict[Module, list[Module]] = {}
     for module in project.modules:

@@ -9,25 +9,18 @@ limits: >-
 from __future__ import annotations
 
 import ast
-import subprocess
-import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import PurePosixPath
 
 from finding import Finding, library_of
+from installed import ask
 from project import Module, Project, is_standard
 from reach import around_extensions, built_names
 from table import table_of
 
 #: Finding a top-level module runs none of its code.
-ASK = """
-import sys
-del sys.path[0]
-import importlib.util, os
-sys.path += filter(None, os.getenv("PYTHONPATH", "").split(":"))
-print(*(name for name in sys.argv[1:] if not importlib.util.find_spec(name)))
-"""
+ASK = "print(*(name for name in sys.argv[1:] if not importlib.util.find_spec(name)))"
 
 
 @cache
@@ -52,11 +45,7 @@ def missing(project: Project) -> dict[str, tuple[Module, ast.stmt]]:
             for name in [library_of(statement), *(one.partition(".")[0] for one in names)]:
                 if name not in known and not is_standard(name):
                     wanted.setdefault(name, (module, statement))
-    if not wanted:
-        return {}
-    # This process sees no site-packages.
-    names = subprocess.check_output([sys.executable, "-E", "-c", ASK, *wanted], text=True).split()
-    return {name: wanted[name] for name in names}
+    return {name: wanted[name] for name in ask(ASK, *wanted)} if wanted else {}
 
 
 def propose(module: Module) -> Iterator[Finding]:
