@@ -36,6 +36,17 @@ void keepOneBracket(const SourceFile &file, Use &use) {
     use.code.erase(use.code.find(')', at), 1).erase(at + 1, 1);
 }
 
+std::string describe(const Use &use) {
+  const StringRef old = StringRef(use.symbol).rtrim("<>");
+  const StringRef now = StringRef(use.code).ltrim("$0.").take_until(
+      [](char letter) { return letter == '(' || letter == '<'; });
+  if (use.code.empty())
+    return (old + " is no longer needed").str();
+  if (now.empty() || now == old || now.contains('$'))
+    return (old + " now has its stable form").str();
+  return (old + " is now " + now).str();
+}
+
 Finding port(const RuleContext &context, const SourceFile &file, Use use) {
   Finding finding{.file = file.path, .range = use.whole};
   if (!use.obstacle.empty())
@@ -55,9 +66,7 @@ Finding port(const RuleContext &context, const SourceFile &file, Use use) {
     finding.need(MainHeader);
   for (const std::string &header : use.headers)
     finding.need(header);
-  const std::string what =
-      use.code.empty() ? use.symbol + " is no longer needed"
-                       : use.symbol + " is now " + StringRef(use.code).split('(').first.str();
+  const std::string what = describe(use);
   return use.note.empty() ? finding.exact(what) : finding.review(what + "; " + use.note);
 }
 

@@ -66,7 +66,7 @@ std::string spaceFor(const Tree &tree, const Module &module, StringRef function,
 }
 
 std::string elsewhere(StringRef key) {
-  return key.split('/').first.str() + " as another build compiles it";
+  return "another build's function " + key.split('/').first.str();
 }
 
 class Binder {
@@ -202,9 +202,10 @@ void bindAll(RuleContext &context, const Module &module, const SourceFile &file,
 void propose(RuleContext &context) {
   llvm::StringSet<> seen, spaces;
   for (const Module &module : movingModules(context.facts())) {
-    for (const std::string &key : Writes(context.facts(), module).foreign())
-      context.report(
-          Finding{.file = module.script, .range = module.target.range}.manual(elsewhere(key)));
+    const Writes writes(context.facts(), module);
+    for (const auto &[key, caller] : writes.foreign())
+      context.report(Finding{.file = caller.file, .range = {caller.offset, caller.offset}}.manual(
+          elsewhere(key)));
     for (const std::string &path : module.files)
       if (seen.insert(path).second)
         bindAll(context, module, context.tree().file(path), spaces);

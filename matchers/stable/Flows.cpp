@@ -197,8 +197,9 @@ private:
       if (exposes(parameter->getType(), /*isLibrary=*/false))
         call.exposed.push_back(parameter->getFunctionScopeIndex());
     call.exposed.push_back(callee.getNumParams());
-    call.takesTensor =
-        llvm::any_of(callee.parameters(), [](auto *one) { return isTensor(one->getType()); });
+    call.sendsTensorAway = !callee.hasBody() && llvm::any_of(callee.parameters(), [](auto *one) {
+      return isTensor(one->getType());
+    });
     flow.calls.push_back(call);
     return {call.result};
   }

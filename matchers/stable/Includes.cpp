@@ -38,7 +38,8 @@ std::optional<Finding> port(const Tree &tree, const SourceFile &file, const Incl
   const StringRef rest = file.slice({line.end, file.lineAt(line.end - 1).end}).trim();
   Finding finding{.file = file.path, .range = file.rangeOf(include.header)};
   auto replaceBy = [&](StringRef header) {
-    finding.remove(withOwnLines(file, {line.begin, rest.starts_with("//") ? file.rangeOf(rest).end : line.end}));
+    finding.remove(withOwnLines(
+        file, {line.begin, rest.starts_with("//") ? file.rangeOf(rest).end : line.end}));
     finding.needs.push_back({{file.path, line.end}, header.str()});
     return finding.exact(include.header + " gives way to " + header);
   };

@@ -30,8 +30,13 @@ void join(Flow &flow, const Flow::Call &call, const Conduct *callee) {
 Writes::Writes(const Facts &facts, const Module &module) {
   for (const Location &place : facts.places<Flow>())
     if (module.has(place.file))
-      for (const Flow &flow : facts.at<Flow>(place))
+      for (const Flow &flow : facts.at<Flow>(place)) {
         flows.emplace(flow.function, flow);
+        for (const Flow::Call &call : flow.calls)
+          if (call.sendsTensorAway)
+            elsewhere.try_emplace(call.callee, place);
+      }
+  std::erase_if(elsewhere, [&](const auto &one) { return flows.contains(one.first); });
 }
 
 const Conduct *Writes::of(const std::string &function) {
@@ -44,15 +49,6 @@ const Conduct *Writes::of(const std::string &function) {
     entry->second = std::move(conduct);
   }
   return entry->second ? &*entry->second : nullptr;
-}
-
-std::set<std::string> Writes::foreign() const {
-  std::set<std::string> names;
-  for (const Flow &flow : llvm::make_second_range(flows))
-    for (const Flow::Call &call : flow.calls)
-      if (call.takesTensor && !flows.contains(call.callee))
-        names.insert(call.callee);
-  return names;
 }
 
 void Writes::add(Flow flow, Conduct &conduct) {

@@ -25,8 +25,9 @@ struct Flow {
     /// Those of them that a function with no known body could write to.
     Nodes exposed;
     unsigned result;
-    bool takesTensor = false;
-    void fields(auto &visit) { visit(callee, arguments, exposed, result, takesTensor); }
+    /// Whether it takes a tensor, and its body is in another unit.
+    bool sendsTensorAway = false;
+    void fields(auto &visit) { visit(callee, arguments, exposed, result, sendsTensorAway); }
   };
 
   std::string function;
@@ -57,14 +58,16 @@ public:
   /// Null if the module has no body for it, or while that body is being read.
   const Conduct *of(const std::string &function);
 
-  /// The functions that are called with a tensor, and that some other build must compile.
-  std::set<std::string> foreign() const;
+  /// The functions that are called with a tensor, and that some other build must compile. Each
+  /// has the place of a caller.
+  const std::map<std::string, Location> &foreign() const { return elsewhere; }
 
 private:
   void add(Flow flow, Conduct &conduct);
 
   std::multimap<std::string, Flow> flows;
   std::map<std::string, std::optional<Conduct>> known;
+  std::map<std::string, Location> elsewhere;
 };
 
 } // namespace thcm::stable

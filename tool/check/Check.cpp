@@ -4,8 +4,8 @@
 #include "tool/check/Cause.h"
 #include "tool/discover/Discover.h"
 #include "tool/frontend/Python.h"
-#include "tool/stable/Retarget.h"
 #include "tool/output/Report.h"
+#include "tool/stable/Retarget.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -90,7 +90,8 @@ private:
   }
 
   std::vector<Step> loadsOf(ArrayRef<std::string> libraries) const {
-    const bool isStable = llvm::any_of(options.rules, [](auto *rule) { return isForStableTarget(*rule); });
+    const bool isStable =
+        llvm::any_of(options.rules, [](auto *rule) { return isForStableTarget(*rule); });
     std::vector<Step> steps;
     for (const std::string &library : libraries) {
       const std::string inside = library.substr(workshop.root().size() + 1);

@@ -9,7 +9,8 @@ namespace thcm {
 inline bool isForStableTarget(const Rule &rule) { return rule.family() == "stable"; }
 
 inline void addStableRules(RuleSet &rules) {
-  rules.insert_range(llvm::make_pointer_range(llvm::make_filter_range(allRules(), isForStableTarget)));
+  rules.insert_range(
+      llvm::make_pointer_range(llvm::make_filter_range(allRules(), isForStableTarget)));
 }
 
 /// Moves each module of the ported tree that can go whole to the stable ABI, by `options.rules`.

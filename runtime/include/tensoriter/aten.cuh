@@ -26,7 +26,8 @@ struct Adapter<Tensor, std::void_t<decltype(std::declval<Tensor>().unsafeGetTens
                 tensor.device());
 #endif
     // data_ptr<T>() checks the dtype.
-    return detail::torch_layout<T>(tensor, tensor.template data_ptr<typename detail::AtenElement<T>::type>());
+    return detail::torch_layout<T>(
+        tensor, tensor.template data_ptr<typename detail::AtenElement<T>::type>());
   }
 };
 

@@ -13,7 +13,9 @@ namespace detail {
 struct AtenApi {
   using Tensor = at::Tensor;
 
-  static cudaStream_t stream(c10::DeviceIndex device) { return c10::cuda::getCurrentCUDAStream(device); }
+  static cudaStream_t stream(c10::DeviceIndex device) {
+    return c10::cuda::getCurrentCUDAStream(device);
+  }
   static bool is_same(const Tensor &a, const Tensor &b) { return a.is_same(b); }
   static void resize(const Tensor &tensor, const Tensor &like) { tensor.resize_(like.sizes()); }
   static void check(bool holds, const char *message) { TORCH_CHECK(holds, message); }

@@ -21,7 +21,8 @@ struct Adapter<torch::stable::Tensor> {
     STD_TORCH_CHECK(tensor.is_cuda(), "tensoriter: expected a CUDA tensor");
 #endif
     // mutable_data_ptr<T>() checks the dtype.
-    return detail::torch_layout<T>(tensor, tensor.mutable_data_ptr<typename detail::AtenElement<T>::type>());
+    return detail::torch_layout<T>(
+        tensor, tensor.mutable_data_ptr<typename detail::AtenElement<T>::type>());
   }
 };
 

@@ -32,7 +32,9 @@ struct StableApi {
     torch::stable::detail::to<Tensor>(stack[0]);
   }
   static void check(bool holds, const char *message) { STD_TORCH_CHECK(holds, message); }
-  static void check_cuda(cudaError_t error) { check(error == cudaSuccess, cudaGetErrorString(error)); }
+  static void check_cuda(cudaError_t error) {
+    check(error == cudaSuccess, cudaGetErrorString(error));
+  }
 };
 
 } // namespace detail

@@ -181,8 +181,8 @@ def check_stable(library: Path, target: str) -> None:
     code = library.read_bytes()
     is_for_any_python = ".abi3." in library.name and b"aoti_torch_library_" in code
     if target == "stable" or is_for_any_python or b"<stable module>" in code:
-        command = ["nm", "--dynamic", "--undefined-only", "--demangle", "--just-symbols", library]
-        symbols = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        command = ["nm", "--dynamic", "--undefined-only", "--demangle", "--just-symbols"]
+        symbols = subprocess.check_output([*command, str(library)], text=True)
         if unstable := list(filter(UNSTABLE.search, symbols.splitlines())):
             sys.exit(f"it imports {len(unstable)} unstable symbols, such as {unstable[0]}")
 
