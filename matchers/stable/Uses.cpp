@@ -184,8 +184,8 @@ void findMacros(const ParsedUnit &unit, const SourceFile &file, Facts &facts) {
     if (const api::Row *row = rowFor(word)) {
       use = useOf(*row, use.whole);
     } else if (std::optional<Call> call = callOf({&file, i, i})) {
-      if ((row = rowFor(word, std::vector(call->args.size(), api::Type::Any)))) {
-        use = useOf(*row, file.span(i, call->close));
+      if (const api::Row *called = rowFor(word, std::vector(call->args.size(), api::Type::Any))) {
+        use = useOf(*called, file.span(i, call->close));
         use.operands.assign(call->args.begin(), call->args.end());
       }
     }

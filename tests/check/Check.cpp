@@ -101,6 +101,16 @@ TEST(Check, FailsOnAPython2ImportOfASibling) {
               testing::ContainsRegex("ops/parts/pool.py:1:.*sizes is beside this file"));
 }
 
+TEST(Check, ImportsAFolderThatHasTheNameOfAFile) {
+  Files files = sample();
+  files["tools/pool/layer.py"] = "from ops import _native\nfrom .sizes import SIZE\n";
+  files["tools/pool/sizes.py"] = "SIZE = 2\n";
+  files["pool.py"] = "";
+  const Outcome outcome = check(files);
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.out, HasSubstr("Modules that import: 2."));
+}
+
 TEST(Check, RunsTheOnlyBuildThoughItsSourcesAreMissing) {
   const Outcome outcome =
       check({{"setup.py", "from setuptools import Extension, setup\n"

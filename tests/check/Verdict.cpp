@@ -1,6 +1,8 @@
 // Status 0 from `apply` means that what the builds compile does compile.
 #include "tests/support/InMemory.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 #include <gmock/gmock.h>
 
 namespace thcm::test {
@@ -59,12 +61,11 @@ TEST(Verdict, AsksTheRealCompilerInTheStandardOfTheBuild) {
 }
 
 TEST(Toolchain, TakesNoStandardFromADocstring) {
-  for (auto [example, own] :
-       {std::pair<std::string, std::string>("c++20", "c++17"), {"c++17", "c++20"}}) {
-    const Scratch torch(
-        {{"include/ATen/ATen.h", ""},
-         {"utils/cpp_extension.py", "\"\"\"extra_compile_args=['-std=" + example +
-                                        "']\"\"\"\ncflags = ['-fPIC', '-std=" + own + "']\n"}});
+  for (const auto &[example, own] : {std::pair("c++20", "c++17"), {"c++17", "c++20"}}) {
+    const std::string script = llvm::formatv(
+        "\"\"\"extra_compile_args=['-std={0}']\"\"\"\ncflags = ['-fPIC', '-std={1}']\n", example,
+        own);
+    const Scratch torch({{"include/ATen/ATen.h", ""}, {"utils/cpp_extension.py", script}});
     EXPECT_EQ(llvm::cantFail(findTorch(torch.path())).standard, own);
   }
 }

@@ -94,7 +94,7 @@ public:
   std::vector<Finding> refusals() const {
     std::vector<Finding> all;
     for (const Candidate &module : modules) {
-      std::vector<std::string> things;
+      llvm::SmallVector<std::string> things;
       for (const auto &[name, place] : module.obstacles)
         things.push_back(name + " (" + where(place) + ")");
       if (!module.moves())

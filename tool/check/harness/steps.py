@@ -23,6 +23,7 @@ from importlib.machinery import ExtensionFileLoader
 from importlib.metadata import PackageNotFoundError
 from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NoReturn
 from unittest import mock
 
@@ -261,6 +262,11 @@ def import_file(file: str, *folders: str) -> None:
         signal.signal(signal.SIGALRM, lambda *_: sys.exit())
         signal.alarm(IMPORT_SECONDS)
     name = ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+    top = root / name.partition(".")[0]
+    if "." in name and not (top / "__init__.py").exists():
+        # Such a package would lose to a file of its name in any of those folders.
+        package = sys.modules[top.name] = ModuleType(top.name)
+        package.__path__ = [str(top)]
     try:
         importlib.import_module(name)
     except SystemExit:

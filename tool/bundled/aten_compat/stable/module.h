@@ -21,7 +21,7 @@
     Py_XINCREF(module);                                                                            \
     return module;                                                                                 \
   }                                                                                                \
-  static void aten_describe_module(aten::PythonModule &M)
+  static void aten_describe_module(aten::PythonModule &M) // NOLINT(bugprone-macro-parentheses)
 
 namespace aten {
 
