@@ -8,6 +8,8 @@ namespace {
 constexpr StringRef Factories[] = {"arange", "empty", "eye",      "full",  "linspace", "ones",
                                    "rand",   "randn", "randperm", "range", "zeros"};
 
+constexpr StringRef FromBlob = "tensorFromBlob";
+
 /// Whether the name at `token` has no qualifier, or one of PyTorch's.
 bool mayBeAtens(const SourceFile &file, size_t token) {
   return !isAccessed(file, token) &&
@@ -47,7 +49,7 @@ Finding moveTypeLast(const Mention &name, const Call &call) {
 Finding portMethod(const Mention &name, const Call &call) {
   const SourceFile &file = *name.file;
   Finding finding = name.finding();
-  std::string function = "at::" + name.name;
+  std::string function = name.name == FromBlob ? "at::from_blob" : "at::" + name.name;
   if (name.name == "tensor")
     function = call.args.size() < 2 ? "at::empty" : "at::empty_strided";
   std::optional<size_t> first = chainStart(file, name.first - 2);
@@ -71,7 +73,7 @@ void propose(RuleContext &context) {
     for (size_t i = 0; i < file.tokens.size(); ++i) {
       StringRef word = file.spelling(i);
       bool isFactory = llvm::is_contained(Factories, word);
-      if ((!isFactory && word != "tensor") || context.isHeld(file.at(i)))
+      if ((!isFactory && word != "tensor" && word != FromBlob) || context.isHeld(file.at(i)))
         continue;
       Mention name = mentionAt(file, i);
       std::optional<Call> call = callOf(name);

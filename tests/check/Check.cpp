@@ -103,8 +103,8 @@ TEST(Check, FailsOnAPython2ImportOfASibling) {
 
 TEST(Check, ImportsAFolderThatHasTheNameOfAFile) {
   Files files = sample();
-  files["tools/pool/layer.py"] = "from ops import _native\nfrom .sizes import SIZE\n";
-  files["tools/pool/sizes.py"] = "SIZE = 2\n";
+  files["nets/pool/layer.py"] = "from ops import _native\nfrom .sizes import SIZE\n";
+  files["nets/pool/sizes.py"] = "SIZE = 2\n";
   files["pool.py"] = "";
   const Outcome outcome = check(files);
   EXPECT_EQ(outcome.status, 0) << outcome;

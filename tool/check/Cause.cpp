@@ -42,6 +42,8 @@ void addRemedy(Cause &cause) {
                    "its declaration has the same parameters and linkage";
   } else if (StringRef(message).contains(" unstable symbols")) {
     cause.remedy = "see what 'thc-migrate diff --target stable' says of this module";
+  } else if (llvm::is_contained({"ATen/ATen.h", "torch/extension.h", "torch/torch.h"}, header)) {
+    cause.remedy = "give the build the include folders of the installed PyTorch";
   } else if (auto advice = api::table().adviceAbout(header.empty() ? name.str()
                                                                    : ("<" + header + ">").str())) {
     cause.remedy = "write " + advice->str();
