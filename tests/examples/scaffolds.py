@@ -306,6 +306,9 @@ SCAFFOLDS = {
         "masks.c": "",
         "masks.pyx": "@\n",
     },
+    "python/second-pybind11": {
+        "setup.py": "import pybind11\nfrom torch.utils.cpp_extension import CppExtension\n@\n"
+    },
     "python/cython-type": {"layer.py": PYTHON, "nms.pyx": "cimport numpy as np\n@\n"},
     "state/resource": thc(""),
     "state/stream": thc(
