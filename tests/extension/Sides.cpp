@@ -61,7 +61,7 @@ TEST_F(Sides, StateClassesOperatorsAndLayersAreEquivalentOnTheTreesOwnTest) {
   const Outcome outcome = verify({"--report", "report.txt"});
   EXPECT_EQ(outcome.status, 0) << outcome;
   EXPECT_THAT(outcome.err, HasSubstr("no command was given: the tree's test_tally.py"));
-  EXPECT_THAT(outcome.err, ContainsRegex("equivalent: .* edits exercised \\(100%\\)"));
+  EXPECT_THAT(outcome.err, ContainsRegex("equivalent: .* edits? exercised \\(100%\\)"));
   for (const char *function :
        {"tally.next_ticket", "tally.draw", "tally.Mean.add", "tally.Mean.rate=", "tally.restarted",
         "tally.tally::scaled", "layers.py:Scale"})
