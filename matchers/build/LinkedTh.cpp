@@ -73,6 +73,13 @@ bool hasCommand(const SourceFile &file, StringRef name, StringRef first = "") {
   });
 }
 
+/// Under the comments that head the file, such as its licence.
+Edit asFirstCommand(const SourceFile &file, StringRef command) {
+  const std::vector<cmake::Command> commands = cmake::commandsOf(file);
+  const unsigned start = file.lineAt(commands.empty() ? 0 : commands[0].range.begin).begin;
+  return {file.path, {start, start}, command.str() + "\n"};
+}
+
 /// With no C++, CMake passes over a .cpp source in silence.
 void enableCxx(Finding &finding, const SourceFile &file, const cmake::Command &project) {
   auto has = [&](StringRef language) {
@@ -140,11 +147,8 @@ void propose(RuleContext &context) {
         continue;
       }
       // Under CMake's oldest policies, PyTorch's package gives no headers.
-      if (!relinked.contains(lists[0]) && !hasCommand(*lists[0], "cmake_minimum_required")) {
-        const unsigned start = lists[0]->lineAt(0).begin;
-        finding.edits.push_back(
-            {lists[0]->path, {start, start}, "cmake_minimum_required(VERSION 3.18)\n"});
-      }
+      if (!relinked.contains(lists[0]) && !hasCommand(*lists[0], "cmake_minimum_required"))
+        finding.edits.push_back(asFirstCommand(*lists[0], "cmake_minimum_required(VERSION 3.18)"));
       relinked.insert_range(lists);
       if (!std::exchange(hasPackage, true))
         finding.insert(target.range.begin,
