@@ -80,7 +80,11 @@ template <typename... Each>
 struct Results<std::tuple<Each...>> {
   static constexpr size_t count = sizeof...(Each);
   static std::tuple<Each...> from(StableIValue *stack) {
-    return {torch::stable::detail::to<Each>(*stack++)...};
+    return from(stack, std::index_sequence_for<Each...>());
+  }
+  template <size_t... Index>
+  static std::tuple<Each...> from(StableIValue *stack, std::index_sequence<Index...>) {
+    return {torch::stable::detail::to<Each>(stack[Index])...};
   }
 };
 
