@@ -9,6 +9,7 @@ import importlib.util
 import os
 import subprocess
 import time
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -61,6 +62,10 @@ def header_for(unit: Unit, side: str) -> str:
     if not facts or unit.tool == CUDA or unit.is_c:
         return ""
     return "torch/extension.h" if side == LEGACY and facts["torch"] else str(facts["header"])
+
+
+def succeeded(objects: Iterable[Future[Path]]) -> list[Path]:
+    return [one.result() for one in objects if not one.exception()]
 
 
 def resolve(library: Path) -> None:
@@ -131,12 +136,26 @@ class Builder:
                 unit.tool != CUDA,
             )
         )
-        self.started = len(work)
+        self.started += len(work)
         with ThreadPoolExecutor(self.jobs) as pool:
             made = {id(unit): pool.submit(self.compile, unit) for unit in work}
         for library in libraries:
             library.objects = [made[id(unit)] for unit in library.recipe.units]
         return [made[id(unit)] for unit in own]
+
+    def compile_with_reference(self, libraries: list[Library]) -> list[Future[Path]]:
+        """Returns the harness's own objects. TH's tensors are among them if a side uses those."""
+        own = [legacy.own_unit(self.tools, legacy.NATIVE / "Watch.cpp")]
+        own += legacy.core_units(self.tools)
+        tensors = legacy.tensor_units(self.tools)
+        old = [library for library in libraries if library.script.side == LEGACY]
+        if any(library.recipe.headers is not None for library in old):
+            return self.compile_all(libraries, own + tensors)
+        made = self.compile_all(libraries, own)
+        objects = succeeded(one for library in old for one in library.objects)
+        if objects and legacy.missing_functions(objects, succeeded(made)):
+            made += self.compile_all([], tensors)
+        return made
 
     def link(self, output: Path, objects: list[Path], flags: list[str], cwd: str) -> None:
         words = ["-shared", *map(str, objects), *flags, "-o", str(output)]
@@ -186,7 +205,7 @@ class Builder:
             members = [made for made, unit in zip(objects, recipe.units) if unit.is_member]
             if script.side == LEGACY:
                 flags += [str(ORACLE), *self.cuda_libraries]
-                if missing := legacy.missing_functions(objects):
+                if missing := legacy.missing_functions(objects, [ORACLE]):
                     stub = legacy.own_unit(self.tools, legacy.NATIVE / "Missing.cpp")
                     objects.append(self.compiler.compile(stub).path)
                     flags += [f"-Wl,--defsym={name}=thcm_missing" for name in missing]
@@ -239,10 +258,10 @@ def build(tools: Toolchain, jobs: int, compares: bool) -> Built:
         if on_reference and new.uses_torch:
             new.counterpart = pairing.counterpart(tools, new, scripts, builder.changes)
     libraries = [one for new in ported for one in (new, new.counterpart) if one]
-    watch = legacy.own_unit(tools, legacy.NATIVE / "Watch.cpp")
-    own = builder.compile_all(libraries, [watch, *legacy.oracle_units(tools)] if compares else [])
     if compares:
-        builder.link_own(own)
+        builder.link_own(builder.compile_with_reference(libraries))
+    else:
+        builder.compile_all(libraries, [])
     with ThreadPoolExecutor(jobs) as pool:
         list(pool.map(lambda library: builder.link_side(library, compares), libraries))
     builder.load_all([library for library in libraries if library.is_built])

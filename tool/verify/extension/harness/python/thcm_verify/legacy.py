@@ -13,7 +13,7 @@ from typing import Any
 import torch
 
 from .compiler import CC, CUDA, CXX, Toolchain, Unit
-from .harness import LEGACY, ORACLE, PORTED, ROOT, in_tree, settings
+from .harness import LEGACY, PORTED, ROOT, in_tree, settings
 from .recipes import Recipe
 
 REFERENCE, NATIVE = ROOT / "reference", ROOT / "native"
@@ -30,7 +30,7 @@ TAKES_ARCHITECTURE = (
     "--gpu-code",
 )
 OLD_ABI = "-D_GLIBCXX_USE_CXX11_ABI=0"
-REFERENCE_NAME = re.compile(r"(_Z\d+)?TH[A-Z]|.*CUDA_tensor_apply")
+REFERENCE_NAME = re.compile(r"(_Z\d+)?TH[A-Z]|_ZN13thc_reference|.*CUDA_tensor_apply")
 
 
 def reference_path(with_aten: bool) -> list[str]:
@@ -54,14 +54,18 @@ def own_unit(tools: Toolchain, source: Path, *flags: str) -> Unit:
     return Unit(CXX, str(source), [*flags, *common, "-std=c++20", "-O1", "-fPIC"], str(ROOT))
 
 
-def oracle_units(tools: Toolchain) -> list[Unit]:
-    on_torch = sorted(REFERENCE.glob("aten/src/*.cpp"))
-    replaced = {source.name for source in on_torch}
+def core_units(tools: Toolchain) -> list[Unit]:
+    """The reference's state, errors and BLAS, which are all that code on at::Tensor calls."""
+    sources = [*sorted(REFERENCE.glob("aten/src/*.cpp")), REFERENCE / "torch7/src/General.cpp"]
+    return [own_unit(tools, source) for source in [*sources, NATIVE / "Oracle.cpp"]]
+
+
+def tensor_units(tools: Toolchain) -> list[Unit]:
+    """The rest of the reference, which is most of its build."""
+    taken = {Path(unit.source).name for unit in core_units(tools)}
     pattern = "*.c*" if settings()["device"] == "cuda" else "*.cpp"
-    plain = [
-        one for one in sorted(REFERENCE.glob(f"torch7/src/{pattern}")) if one.name not in replaced
-    ]
-    return [own_unit(tools, source) for source in [*on_torch, NATIVE / "Oracle.cpp", *plain]]
+    sources = sorted(REFERENCE.glob(f"torch7/src/{pattern}"))
+    return [own_unit(tools, source) for source in sources if source.name not in taken]
 
 
 def moved(word: str) -> str:
@@ -157,9 +161,9 @@ def symbols(files: list[Path], *options: str) -> set[str]:
     return {line.split()[0] for line in listing.splitlines() if line and not line.endswith(":")}
 
 
-def missing_functions(objects: list[Path]) -> list[str]:
-    """What the objects call, and the reference only declares."""
-    wanted = symbols(objects, "--undefined-only") - symbols([*objects, ORACLE], "--defined-only")
+def missing_functions(objects: list[Path], reference: list[Path]) -> list[str]:
+    """What the objects call of the reference, and these files of it do not define."""
+    wanted = symbols(objects, "--undefined-only") - symbols(objects + reference, "--defined-only")
     return sorted(name for name in wanted if REFERENCE_NAME.match(name) and "THP" not in name)
 
 
