@@ -58,7 +58,7 @@ TEST_F(Calls, ACorrectPortIsEquivalent) {
   for (const char *line :
        {"ops.check_rows: equivalent: 2 of 3 calls agreed, 1 raised on both sides\n",
         "ops.unused: not called\n", "ops.c:121:3: not exercised: no call reached it",
-        "recording reached its limit of 0 MiB", "equivalent: 27 calls of 23 functions compared"})
+        "recording reached its limit of 0 MiB", "equivalent: 28 calls of 24 functions compared"})
     EXPECT_THAT(outcome.out, HasSubstr(line));
   EXPECT_THAT(out.read().at("r.xml"), HasSubstr(R"(failures="0" errors="0" skipped="1")"));
   EXPECT_TRUE(readTree(Trees + "host") == before);
@@ -157,7 +157,8 @@ TEST_F(Calls, WithNoCommandTheLayersAreDrivenOnInputsThatTheLegacySideTakes) {
   EXPECT_EQ(outcome.status, 0) << outcome;
   for (const char *pattern :
        {"net/functions.py:Product: equivalent", "ops.gemm_resized: equivalent",
-        "ops.one_hot: equivalent", "ops.address_of: not called\n  note: [^\n]*crashes"})
+        "ops.one_hot: equivalent", "ops.planes: equivalent",
+        "ops.address_of: not called\n  note: [^\n]*crashes"})
     EXPECT_THAT(outcome.out, ContainsRegex(pattern));
 
   const Outcome wrong = port("-grad if ctx.mode == 'clear' else grad");
@@ -183,7 +184,8 @@ PyMODINIT_FUNC PyInit_m() { return PyModule_Create(&definition); }
 TEST_F(Calls, AGatedScriptAnExitAndAMissingBodyEachGetTheirVerdict) {
   const Scratch trees;
   trees.write(plainModule("import torch; assert torch.__version__ < '1.11'",
-                          "#include <TH/TH.h>\nvoid waits() {}\nvoid quits() { exit(4); }\n"
+                          "#include <TH/TH.h>\nvoid quits() { exit(4); }\n"
+                          "void waits() { THFloatTensor_free(THFloatTensor_new()); }\n"
                           "void draws() { THFloatTensor_uniform(0, 0, 0, 1); }"),
               "old one");
   trees.write(plainModule("", "void waits() { cudaDeviceSynchronize(); }\nvoid quits() {}\n"

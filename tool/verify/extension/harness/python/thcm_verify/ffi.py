@@ -31,6 +31,8 @@ DTYPES = {
 BORROWED = 3
 #: Some functions free their arguments, which Python still holds.
 HELD = 1 << 20
+#: The reference has room for this many sizes and strides, however few dimensions a tensor has.
+LEAST_ROOM = 8
 
 
 class Storage(ctypes.Structure):
@@ -80,6 +82,9 @@ def element_of(spelling: str) -> Any:
 class Bridge:
     """The TH objects of one call."""
 
+    #: What a function reads as the size or the stride of a dimension that its tensor lacks.
+    beyond_last = 0
+
     def __init__(self) -> None:
         self.tensors: dict[int, tuple[Kind, torch.Tensor, object]] = {}
         self.storages: dict[int, tuple[Kind, torch.UntypedStorage]] = {}
@@ -116,6 +121,8 @@ class Bridge:
             kind.call("Tensor_setStorageNd", c_void_p(address), *place, len(sizes), *lists)
             made = Tensor.from_address(address)
             made.refcount = HELD
+            for dim in range(made.dims, LEAST_ROOM):
+                made.size[dim] = made.stride[dim] = self.beyond_last
             self.tensors[address] = kind, tensor, made.geometry()
         return self.known[id(tensor)]
 

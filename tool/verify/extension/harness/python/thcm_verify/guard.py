@@ -1,7 +1,7 @@
 """Stands between a generated call and the extension, which seldom checks shapes or indices.
 
 The call first runs on copies with a margin around each tensor. It is refused if it writes there,
-or if what it gives depends on what the margins hold.
+or if what it gives depends on what the margins hold. A TH tensor's sizes have a margin too.
 """
 
 from __future__ import annotations
@@ -10,10 +10,11 @@ import functools
 import re
 from dataclasses import dataclass, field
 from typing import Any
+from unittest import mock
 
 import torch
 
-from . import compare
+from . import compare, ffi
 from .calls import POISON, Call, bytes_of, mapped, random_state, view_like
 from .sides import LocalSide, Outcome
 
@@ -22,7 +23,8 @@ MARGIN = 1 << 16
 MOST_BYTES = 8 << 20
 #: Zeros are safe as indices. A search for the nearest needs values like the tensor's own to go
 #: wrong, a maximum needs larger ones, and a sum with small weights needs NaN.
-FILLS = ("zeros", "alike", "larger", "poison")
+#: With each goes the size of the dimensions that a TH tensor lacks.
+FILLS = {"zeros": 0, "alike": 4, "larger": 2, "poison": 1}
 #: Atomics move a result by less than this.
 NOISE = 1e-4
 
@@ -107,7 +109,8 @@ class Guard:
     def run_padded(self, call: Call, fill: str) -> dict[str, torch.Tensor]:
         copy = padded(call, fill)
         sizes = [tensor.untyped_storage().nbytes() for tensor in copy.tensors()]
-        outcome = self.run(copy)
+        with mock.patch.object(ffi.Bridge, "beyond_last", FILLS[fill]):
+            outcome = self.run(copy)
         for tensor, size in zip(copy.tensors(), sizes):
             if size > 2 * MARGIN and not has_its_margins(tensor, size, fill):
                 raise Refused("writes out of bounds")
@@ -120,7 +123,8 @@ class Guard:
             raise Refused("is for another device")
         if call.nbytes() > MOST_BYTES:
             raise Refused("takes too much memory")
-        first = self.run_padded(call, FILLS[0])
+        plain, *others = FILLS
+        first = self.run_padded(call, plain)
         if not Guard.trace.is_thorough or not places:
             return
         before = compare.tensors(Outcome(call, None, None))
@@ -128,7 +132,7 @@ class Guard:
             # NaN would match whatever NaN the port gives. Unwritten memory may hold some.
             if value.isnan().any() and not (label in before and before[label].isnan().any()):
                 raise Refused("gives NaN")
-        for fill in FILLS[1:]:
+        for fill in others:
             again = self.run_padded(call, fill)
             if any(compare.gap(one, again.get(at, one)) > NOISE for at, one in first.items()):
                 raise Refused("reads out of bounds, or has no one answer")
