@@ -44,7 +44,7 @@ def built(tool: str, script: Path, target: str, copy: Path) -> float:
     subprocess.run([tool, "apply", script.parent, *options], check=True, capture_output=True)
     env = {"TORCH_CUDA_ARCH_LIST": "9.0", "FORCE_CUDA": "1", **os.environ, "CCACHE_DISABLE": "1"}
     start = time.perf_counter()
-    command = [sys.executable, script.name, "build_ext", "--inplace"]
+    command = [sys.executable, script.name, "build_ext"]
     done = subprocess.run(command, cwd=copy, env=env, capture_output=True, text=True)
     if done.returncode != 0 or not any(copy.rglob("*.so")):
         sys.exit(f"{done.stdout[-2000:]}{done.stderr[-2000:]}\n{script} does not build on {target}")
