@@ -123,6 +123,9 @@ void propose(RuleContext &context) {
   for (const Finding &finding : context.findings())
     if (finding.change == Change::Tensors && finding.isPorted())
       ported.emplace_back(tree.file(finding.file).path);
+  for (const Unit &unit : tree.units())
+    if (unit.usesTorch && !tree.holdsThc())
+      ported.emplace_back(unit.main->path);
   if (ported.empty())
     return;
   llvm::SetVector<const SourceFile *> relinked;

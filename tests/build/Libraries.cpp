@@ -88,6 +88,13 @@ TEST(Libraries, InCMake) {
               HasSubstr("(ops PRIVATE torch CUDA::cublas)"));
 }
 
+TEST(Libraries, OfThAreStillReportedOnceTheSourcesUseAten) {
+  const Files tree = {{"CMakeLists.txt", "add_library(ops a.cpp)\n"
+                                         "target_link_libraries(ops luaT TH)\n"},
+                      {"a.cpp", "#include <ATen/core/Tensor.h>\n"}};
+  EXPECT_THAT(portOf(tree).findings(), HasSubstr("CMakeLists.txt:1: hazard build/linked-th"));
+}
+
 TEST(Libraries, AreReportedWhereTheyCannotBeAdded) {
   std::string findings = linked("Makefile", "a.so:\n\tnvcc -shared src/a.cu\n").findings();
   EXPECT_THAT(findings, HasSubstr("Makefile:1: manual build/link-library: the port calls cublas; "
