@@ -19,9 +19,13 @@ std::vector<Fact> allOf(const Facts &facts) {
 class Callers {
 public:
   explicit Callers(const Facts &facts) : pythonCalls(allOf<python::ExtensionCall>(facts)) {
-    for (const Handover &handover : allOf<Handover>(facts))
-      handovers.emplace(Parameter{handover.callee, handover.parameter},
-                        Parameter{handover.caller, handover.origin});
+    for (const Handover &handover : allOf<Handover>(facts)) {
+      const Parameter to{handover.callee, handover.parameter},
+          from{handover.caller, handover.origin};
+      // A function that dispatches to a template of its own name is not its own caller.
+      if (to != from)
+        handovers.emplace(to, from);
+    }
     for (const Binding &binding : allOf<Binding>(facts))
       bindings.emplace(binding.function, binding);
     for (const ContiguityTest &test : allOf<ContiguityTest>(facts))
@@ -130,7 +134,8 @@ static Rule rawPointerRule() {
           .after = "input = input.contiguous();\nlaunch(input.data_ptr<float>());",
           .limits = "A tensor is followed through the tree's C++ functions, and back to the Python "
                     "function that calls the binding, but no further. One whose strides the "
-                    "function reads is not reported, and nor is one from a container.",
+                    "function reads is not reported, and nor is one from a container. A function "
+                    "that does not compile until it is ported is first read by the next run.",
           .observe = observeLayouts,
           .propose = [](RuleContext &context) { reportUses(context, false, describePointer); }};
 }

@@ -177,7 +177,9 @@ private:
         facts.add(*where, ContiguityTest{function, layout.origin});
       set(subject, {});
     } else if (name.starts_with("resize")) {
-      set(subject, {});
+      // aten_compat::resize_as is what an operation of TH's did to its result, out of sight.
+      if (name != "resize_as")
+        set(subject, {});
     } else if (name == "transpose_" || name == "t_") {
       set(subject, {layout.origin == Permuted ? Trusted : Permuted});
     } else if (name == "stride" || name == "strides") {

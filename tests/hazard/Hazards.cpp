@@ -41,6 +41,12 @@ TEST(RawPointer, IsReportedOnceForAFile) {
             "ignores them; call .contiguous(), or check is_contiguous() (also on lines 4, 5)\n");
 }
 
+TEST(RawPointer, IsFoundInATemplateThatHasItsCallersName) {
+  EXPECT_THAT(hazards(R"(template <typename T> void fill(Tensor x) { use(x.data_ptr()); }
+    void fill(Tensor x) { fill<float>(x); })"),
+              HasSubstr("hazard/raw-pointer"));
+}
+
 TEST(RawPointer, DependsOnWhatPythonPasses) {
   const char *code = R"(void fill(Tensor x) { use(x.data_ptr()); }
     PYBIND11_MODULE(ops, m) { m.def("fill", fill); })";

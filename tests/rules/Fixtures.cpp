@@ -75,6 +75,17 @@ Words verdicts(StringRef findings) {
   return found;
 }
 
+/// The rules of the hazards, each with its file. That has no ending, as C may become C++.
+/// The stable target's are left out, since they are about the code that it writes.
+std::set<std::string> hazards(StringRef findings) {
+  std::set<std::string> found;
+  for (StringRef verdict : verdicts(findings))
+    if (auto [file, rule] = verdict.split(" hazard ");
+        !rule.empty() && !rule.starts_with("stable/"))
+      found.insert(fs::path(file.str()).replace_extension().string() + " " + rule.str());
+  return found;
+}
+
 class Fixture : public testing::TestWithParam<std::string> {
 protected:
   std::string path(StringRef name) const { return joinPath(FixtureRoot + "/" + GetParam(), name); }
@@ -173,6 +184,7 @@ TEST_P(Fixture, PortsAsExpectedAndConverges) {
   Outcome again = tool("apply", tree.path());
   EXPECT_EQ(again.status, applied.status) << again;
   EXPECT_TRUE(tree.read() == ported) << "the second run changed the tree: " << again;
+  EXPECT_THAT(hazards(listFindings(again.out)), testing::IsSupersetOf(hazards(findings)));
 }
 
 TEST_P(Fixture, PortsAlikeWhenSavedOnWindows) {
