@@ -99,6 +99,9 @@
             mul mul_ div div_ neg eq ne lt le gt ge clamp clamp_ clamp_min=clamp clamp_min_=clamp_
           stable: aten::$N
         - {old: "at::Tensor::item<>", params: tensor, stable: "aten::item<$T>($0)"}
+        - old: at::subscript
+          params: tensor, tensor
+          stable: torch::stable::select($0, 0, aten::item<int64_t>($1))
         - {old: "at::clamp_max", params: "tensor, any", stable: "aten::clamp($0, std::nullopt, $1)"}
     - prefix: "at::"
       stable: aten::$N
@@ -142,6 +145,12 @@
       old: EQ=== NE=!= LT=< LE=<= GT=> GE=>=
       params: any, any
       stable: STD_TORCH_CHECK($0 $N $1)
+    - prefix: "at::"
+      old: TensorArg CheckedFrom checkDefined checkContiguous checkScalarType checkDim checkDimRange
+        checkSize checkSameSize checkSameType checkSameGPU checkAllDefined checkAllContiguous
+        checkAllSameSize checkAllSameType checkAllSameGPU
+      stable: aten::$N
+      headers: aten_compat/stable/arguments.h
 
     # Dispatch.
     - prefix: AT_DISPATCH_

@@ -47,6 +47,10 @@ show("row_into", draw((3, 4)), 1, torch.zeros(5))
 show("grow", draw((3, 4)), torch.zeros(0))
 show("diagonal_sum", draw((3, 4)))
 show("diagonal_sum", draw(3))
+for which, other in itertools.product(
+    range(12), [draw((2, 3)), draw((2, 3)).t(), draw(3).double()]
+):
+    show("checked", which, draw((2, 3)), other)
 show("numbers", [1, 2, 3], "last")
 show("numbers", [1, 2, 3], how="first", extra=draw(2), twice=True, offset=1)
 show("numbers", [1], "other")
