@@ -58,6 +58,8 @@ std::map<unsigned, Missing> missingIn(const Tree &tree, const Script &script) {
 
 void addFolders(RuleContext &context, const SourceFile &file, Script script) {
   auto text = [&](StringRef value) { return pythonString(file, value); };
+  const bool isTaken = llvm::is_contained(script.assigned, "CUDA_HOME");
+  const std::string home = isTaken ? "TORCH_CUDA_HOME" : "CUDA_HOME";
   for (const auto &[offset, missing] : missingIn(context.tree(), script)) {
     llvm::SmallVector<std::string> added, reasons;
     for (const std::string &folder : missing.folders)
@@ -65,7 +67,7 @@ void addFolders(RuleContext &context, const SourceFile &file, Script script) {
     if (!added.empty())
       reasons.push_back("ninja compiles in another folder, where a relative path finds nothing");
     if (missing.cccl) {
-      added.push_back(llvm::formatv("os.path.join(CUDA_HOME or {0}, {1}, {2})", text(""),
+      added.push_back(llvm::formatv("os.path.join({0} or {1}, {2}, {3})", home, text(""),
                                     text("include"), text("cccl")));
       reasons.push_back("CUDA 13 keeps Thrust and CUB where only nvcc looks");
     }
@@ -86,7 +88,8 @@ void addFolders(RuleContext &context, const SourceFile &file, Script script) {
     };
     import("os", "import os");
     if (missing.cccl)
-      import("CUDA_HOME", "from torch.utils.cpp_extension import CUDA_HOME");
+      import(home,
+             "from torch.utils.cpp_extension import " + (isTaken ? "CUDA_HOME as " + home : home));
     fill(finding, missing.target->includeSlot, folders);
     context.report(finding.exact(llvm::Twine(why) + "; added " + folders));
   }

@@ -130,9 +130,11 @@ struct Script {
   /// Takes a whole import statement. `imported` has the names that need none.
   Slot importSlot;
   std::vector<std::string> imported;
+  /// The names that the script gives values of its own.
+  std::vector<std::string> assigned;
 
   void fields(auto &visit) {
-    visit(path, targets, lists, cudaArguments, versionGates, importSlot, imported);
+    visit(path, targets, lists, cudaArguments, versionGates, importSlot, imported, assigned);
   }
 };
 

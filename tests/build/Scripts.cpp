@@ -130,6 +130,15 @@ TEST(IncludeFolders, AreAddedOnlyWhereAnIncludeNeedsThem) {
   EXPECT_EQ(portOf(files, {"build"}).findings(), "");
 }
 
+TEST(IncludeFolders, DoNotRestOnACudaHomeThatTheScriptSets) {
+  Files files = {{"setup.py", Imports + "CUDA_HOME = False\nCUDAExtension('a', ['a.cpp'])"},
+                 {"a.cpp", Source + "#include <thrust/sort.h>\n"}};
+  files["setup.py"] = portOf(files, {"build"}).text("setup.py");
+  EXPECT_THAT(files["setup.py"], HasSubstr("import CUDA_HOME as TORCH_CUDA_HOME\n"));
+  EXPECT_THAT(files["setup.py"], HasSubstr("os.path.join(TORCH_CUDA_HOME or '', 'include',"));
+  EXPECT_EQ(portOf(files, {"build"}).findings(), "");
+}
+
 TEST(Python, EditsAreRightInAnyEncoding) {
   for (auto [start, letter] : {std::pair<StringRef, StringRef>{"\xEF\xBB\xBF", "\xC3\xA9"},
                                {"# coding: latin-1\r\n", "\xE9"},

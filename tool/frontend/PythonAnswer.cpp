@@ -96,7 +96,8 @@ static bool fromJSON(const json::Value &value, Script &script, json::Path path) 
   return object && object.map("targets", script.targets) && object.map("lists", script.lists) &&
          object.map("cudaArguments", script.cudaArguments) &&
          object.map("versionGates", script.versionGates) &&
-         object.map("importSlot", script.importSlot) && object.map("imported", script.imported);
+         object.map("importSlot", script.importSlot) && object.map("imported", script.imported) &&
+         object.map("assigned", script.assigned);
 }
 
 } // namespace build

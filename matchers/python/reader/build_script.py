@@ -228,9 +228,11 @@ def describe(source: Source, listing: list[str]) -> dict[str, Any]:
     optional = {tuple(c.stack) for c, builder in without_gpu + calls if not uses_cuda(c, builder)}
     reach = [origins_of(compiler_flags(arguments_of(c, builder), builder)) for c, builder in calls]
     import_slot, imported = imports(source)
+    names = (node for node in source.nodes if isinstance(node, ast.Name))
     return {
         "importSlot": import_slot,
         "imported": imported,
+        "assigned": sorted({name.id for name in names if isinstance(name.ctx, ast.Store)}),
         "targets": [
             target(
                 source,
