@@ -134,8 +134,7 @@ static Rule rawPointerRule() {
           .after = "input = input.contiguous();\nlaunch(input.data_ptr<float>());",
           .limits = "A tensor is followed through the tree's C++ functions, and back to the Python "
                     "function that calls the binding, but no further. One whose strides the "
-                    "function reads is not reported, and nor is one from a container. A function "
-                    "that does not compile until it is ported is first read by the next run.",
+                    "function reads is not reported, and nor is one from a container.",
           .observe = observeLayouts,
           .propose = [](RuleContext &context) { reportUses(context, false, describePointer); }};
 }

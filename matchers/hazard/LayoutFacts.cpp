@@ -106,6 +106,10 @@ public:
     } else if (const auto *binary = dyn_cast<BinaryOperator>(&node)) {
       if (binary->getOpcode() == BO_Assign && isThTensor(binary->getType()))
         set(binary->getLHS(), layoutOf(binary->getRHS()));
+    } else if (isa<RecoveryExpr>(node)) {
+      // What does not compile may be the check.
+      for (const Expr *part : cast<RecoveryExpr>(node).subExpressions())
+        set(part, {});
     } else if (const auto *field = dyn_cast<MemberExpr>(&node)) {
       if (isThTensor(field->getBase()->getType()) && field->getMemberDecl()->getName() == "stride")
         strided.insert(declOf(field->getBase()));
@@ -229,8 +233,7 @@ private:
 
 void observeLayouts(const ParsedUnit &unit, Facts &facts) {
   forEachHostFunction(unit, [&](const FunctionDecl &function) {
-    // A hole in the AST may be where the check was.
-    if (function.isDependentContext() || unit.hasError(function))
+    if (function.isDependentContext())
       return;
     Tracker tracker(unit, facts, function);
     forEachNode(function, [&](const Stmt &node) { tracker.visit(node); });

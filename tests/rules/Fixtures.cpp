@@ -184,7 +184,7 @@ TEST_P(Fixture, PortsAsExpectedAndConverges) {
   Outcome again = tool("apply", tree.path());
   EXPECT_EQ(again.status, applied.status) << again;
   EXPECT_TRUE(tree.read() == ported) << "the second run changed the tree: " << again;
-  EXPECT_THAT(hazards(listFindings(again.out)), testing::IsSupersetOf(hazards(findings)));
+  EXPECT_EQ(hazards(listFindings(again.out)), hazards(findings));
 }
 
 TEST_P(Fixture, PortsAlikeWhenSavedOnWindows) {
