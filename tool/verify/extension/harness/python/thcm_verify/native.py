@@ -8,7 +8,7 @@ from ctypes import c_char_p, c_int, c_size_t, c_void_p, py_object
 
 from .harness import ORACLE, WATCH
 
-M_PERTURB = -6
+M_PERTURB, MFD_CLOEXEC = -6, 1
 
 
 class Watch(ctypes.Structure):
@@ -52,6 +52,11 @@ def libc() -> ctypes.PyDLL:
     library = ctypes.PyDLL(None)
     library.mallinfo2.restype = MallocInfo
     return library
+
+
+def memory_file() -> int:
+    """Conda's Python has no os.memfd_create."""
+    return int(libc().memfd_create(b"thcm_verify", MFD_CLOEXEC))
 
 
 def fill_host_memory(byte: int | None) -> None:

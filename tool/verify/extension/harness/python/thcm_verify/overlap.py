@@ -26,7 +26,7 @@ VALUES = ("result", "random", "args", "kwargs")
 
 @functools.cache
 def own_window(process: int) -> PinnedWindow:
-    return PinnedWindow(os.memfd_create("thcm_verify"))
+    return PinnedWindow(native.memory_file())
 
 
 def effects(legacy: dict[str, Any], ported: Outcome) -> tuple[Any, ...]:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
 import torch
 
-from . import hook, live, remote
+from . import hook, live, native, remote
 from .calls import Call, random_state
 from .harness import LEGACY, RECORDING, Module, settings
 from .ledger import Difference, Ledger
@@ -29,7 +28,7 @@ class Recorded(Side):
 class Replay:
     def __init__(self, ledger: Ledger) -> None:
         self.ledger, self.legacy = ledger, Recorded()
-        self.window = wire.Window(os.memfd_create("thcm_verify"))
+        self.window = wire.Window(native.memory_file())
         self.modules: dict[str, dict[str, Side]] = {}
         self.pairs: dict[str, Pair] = {}
 

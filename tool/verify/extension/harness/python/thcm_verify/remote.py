@@ -15,7 +15,7 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any
 
-from . import pointers, sides
+from . import native, pointers, sides
 from .calls import MARGIN, Call, Foreign
 from .harness import LEGACY, ROOT, SESSION_VARIABLE, Module, end_alike, settings
 from .pinned import PinnedWindow
@@ -38,7 +38,7 @@ class Worker:
         #: PyTorch's settings as its process last got them.
         self.modes: dict[str, Any] | None = None
         self.numbers = itertools.count(1)
-        self.window = PinnedWindow(os.memfd_create("thcm_verify"))
+        self.window = PinnedWindow(native.memory_file())
         ours, theirs = socket.socketpair()
         env = {**os.environ, "PYTHONPATH": str(ROOT / "python")}
         del env[SESSION_VARIABLE]
