@@ -66,7 +66,7 @@ def time_builds(tool: str, scripts: list[Path], folder: Path) -> bool:
 def time_call(tool: str, folder: Path) -> bool:
     for target in TARGETS:
         built(tool, SMALL_KERNEL, target, folder / target)
-    libraries = [next((folder / target).glob("*.so")) for target in TARGETS]
+    libraries = [next((folder / target).rglob("*.so")) for target in TARGETS]
     output = subprocess.check_output([sys.executable, "-c", CALLS, *libraries], text=True)
     aten, stable = map(float, output.split())
     print(f"ATen {aten:.2f} us, stable {stable:.2f} us: {stable - aten:.2f} us more")

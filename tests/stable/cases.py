@@ -39,7 +39,8 @@ class Stable(unittest.TestCase):
         for tree in (original, moved):
             tree.run(*BUILD)
         expected = printed(original, "tour_calls.py")
-        self.assertEqual(sum("raises" in line for line in expected), 22)
+        # A GPU adds a call with a tensor on each device.
+        self.assertIn(sum("raises" in line for line in expected), (22, 23))
         self.assertEqual(printed(moved, "tour_calls.py"), expected)
         self.assertTrue((moved.root / "tour.abi3.so").exists())
         self.assertEqual(

@@ -51,6 +51,9 @@ for which, other in itertools.product(
     range(12), [draw((2, 3)), draw((2, 3)).t(), draw(3).double()]
 ):
     show("checked", which, draw((2, 3)), other)
+if torch.cuda.is_available():
+    for other in (draw(2), draw(2).cuda()):
+        show("checked", 10, draw(2).cuda(), other)
 show("numbers", [1, 2, 3], "last")
 show("numbers", [1, 2, 3], how="first", extra=draw(2), twice=True, offset=1)
 show("numbers", [1], "other")
