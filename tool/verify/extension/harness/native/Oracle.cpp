@@ -70,7 +70,8 @@ void *thcm_new_stream() {
   return stream;
 }
 
-void thcm_copy_on_device(void *to, const void *from, size_t bytes) {
-  cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, THCState_getCurrentStream(nullptr));
+/// To, from or within the device, on the current stream.
+cudaError_t thcm_copy(void *to, const void *from, size_t bytes) {
+  return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, THCState_getCurrentStream(nullptr));
 }
 }

@@ -25,6 +25,7 @@ from .harness import (
     WATCH,
     Module,
     UserError,
+    as_legacy,
     in_tree,
     is_untouched,
     progress,
@@ -103,7 +104,7 @@ class Builder:
             with contextlib.suppress(BuildError):
                 shared = self.compiler.compile(unit.twin)
                 if sharing.are_alike(shared.inputs):
-                    self.compiler.read.update(map(legacy.moved, shared.inputs))
+                    self.compiler.read.update(map(as_legacy, shared.inputs))
                     return shared
         return self.compiler.compile(unit)
 

@@ -19,6 +19,8 @@ SIDES = LEGACY, PORTED = "legacy", "ported"
 RECORDING = "the recording"
 #: Names the file of a process's Session.
 SESSION_VARIABLE = "THCM_VERIFY_SESSION"
+#: Set until a process of the command imports PyTorch. That one most likely makes the calls.
+AHEAD_VARIABLE = "THCM_VERIFY_AHEAD"
 
 
 class UserError(Exception):
@@ -51,6 +53,11 @@ def end_alike(status: int) -> None:
     if status < 0:
         os.kill(os.getpid(), -status)
     os._exit(abs(status) or 1)
+
+
+def as_legacy(text: str) -> str:
+    """With each path of the port turned into the legacy side's."""
+    return text.replace(str(ROOT / PORTED), str(ROOT / LEGACY))
 
 
 def in_tree(path: str, side: str) -> str:

@@ -16,7 +16,7 @@ from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder, Sou
 from typing import Any
 
 from . import native
-from .harness import SESSION_VARIABLE, Module, Session
+from .harness import AHEAD_VARIABLE, SESSION_VARIABLE, Module, Session
 
 
 @functools.cache
@@ -138,6 +138,10 @@ class Finder:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: types.ModuleType | None = None
     ) -> ModuleSpec | None:
+        if name == "torch" and os.environ.pop(AHEAD_VARIABLE, None):
+            from . import launch
+
+            launch.start_ahead()
         if name in PATCHES:
             spec = PathFinder.find_spec(name, path)
             if spec and spec.origin:

@@ -13,7 +13,7 @@ from typing import Any
 import torch
 
 from .compiler import CC, CUDA, CXX, Toolchain, Unit
-from .harness import LEGACY, PORTED, ROOT, in_tree, settings
+from .harness import LEGACY, ROOT, as_legacy, in_tree, settings
 from .recipes import Recipe
 
 REFERENCE, NATIVE = ROOT / "reference", ROOT / "native"
@@ -68,14 +68,12 @@ def tensor_units(tools: Toolchain) -> list[Unit]:
     return [own_unit(tools, source) for source in sources if source.name not in taken]
 
 
-def moved(word: str) -> str:
-    return word.replace(str(ROOT / PORTED), str(ROOT / LEGACY))
-
-
 def from_port(unit: Unit) -> Unit:
     """The port's command, on the legacy side's files."""
-    cwd = moved(unit.cwd) if os.path.isdir(moved(unit.cwd)) else unit.cwd
-    return replace(unit, source=moved(unit.source), flags=list(map(moved, unit.flags)), cwd=cwd)
+    cwd = as_legacy(unit.cwd) if os.path.isdir(as_legacy(unit.cwd)) else unit.cwd
+    return replace(
+        unit, source=as_legacy(unit.source), flags=list(map(as_legacy, unit.flags)), cwd=cwd
+    )
 
 
 def stem_of(path: str) -> str:

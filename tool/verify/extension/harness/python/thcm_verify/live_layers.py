@@ -12,7 +12,7 @@ import torch
 
 from . import hook, live, remote
 from .calls import Call, is_supported, leaves, random_state, set_random_state
-from .harness import LEGACY, PORTED, ROOT, Layer, in_tree
+from .harness import LEGACY, PORTED, ROOT, Layer, as_legacy, in_tree
 from .pair import Pair, Trial
 from .portable import layer as running
 from .remote import LegacyError, RemoteSide, Worker
@@ -30,17 +30,18 @@ class LegacyLayer(RemoteSide):
     def load(self, worker: Worker) -> None:
         if self.layer.label in worker.layers:
             return
-        for module in worker.modules:
+        modules = [module for module in hook.session().modules if module.legacy]
+        for module in modules:
             with contextlib.suppress(LegacyError):
                 worker.load(module)
         layer, path = self.layer, str(ROOT / PORTED / self.layer.file)
-        modules = sorted(worker.modules, key=lambda module: -module.nearness(path))
+        modules.sort(key=lambda module: -module.nearness(path))
         worker.ask("prefer", [module.legacy for module in modules])
         if hook.session().is_generated:
             worker.ask("load_layer_file", layer.label, str(ROOT / LEGACY), layer.file, layer.about)
         else:
             folders = [os.path.abspath(one) for one in sys.path]
-            own = [remote.as_legacy(one) for one in folders if remote.as_legacy(one) != one]
+            own = [as_legacy(one) for one in folders if as_legacy(one) != one]
             worker.ask("load_layer", layer.label, self.module, own, layer.about)
         worker.layers.add(self.layer.label)
 

@@ -43,7 +43,7 @@ def oracle() -> ctypes.PyDLL:
     library.thcm_message.restype = library.thcm_settle.restype = c_char_p
     library.thcm_new_stream.restype = c_void_p
     library.thcm_collect_device_hits.argtypes = [c_size_t]
-    library.thcm_copy_on_device.argtypes = [c_void_p, c_void_p, c_size_t]
+    library.thcm_copy.argtypes = [c_void_p, c_void_p, c_size_t]
     return library
 
 

@@ -65,7 +65,7 @@ class Overlap:
         theirs.reach(reply["size"])
         return all(
             (device, size) == (other, length)
-            and not (size and memcmp(self.window.address(at), theirs.address(there), size))
+            and not (size and memcmp(self.window.start + at, theirs.start + there, size))
             for (device, at, size), (other, there, length) in zip(
                 own["storages"], reply["storages"]
             )

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import ctypes
+
 import torch
 
-from . import sides
+from . import native, sides
 from .portable import wire
 
 #: Pinned memory cannot be paged out, so a larger window stays as it is.
@@ -12,19 +14,44 @@ MOST_BYTES = 256 << 20
 
 
 class PinnedWindow(wire.Window):
-    is_pinned = False
+    """It copies by address, as the tensors for each copy would cost more than a MiB does."""
+
+    def __init__(self, descriptor: int) -> None:
+        super().__init__(descriptor)
+        self.is_pinned = False
+        self.copying: set[int] = set()
 
     def reach(self, size: int) -> None:
         if size > self.size and self.is_pinned:
-            ask_cuda("cudaHostUnregister", self.address(0))
+            ask_cuda("cudaHostUnregister", self.start)
             self.is_pinned = False
         super().reach(size)
 
-    def part(self, offset: int, size: int) -> torch.Tensor:
+    def copy(self, to: int, source: int, size: int, tensor: torch.Tensor) -> None:
+        if not tensor.is_cuda:
+            ctypes.memmove(to, source, size)
+            return
         if not self.is_pinned and self.size <= MOST_BYTES:
             self.is_pinned = True
-            ask_cuda("cudaHostRegister", self.address(0), self.size, 0)
-        return super().part(offset, size)
+            ask_cuda("cudaHostRegister", self.start, self.size, 0)
+        with torch.cuda.device(gpu := tensor.get_device()):
+            if error := native.oracle().thcm_copy(to, source, size):
+                raise torch.cuda.CudaError(error)
+        self.copying.add(gpu)
+
+    def put(self, tensor: torch.Tensor, offset: int, size: int) -> None:
+        self.copy(self.start + offset, tensor.untyped_storage().data_ptr(), size, tensor)
+
+    def get(self, device: str, dtype: torch.dtype, offset: int, size: int) -> torch.Tensor:
+        data = torch.empty(size, dtype=torch.uint8, device=device)
+        if size:
+            self.copy(data.data_ptr(), self.start + offset, size, data)
+        return data
+
+    def finish(self) -> None:
+        """Waits for the copies to and from a GPU, once for all of them."""
+        while self.copying:
+            torch.cuda.synchronize(self.copying.pop())
 
 
 def ask_cuda(function: str, *arguments: int) -> None:

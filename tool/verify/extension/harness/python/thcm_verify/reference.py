@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import os
 import sys
 import types
@@ -14,9 +15,9 @@ from unittest import mock
 
 import torch
 
-from . import ffi, pointers, sides
+from . import ffi, native, pointers, sides
 from .calls import Call
-from .harness import LEGACY
+from .harness import LEGACY, settings
 from .pinned import PinnedWindow
 from .portable import members
 from .portable.serve import Host
@@ -170,4 +171,7 @@ class Reference(Host):
 
 
 if __name__ == "__main__":
+    if settings()["device"] == "cuda":
+        # The device's context is made now, while the port's process makes its own.
+        native.oracle().thcm_settle(ctypes.byref(ctypes.c_int()))
     Reference().serve(PinnedWindow)

@@ -7,19 +7,15 @@ import functools
 import itertools
 import json
 import os
-import socket
-import subprocess
-import sys
 import weakref
 from collections.abc import Callable
-from multiprocessing.connection import Connection
 from typing import Any
 
-from . import native, pointers, sides
+from . import launch, pointers, sides
 from .calls import MARGIN, Call, Foreign
-from .harness import LEGACY, ROOT, SESSION_VARIABLE, Module, end_alike, settings
+from .harness import LEGACY, Module, end_alike, settings
 from .pinned import PinnedWindow
-from .portable import ZEROED_MEMORY, wire
+from .portable import wire
 from .sides import Outcome, Side
 
 
@@ -28,8 +24,7 @@ class LegacyError(Exception):
 
 
 class Worker:
-    def __init__(self, modules: list[Module]) -> None:
-        self.modules = [module for module in modules if module.legacy]
+    def __init__(self) -> None:
         self.members: dict[str, dict[str, str | None]] = {}
         self.layers: set[str] = set()
         #: For each of the port's objects, by its id, the handle of its counterpart.
@@ -38,24 +33,8 @@ class Worker:
         #: PyTorch's settings as its process last got them.
         self.modes: dict[str, Any] | None = None
         self.numbers = itertools.count(1)
-        self.window = PinnedWindow(native.memory_file())
-        ours, theirs = socket.socketpair()
-        env = {**os.environ, "PYTHONPATH": str(ROOT / "python")}
-        del env[SESSION_VARIABLE]
-        if old := settings()["legacy_python"]:
-            command = [old, "-B", "-m", "thcm_verify.portable.serve"]
-            env.update(ZEROED_MEMORY)
-        else:
-            command = [sys.executable, "-B", "-m", "thcm_verify.reference"]
-            env.update(THCM_VERIFY_REFERENCE="1", PYTHONPATH=as_legacy(os.environ["PYTHONPATH"]))
-        # Each call's tensors are new there, and glibc would get fresh pages for them each time.
-        env.update(MALLOC_MMAP_THRESHOLD_=str(32 << 20), MALLOC_TRIM_THRESHOLD_=str(128 << 20))
-        passed = [theirs.fileno(), self.window.descriptor]
-        with theirs:
-            self.process = subprocess.Popen(
-                [*command, *map(str, passed)], cwd=ROOT / LEGACY, env=env, pass_fds=passed
-            )
-        self.channel = Connection(ours.detach())
+        self.process = launch.process()
+        self.window, self.channel = PinnedWindow(self.process.window), self.process.channel
 
     def send(self, method: str, *arguments: Any) -> dict[str, Any]:
         request = wire.pack([method, arguments], self.window, self.encode)
@@ -66,9 +45,9 @@ class Worker:
 
     def receive(self, method: str) -> dict[str, Any]:
         try:
-            reply = dict(json.loads(self.channel.recv_bytes()))
+            reply = dict(json.loads(wire.awaited(self.channel)))
         except (EOFError, ConnectionError):
-            status = self.process.wait()
+            status = self.process.child.wait()
             if method == "call":
                 end_alike(status)
             raise LegacyError(f"its process ended with status {status}") from None
@@ -111,16 +90,12 @@ def decode(fields: dict[str, Any]) -> Any:
     return Foreign(fields["class"], fields["handle"])
 
 
-def as_legacy(paths: str) -> str:
-    return paths.replace(str(ROOT / "ported"), str(ROOT / LEGACY))
-
-
 @functools.cache
 def workers(process: int) -> list[Worker]:
     """A forked process needs its own. There are two if the legacy side has a twin."""
     from .hook import session
 
-    return [Worker(session().modules) for _ in range(1 + session().has_twin)]
+    return [Worker() for _ in range(1 + session().has_twin)]
 
 
 def error_of(reply: int | str | None) -> BaseException | None:

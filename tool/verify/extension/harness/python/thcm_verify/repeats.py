@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import gc
 import math
+import time
 from pathlib import Path
 
 import torch
@@ -20,8 +21,15 @@ from .sides import Outcome, Side
 MOST_FAILING_LAUNCHES = 8
 #: A leak grows in each of several rounds. A cache, or the interpreter, grows now and then.
 LEAK_ROUNDS, FEW_CALLS, MANY_CALLS = 3, 4, 48
+#: A call that takes longer starts with rounds of one.
+SLOW_SECONDS = 0.02
 #: What may leak, and the least that one allocation takes of it.
 MEMORIES = {"bytes of device memory": 512, "blocks from cudaMalloc": 1, "bytes of host memory": 32}
+
+
+def is_worse(legacy: int, ported: int) -> bool:
+    """A leaked at::Tensor is larger than a leaked TH tensor."""
+    return ported > (2 * legacy + 512 if legacy else 0)
 
 
 class Repeats:
@@ -107,13 +115,17 @@ class Repeats:
 
     def leaks(self, plain: Outcome) -> None:
         pair, trial = self.pair, self.announce(Trial("many times over"))
-        _, first = (self.growth(side, trial, FEW_CALLS) for side in (pair.legacy, pair.ported))
-        if not any(first):
-            return
-        old, new = (self.growth(side, trial, MANY_CALLS) for side in (pair.legacy, pair.ported))
+        start = time.monotonic()
+        for side in (pair.legacy, pair.ported):
+            pair.run(side, self.call, trial)
+        is_slow = time.monotonic() - start > SLOW_SECONDS
+        for calls in [1] * is_slow + [FEW_CALLS, MANY_CALLS]:
+            old, new = (self.growth(side, trial, calls) for side in (pair.legacy, pair.ported))
+            # To measure a leak that both sides have is not worth a long wait.
+            if not any(map(is_worse, old, new) if is_slow else new):
+                return
         for memory, a, b in zip(MEMORIES, old, new):
-            # A leaked at::Tensor is larger than a leaked TH tensor.
-            if b > (2 * a + 512 if a else 0):
+            if is_worse(a, b):
                 found = Difference("leak", f"the {memory} that each call keeps", str(a), str(b))
                 pair.report(found, self.call, trial, plain.probes)
             elif b:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from . import legacy
 from .compiler import Unit, content
-from .harness import LEGACY, PORTED, ROOT, in_tree, settings
+from .harness import LEGACY, PORTED, ROOT, as_legacy, in_tree, settings
 
 INCLUDE = re.compile(rb"#\s*include\s*[<\"]([^>\"]+)")
 #: The legacy side takes the port's standard and the GPU's architecture anyway. Where the headers
@@ -18,7 +18,7 @@ IMMATERIAL = re.compile(r"-I.*|--?std=.*|arch=.*|(sm|compute)_\w+")
 
 def are_alike(paths: Iterable[str]) -> bool:
     """Whether these files of the port are the legacy side's too. One with a probe is not."""
-    return all(content(one) == content(legacy.moved(one)) for one in paths)
+    return all(content(one) == content(as_legacy(one)) for one in paths)
 
 
 def material(unit: Unit) -> list[str]:

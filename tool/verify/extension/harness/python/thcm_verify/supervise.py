@@ -16,6 +16,7 @@ from typing import Any
 
 from . import ledger, own_tests
 from .harness import (
+    AHEAD_VARIABLE,
     LEGACY,
     PORTED,
     RECORDING,
@@ -89,6 +90,7 @@ def environment(session: Session) -> dict[str, str]:
     return {
         **os.environ,
         SESSION_VARIABLE: str(session.save()),
+        AHEAD_VARIABLE: "" if settings()["recording"] else "1",
         "PYTHONPATH": os.pathsep.join(dict.fromkeys(str(one) for one in folders if one)),
         "GLIBC_TUNABLES": ":".join(filter(None, tunables)),
     }

@@ -130,7 +130,7 @@ class Host:
         getattr(gc, "freeze", gc.collect)()
         while True:
             try:
-                request = json.loads(channel.recv_bytes().decode())
+                request = json.loads(wire.awaited(channel).decode())
             except (EOFError, ConnectionError):
                 return
             reply = self.answer(request, window)

@@ -8,11 +8,15 @@ import ctypes
 import mmap
 import numbers
 import os
-from typing import Any, Callable, Dict, List, Optional, Set
+import select
+import time
+from multiprocessing.connection import Connection
+from typing import Any, Callable, Dict, List, Optional, Tuple
 
 import torch
 
 ALIGNMENT = 64
+AWAKE_SECONDS = 0.002
 IS_CURRENT = hasattr(torch.Tensor, "untyped_storage")
 #: Turns any other object into JSON, or back.
 Coder = Callable[[Any], Any]
@@ -23,6 +27,15 @@ def flat(tensor: torch.Tensor) -> torch.Tensor:
     if IS_CURRENT:
         return tensor.new_empty(0, dtype=torch.uint8).set_(tensor.untyped_storage())
     return tensor.new().set_(tensor.storage())
+
+
+def extent(tensor: torch.Tensor) -> Tuple[int, int]:
+    """The address of its storage, and its size in bytes."""
+    if IS_CURRENT:
+        storage = tensor.untyped_storage()
+        return storage.data_ptr(), storage.nbytes()
+    whole = flat(tensor.detach())
+    return whole.data_ptr(), whole.numel() * whole.element_size()
 
 
 def dtype_called(name: str) -> torch.dtype:
@@ -37,53 +50,45 @@ def name_of(dtype: torch.dtype) -> str:
     return str(dtype).partition(".")[2]
 
 
+def awaited(channel: Connection) -> bytes:
+    """The next message. It often comes sooner than a core that has gone to sleep would wake."""
+    end, waiting = time.monotonic() + AWAKE_SECONDS, select.poll()
+    waiting.register(channel, select.POLLIN)
+    while time.monotonic() < end and not waiting.poll(0):
+        os.sched_yield()
+    return channel.recv_bytes()
+
+
 class Window:
     """A file that both processes map. It only grows."""
 
     def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
         self.memory = mmap.mmap(-1, ALIGNMENT)
-        self.size = 0
-        self.copying: Set[torch.device] = set()
+        self.start = self.size = 0
 
     def reach(self, size: int) -> None:
         if size > self.size:
             if os.fstat(self.descriptor).st_size < size:
                 os.ftruncate(self.descriptor, 2 * size)
             self.memory = mmap.mmap(self.descriptor, 0)
+            self.start = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
             self.size = len(self.memory)
 
-    def address(self, offset: int) -> int:
-        return ctypes.addressof(ctypes.c_char.from_buffer(self.memory, offset))
-
-    def part(self, offset: int, size: int) -> torch.Tensor:
-        return torch.frombuffer(self.memory, dtype=torch.uint8, count=size, offset=offset)
-
-    def finish(self) -> None:
-        """Waits for the copies to and from a GPU, once for all of them."""
-        while self.copying:
-            torch.cuda.synchronize(self.copying.pop())
-
-    def put(self, data: torch.Tensor, offset: int, size: int) -> None:
-        if size and data.is_cuda and IS_CURRENT:
-            self.part(offset, size).copy_(data, non_blocking=True)
-            self.copying.add(data.device)
-        elif size:
-            on_host = data.cpu()
-            ctypes.memmove(self.address(offset), on_host.data_ptr(), size)
+    def put(self, tensor: torch.Tensor, offset: int, size: int) -> None:
+        """Writes all of its storage."""
+        on_host = flat(tensor.detach()).cpu() if tensor.is_cuda else tensor
+        ctypes.memmove(self.start + offset, extent(on_host)[0], size)
 
     def get(self, device: str, dtype: torch.dtype, offset: int, size: int) -> torch.Tensor:
-        if not 0 <= offset <= offset + size <= max(self.size, offset * (size == 0)):
-            raise ValueError("a storage lies outside its message")
-        if size and device != "cpu" and IS_CURRENT:
-            data = self.part(offset, size).to(device, non_blocking=True)
-            self.copying.add(data.device)
-            return data
+        """Returns a tensor whose storage has these bytes."""
         width = torch.empty(0, dtype=dtype).element_size()
         data = torch.empty(size // width, dtype=dtype, device="cpu")
-        if size:
-            ctypes.memmove(data.data_ptr(), self.address(offset), size // width * width)
+        ctypes.memmove(data.data_ptr(), self.start + offset, size // width * width)
         return data.to(device)
+
+    def finish(self) -> None:
+        """Follows the last `put` or `get` of a message."""
 
 
 class Packer:
@@ -98,13 +103,12 @@ class Packer:
         self.end = start
 
     def storage_number(self, tensor: torch.Tensor) -> int:
-        whole = flat(tensor.detach())
-        key = "storage", whole.data_ptr() or id(tensor)
+        address, size = extent(tensor)
+        key = "storage", address or id(tensor)
         if key not in self.numbered:
             self.numbered[key] = len(self.storages)
-            size = whole.numel() * whole.element_size()
             self.storages.append([str(tensor.device), self.end, size])
-            self.data.append(whole)
+            self.data.append(tensor)
             self.end += -(-size // ALIGNMENT) * ALIGNMENT
         return self.numbered[key]
 
@@ -143,8 +147,9 @@ def pack(value: Any, window: Window, other: Coder, start: int = 0) -> Dict[str, 
     packer = Packer(other, start)
     tree = packer.encoded(value)
     window.reach(packer.end)
-    for whole, (_, offset, size) in zip(packer.data, packer.storages):
-        window.put(whole, offset, size)
+    for tensor, (_, offset, size) in zip(packer.data, packer.storages):
+        if size:
+            window.put(tensor, offset, size)
     window.finish()
     return {
         "value": tree,
@@ -184,6 +189,8 @@ def unpack(
         dtype = dtype_called(name)
         if number not in storages:
             device, at, size = message["storages"][number]
+            if size and not 0 <= at < at + size <= window.size:
+                raise ValueError("a storage lies outside its message")
             device = onto if onto and device != "cpu" else device
             storages[number] = window.get(device, dtype, at, size)
         whole = storages[number]
