@@ -9,12 +9,13 @@ import importlib.util
 import os
 import subprocess
 import time
+from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from . import isolate, legacy, old_python, pairing, sharing
+from . import headers, isolate, legacy, old_python, pairing, sharing
 from .compiler import CC, CUDA, CXX, BuildError, Compiled, Compiler, Toolchain, Unit, run
 from .harness import (
     BUILD,
@@ -45,6 +46,9 @@ from .scripts import (
 )
 
 PROGRESS_SECONDS = 30
+#: To precompile a header takes longer than to compile one file that reads it, and halves the time
+#: of the others. So it pays only with so many more of them than there are jobs.
+READERS_THAT_PAY = 2
 
 
 @dataclass
@@ -57,12 +61,16 @@ class Built:
     compiled: set[str]
 
 
-def header_for(unit: Unit, side: str) -> str:
+def choose_headers(tools: Toolchain, unit: Unit, side: str) -> None:
     """nvcc has no precompiled headers. The legacy side is not on trial for its includes."""
     facts = settings()[side]["units"].get(in_tree(unit.source, side))
-    if not facts or unit.tool == CUDA or unit.is_c:
-        return ""
-    return "torch/extension.h" if side == LEGACY and facts["torch"] else str(facts["header"])
+    if not facts or not facts["torch"] or unit.is_c:
+        return
+    files = [ROOT / side / file for file in facts["files"]]
+    files += [legacy.RESTORED] * (side == LEGACY)
+    unit.lean = headers.lean(tools.include, list(map(str, files)), side == LEGACY)
+    if unit.tool != CUDA:
+        unit.header = "torch/extension.h" if side == LEGACY else facts["header"]
 
 
 def succeeded(objects: Iterable[Future[Path]]) -> list[Path]:
@@ -122,21 +130,24 @@ class Builder:
         work = list(own)
         for library in libraries:
             for unit in library.recipe.units:
-                unit.header = header_for(unit, library.script.side)
+                choose_headers(self.tools, unit, library.script.side)
                 # From the original folders, an include still finds what lies above the tree.
                 folders = settings()[library.script.side]["reaching_out"]
                 unit.flags = [*unit.flags, *(f"-I{folder}" for folder in folders)]
                 work.append(unit)
-        # The longest come first, and last those that would only wait for a header or an object.
-        makers = {unit.header: unit for unit in work if unit.header and not unit.twin}
-        work.sort(
-            key=lambda unit: (
-                bool(unit.twin),
-                unit is not makers.get(unit.header),
-                bool(unit.header),
-                unit.tool != CUDA,
-            )
-        )
+        readers = [unit for unit in work if unit.header and not (unit.lean or unit.twin)]
+        counts = Counter(unit.header for unit in readers)
+        worth = {header for header in counts if counts[header] > self.jobs + READERS_THAT_PAY}
+        self.compiler.worth_precompiling |= worth
+        makers = {unit.header: unit for unit in readers}
+
+        def turn(unit: Unit) -> tuple[bool, ...]:
+            """The longest come first, and last those that would wait for a header or an object."""
+            waits = not unit.lean and unit.header in worth and unit is not makers[unit.header]
+            is_long = not unit.lean and (unit.tool == CUDA or bool(unit.header))
+            return bool(unit.twin), waits, not is_long, unit.tool != CUDA
+
+        work.sort(key=turn)
         self.started += len(work)
         with ThreadPoolExecutor(self.jobs) as pool:
             made = {id(unit): pool.submit(self.compile, unit) for unit in work}

@@ -18,6 +18,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from . import headers
 from .harness import ROOT
 
 CC, CXX, CUDA = "cc", "cxx", "cuda"
@@ -64,9 +65,13 @@ class Toolchain:
         tools.identity = digest(torch.__version__, torch.version.git_version, sys.version, versions)
         return tools
 
+    @property
+    def include(self) -> str:
+        return f"{self.torch_home}/include"
+
     def system_folders(self) -> list[str]:
         cuda = [f"{self.cuda_home}/include", f"{self.cuda_home}/include/cccl"]
-        return [f"{self.torch_home}/include", sysconfig.get_paths()["include"], *cuda]
+        return [self.include, sysconfig.get_paths()["include"], *cuda]
 
 
 @dataclass
@@ -75,7 +80,9 @@ class Unit:
     source: str
     flags: list[str]
     cwd: str
-    #: The header of PyTorch's to read first, precompiled.
+    #: What it needs of PyTorch's headers, if it may do with less than all.
+    lean: headers.Lean | None = None
+    #: If it does not, the header of PyTorch's to read first.
     header: str = ""
     #: Whether it is in a static library, and so linked only if something needs it.
     is_member: bool = False
@@ -139,6 +146,8 @@ class Compiler:
         self.cache.mkdir(parents=True, exist_ok=True)
         #: The harness's files that went into an object.
         self.read: set[str] = set()
+        #: The headers that are precompiled, if the cache does not have them so already.
+        self.worth_precompiling: set[str] = set()
         for entry in self.cache.iterdir():
             with contextlib.suppress(FileNotFoundError):
                 if time.time() - entry.stat().st_mtime > UNUSED_DAYS * 86400:
@@ -154,7 +163,7 @@ class Compiler:
             fcntl.flock(lock, fcntl.LOCK_EX)
             yield folder
 
-    def precompiled(self, name: str, flags: list[str]) -> Path:
+    def precompiled(self, name: str, flags: list[str]) -> str:
         """GCC checks the precompiled header against each command, and reads the text if need be."""
         kept = [one for one in flags if one.startswith((*TORCH_MACROS, "-O", "-std", "-m", "-f"))]
         kept = [flag for flag in kept if flag != "-fno-gnu-unique"]
@@ -163,17 +172,43 @@ class Compiler:
         kept.sort(key=lambda flag: flag[:2])
         folders = [
             *self.tools.system_folders(),
-            f"{self.tools.torch_home}/include/torch/csrc/api/include",
+            f"{self.tools.include}/torch/csrc/api/include",
         ]
         with self.entry(name, kept, folders) as folder:
             header = folder / "torch.h"
             if not header.exists():
+                if name not in self.worth_precompiling:
+                    return name
                 (folder / "next.h").write_text(f"#include <{name}>\n")
                 search = [f"-isystem{one}" for one in folders]
                 command = ["-x", "c++-header", *kept, *search, "next.h", "-o", "torch.h.gch"]
                 run([self.tools.programs[CXX], *command], str(folder))
                 (folder / "next.h").rename(header)
-        return header
+        return str(header)
+
+    def translate(self, unit: Unit, flags: list[str], folder: Path) -> list[str]:
+        """Makes next.o, and returns the files that went into it."""
+        rule = folder / "next.d"
+        files = ["-MD", "-MF", str(rule), "-c", unit.source, "-o", str(folder / "next.o")]
+        run([self.tools.programs[unit.tool], *flags, "-w", *files], unit.cwd)
+        fixed = [*self.tools.system_folders(), str(self.cache), "/usr/include", "/usr/lib"]
+        # nvcc names its own headers by their real paths.
+        starts = tuple(f"{one}/" for one in [*fixed, *map(os.path.realpath, fixed)])
+        return [name for name in dependencies(rule, unit.cwd) if not name.startswith(starts)]
+
+    def translate_soonest(self, unit: Unit, flags: list[str], folder: Path) -> list[str]:
+        """Only the compiler's answer with all of PyTorch's headers is an error."""
+        if unit.lean:
+            headers.write(self.tools.include, unit.lean, folder / "lean")
+            first = [f"-I{folder}/lean", f"-D{headers.PER_OPERATOR}"]
+            with contextlib.suppress(BuildError):
+                names = self.translate(unit, [*first, *flags], folder)
+                # It may have read a file that the includes did not show.
+                own = [name for name in names if not name.startswith(f"{ROOT}/reference/")]
+                if headers.suffices(self.tools.include, unit.lean, own):
+                    return names
+        first = ["-include", self.precompiled(unit.header, flags)] if unit.header else []
+        return self.translate(unit, [*first, *flags], folder)
 
     def compile(self, unit: Unit) -> Compiled:
         # Debug information doubles the time, and changes no code.
@@ -188,16 +223,9 @@ class Compiler:
                     self.read.update(found)
                     return Compiled(listing.with_suffix(".o"), True, list(found))
 
-            if unit.header:
-                flags = ["-include", str(self.precompiled(unit.header, flags)), *flags]
-            rule, output = folder / "next.d", folder / "next.o"
-            files = ["-MD", "-MF", str(rule), "-c", unit.source, "-o", str(output)]
-            run([self.tools.programs[unit.tool], *flags, "-w", *files], unit.cwd)
-            fixed = (*self.tools.system_folders(), str(self.cache), "/usr/include/", "/usr/lib/")
-            names = [name for name in dependencies(rule, unit.cwd) if not name.startswith(fixed)]
+            names = self.translate_soonest(unit, flags, folder)
             self.read.update(names)
             inputs = {portable(name): content(name) for name in names}
-            rule.unlink()
-            made = output.rename(folder / f"{digest(inputs)}.o")
+            made = (folder / "next.o").rename(folder / f"{digest(inputs)}.o")
             made.with_suffix(".json").write_text(json.dumps(inputs))
             return Compiled(made, False, names)

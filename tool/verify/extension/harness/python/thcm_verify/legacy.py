@@ -17,6 +17,8 @@ from .harness import LEGACY, ROOT, as_legacy, in_tree, settings
 from .recipes import Recipe
 
 REFERENCE, NATIVE = ROOT / "reference", ROOT / "native"
+#: Restores the names that PyTorch has removed.
+RESTORED = REFERENCE / "aten/legacy.h"
 #: The library itself counted from 0 in every PyTorch, whatever its headers told an extension.
 MACROS = ["-DTH_INDEX_BASE=0", "-D__CUDA_NO_HALF_OPERATORS__"]
 #: What a kernel needs to be part of a library, and to read today's headers.
@@ -138,7 +140,7 @@ def over_reference(tools: Toolchain, unit: Unit, standard: str, changes: set[str
     if settings()["signed_char"]:
         first.append("-DTH_REFERENCE_CHAR=int8_t")
     if uses_torch:
-        first += ["-include", f"{REFERENCE}/aten/legacy.h"]
+        first += ["-include", str(RESTORED)]
         changes.add("reference/aten/legacy.h restores names that PyTorch has removed")
     if unit.tool != CUDA:
         # Without it the sides would share the static variables of their inline functions.
