@@ -106,9 +106,9 @@ public:
     } else if (const auto *binary = dyn_cast<BinaryOperator>(&node)) {
       if (binary->getOpcode() == BO_Assign && isThTensor(binary->getType()))
         set(binary->getLHS(), layoutOf(binary->getRHS()));
-    } else if (isa<RecoveryExpr>(node)) {
+    } else if (const auto *broken = dyn_cast<RecoveryExpr>(&node)) {
       // What does not compile may be the check.
-      for (const Expr *part : cast<RecoveryExpr>(node).subExpressions())
+      for (const Expr *part : broken->subExpressions())
         set(part, {});
     } else if (const auto *field = dyn_cast<MemberExpr>(&node)) {
       if (isThTensor(field->getBase()->getType()) && field->getMemberDecl()->getName() == "stride")

@@ -48,6 +48,21 @@ TEST(Verdict, IsNvccsForCuda) {
   EXPECT_THAT(portOf(files).findings(), IsEmpty());
 }
 
+TEST(Verdict, LeavesOutAnAssertOnlyWhereTheBuildDoes) {
+  const std::string code = "#include <cassert>\nvoid f() { assert(absent); }\n";
+  Files files = extension(Aten + code);
+  EXPECT_THAT(portOf(files).findings(), IsEmpty());
+  EXPECT_THAT(portOf(extension(Aten + code, ", undef_macros=['NDEBUG']")).findings(),
+              HasSubstr("ops.cpp:3: manual parse/error"));
+
+  files["setup.py"] += "CppExtension('device', ['k.cu'])\n";
+  files["jit.py"] = "from torch.utils.cpp_extension import load\nload('jit', ['jit.cpp'])\n";
+  files["k.cu"] = files["jit.cpp"] = code;
+  const std::string findings = portOf(files).findings();
+  EXPECT_THAT(findings, HasSubstr("k.cu:2: manual parse/error"));
+  EXPECT_THAT(findings, HasSubstr("jit.cpp:2: manual parse/error"));
+}
+
 TEST(Verdict, AsksTheRealCompilerInTheStandardOfTheBuild) {
   auto findings = [](const std::string &flag) {
     Files files = extension(Aten);

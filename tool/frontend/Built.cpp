@@ -25,13 +25,15 @@ llvm::StringMap<Built> builtSources(const Tree &tree, const Facts &facts) {
     Built &known = built.try_emplace(source.path, how).first->second;
     if (how.certainty > known.certainty)
       known = how;
+    else if (how.certainty == known.certainty)
+      known.isBySetuptools &= how.isBySetuptools;
   };
   bool mayBuildAny = !facts.places<python::Unreadable>().empty();
   for (const ffi::Module &module : ffi::modulesOf(tree, facts)) {
     mayBuildAny |= !module.obstacle.empty();
     for (const SourceFile *source :
          llvm::concat<const SourceFile *const>(module.sources, module.kernels))
-      note(*source, {Built::InModule, /*isByTorch=*/true});
+      note(*source, {.certainty = Built::InModule, .isByTorch = true, .isBySetuptools = true});
   }
   for (const build::Script &script : build::scriptsOf(tree, facts))
     for (const Target &target : script.targets) {
@@ -40,12 +42,14 @@ llvm::StringMap<Built> builtSources(const Tree &tree, const Facts &facts) {
       // Unlike a setup script, the file with a JIT call may be anywhere.
       mayBuildAny |= target.kind == Target::Kind::Jit && target.hasUnknownSources;
       const bool isByTorch = target.isBuiltByTorch();
+      const bool isBySetuptools =
+          target.kind == Target::Kind::Extension || target.kind == Target::Kind::PlainExtension;
       for (const SourceFile *source : build::possibleSources(tree, script, target))
-        note(*source, {Built::Perhaps, isByTorch});
-      const bool isModule = isByTorch || target.kind == Target::Kind::PlainExtension;
+        note(*source, {.isByTorch = isByTorch, .isBySetuptools = isBySetuptools});
+      const bool isModule = isByTorch || isBySetuptools;
       for (const SourceFile *source : build::namedSources(tree, target))
         note(*source, {isModule ? Built::InModule : Built::ByCommands, isByTorch,
-                       isByTorch && !target.hasUnknownFolders});
+                       isByTorch && !target.hasUnknownFolders, isBySetuptools});
     }
   mayBuildAny |= built.empty();
   for (const Unit &unit : tree.units())

@@ -20,6 +20,8 @@ struct Built {
   bool isByTorch = false;
   /// Whether all the include folders that it gets are known.
   bool hasKnownFolders = false;
+  /// Whether setuptools compiles it, and so gives it Python's own flags if it is host code.
+  bool isBySetuptools = false;
 };
 
 /// For each unit's main file, by its path.

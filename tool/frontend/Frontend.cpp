@@ -236,8 +236,12 @@ Expected<std::vector<Compilation>> Frontend::compile(const Tree &tree,
   auto results =
       runIsolated("Compiling", units.size(), options.jobs, options.seconds, [&](size_t i) {
         Words flags = libraryFlags(units[i]);
-        if (!unitFlags.builtOf(*units[i].main).isByTorch)
+        const Built built = unitFlags.builtOf(*units[i].main);
+        if (!built.isByTorch)
           std::erase_if(flags, [](StringRef flag) { return flag.starts_with("-D__CUDA_NO_"); });
+        // Clang does not get this one, since the code in an assert must be ported too.
+        if (built.isBySetuptools && units[i].language() != Language::Cuda)
+          flags.emplace_back("-DNDEBUG");
         llvm::append_range(flags, unitFlags.of(*units[i].main));
         llvm::append_range(flags, pythonFlags(units[i]));
         const unsigned pinned = build::pinnedStandard(tree, scripts, *units[i].main);

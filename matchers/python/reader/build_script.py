@@ -126,6 +126,7 @@ def target(
     for macro in as_list(arguments.get("define_macros")):
         if isinstance(macro, (list, tuple)) and len(macro) == 2 and is_known(macro):
             common.append(f"-D{macro[0]}" + ("" if macro[1] is None else f"={macro[1]}"))
+    common += ["-U" + name for name in strings(arguments.get("undef_macros"))]
 
     def preprocessor(flags: list[Any]) -> list[str]:
         macros = [flag for flag in strings(flags) if flag[:2] in ("-D", "-U") and flag[2:]]
