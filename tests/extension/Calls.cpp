@@ -166,6 +166,33 @@ TEST_F(Calls, WithNoCommandTheLayersAreDrivenOnInputsThatTheLegacySideTakes) {
   EXPECT_THAT(wrong.out, ContainsRegex("Product: different[^\n]*\n  value: [^\n]*gradient"));
 }
 
+TEST_F(Calls, AGeneratedTensorThatLacksAnUnusedSizeIsNoDifference) {
+  const Scratch tree(Files{
+      {"build.py", "from torch.utils.ffi import create_extension\n"
+                   "create_extension('sizes', ['f.h'], ['f.c']).build()\n"},
+      {"f.h", "int rows(THFloatTensor *x);\n"},
+      {"f.c", "#include <TH/TH.h>\n"
+              "int rows(THFloatTensor *x) { long unused = x->size[1]; return x->size[0]; }\n"},
+      {"layer.py", "import sizes\n\ndef count(x):\n"
+                   "    return sizes.rows(x.new_ones(2, 3)), sizes.rows(x.new_ones(5))\n"}});
+  const Scratch out;
+  const std::string port = out.path("port");
+  ASSERT_EQ(runTool({"apply", ".", "--out", port}, tree.path()).status, 0);
+  const auto compare = [&] {
+    return runTool({"verify", ".", port, "--device=cpu", "--verbose"}, tree.path(),
+                   {"TMPDIR=" + temporary.path()});
+  };
+  const Outcome outcome = compare();
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.out, HasSubstr("a generated call was dropped: a tensor lacks a dimension"));
+
+  std::string code = out.read().at("port/f.cpp");
+  out.write({{"port/f.cpp", code.replace(code.find("size(0)"), 7, "size(2)")}});
+  const Outcome wrong = compare();
+  EXPECT_EQ(wrong.status, 1) << wrong;
+  EXPECT_THAT(wrong.out, HasSubstr("ported raises 'Dimension out of range"));
+}
+
 /// A module on Python's own API, which compiles in no time. Each function takes one object.
 Files plainModule(const std::string &script, const std::string &code) {
   return {{"setup.py", script + R"(
@@ -264,6 +291,28 @@ TEST_F(Calls, ASubfolderFindsTheHeadersAboveIt) {
                                    "-c", "import m; m.waits(0)"},
                                   trees.path(), {"TMPDIR=" + temporary.path()});
   EXPECT_EQ(outcome.status, 0) << outcome;
+}
+
+TEST_F(Calls, AnOperatorThatNoFileNamesIsStillFound) {
+  const std::string rest = "#include <ATen/ATen.h>\n#define AT(a, b) at::a##b\n"
+                           "void quits() {}\nvoid draws() {}\n";
+  const Scratch trees;
+  trees.write(plainModule("", rest + "void waits() { at::randperm(3); }"), "old");
+  trees.write(plainModule("", rest + "void waits() { AT(randp, erm)(3); }"), "new");
+  const Outcome outcome = runTool(
+      {"verify", "old", "new", "--device=cpu", "--", "python", "-c", "import m; m.waits(0)"},
+      trees.path(), {"TMPDIR=" + temporary.path()});
+  EXPECT_EQ(outcome.status, 0) << outcome;
+}
+
+TEST_F(Calls, AMacroThatBreaksAnOperatorWhichThePortNeverCallsStillBreaksItsBuild) {
+  const std::string rest = "void waits() {}\nvoid quits() {}\nvoid draws() {}\n";
+  const Scratch trees;
+  trees.write(plainModule("", "void idle() {}\n" + rest), "old");
+  trees.write(plainModule("", "#define zero_infinity 1\n#include <ATen/ATen.h>\n" + rest), "new");
+  const Outcome outcome = runTool({"verify", "old", "new", "--device=cpu", "--", "true"},
+                                  trees.path(), {"TMPDIR=" + temporary.path()});
+  EXPECT_THAT(outcome.out, HasSubstr("compiles: failed")) << outcome;
 }
 
 TEST_F(Calls, AFileThatIsNoSavedCallIsAnError) {

@@ -68,9 +68,14 @@ def choose_headers(tools: Toolchain, unit: Unit, side: str) -> None:
         return
     files = [ROOT / side / file for file in facts["files"]]
     files += [legacy.RESTORED] * (side == LEGACY)
-    unit.lean = headers.lean(tools.include, list(map(str, files)), side == LEGACY)
-    if unit.tool != CUDA:
-        unit.header = "torch/extension.h" if side == LEGACY else facts["header"]
+    unit.lean = headers.lean(tools.include, list(map(str, files)), unit.flags, side == LEGACY)
+    if unit.tool == CUDA:
+        return
+    if side == LEGACY:
+        unit.header = "torch/extension.h"
+    # Read first, the header would not meet a macro of the port that breaks it.
+    elif not headers.redefines(tools.include, map(headers.text_of, files)):
+        unit.header = facts["header"]
 
 
 def succeeded(objects: Iterable[Future[Path]]) -> list[Path]:

@@ -1,7 +1,7 @@
 """Spares the compiler the headers of PyTorch that a unit has no use for.
 
-ATen/ATen.h includes over 2,600 headers of operators, which take over a third of nvcc's time. A unit is given
-those whose names are in its files, so each name that it has still finds all its declarations.
+ATen/ATen.h includes over 2,600 headers of operators, which take over a third of nvcc's time. A unit
+gets those whose names are in its files, so each name that it has still finds all its declarations.
 """
 
 from __future__ import annotations
@@ -22,7 +22,10 @@ TENSORS_ALONE = "#include <Python.h>\n#include <torch/types.h>\n#include <torch/
 FACTORIES = "torch/csrc/autograd/generated/variable_factories.h"
 INCLUDES_TORCH = re.compile(r"include\s*[<\"]torch/(?!csrc/stable|headeronly|library\.h|version)")
 #: Code with one of these words may declare, or look for, what would be left out.
-NEEDS_ALL = {"native", "pybind11", "py", "PYBIND11_MODULE", PER_OPERATOR}
+NEEDS_ALL = {"native", "meta", "pybind11", "py", "PYBIND11_MODULE", PER_OPERATOR}
+#: It has all the operators' names and parameters. A macro with such a name may break their headers.
+DECLARATIONS = "ATen/RegistrationDeclarations.h"
+MACRO = re.compile(r"(?:#\s*define\s+|(?<!\S)-D\s*)(\w+)")
 CODE = re.compile(r"//.*|(?s:/\*.*?\*/)|\"(?:\\.|[^\"\\\n])*\"|'(?:\\.|[^'\\\n])'|(\w+)")
 
 
@@ -55,18 +58,27 @@ def operators_in(include: str, files: Iterable[str]) -> frozenset[str]:
     return all_operators(include) & (words | stems)
 
 
-def needs_all(files: list[str]) -> bool:
-    return any(words_in(file) & NEEDS_ALL for file in files)
+def redefines(include: str, texts: Iterable[str]) -> bool:
+    taken = words_in(f"{include}/{DECLARATIONS}")
+    return any(name in taken for text in texts for name in MACRO.findall(text))
+
+
+def needs_all(include: str, files: list[str]) -> bool:
+    return any(words_in(one) & NEEDS_ALL for one in files) or redefines(
+        include, map(text_of, files)
+    )
 
 
 def suffices(include: str, plan: Lean, files: list[str]) -> bool:
-    return not needs_all(files) and operators_in(include, files) <= plan.operators
+    return not needs_all(include, files) and operators_in(include, files) <= plan.operators
 
 
-def lean(include: str, files: list[str], is_legacy: bool) -> Lean | None:
+def lean(include: str, files: list[str], flags: list[str], is_legacy: bool) -> Lean | None:
     """The port gets the front end as it is, since whether it builds with that is in question."""
     has_front_end = any(INCLUDES_TORCH.search(text_of(file)) for file in files)
-    if (has_front_end and not is_legacy) or needs_all(files):
+    if has_front_end and not is_legacy:
+        return None
+    if needs_all(include, files) or redefines(include, [" ".join(flags)]):
         return None
     own = [f"{include}/{name}" for name in [FUNCTIONS] + [FACTORIES] * has_front_end]
     return Lean(operators_in(include, [*files, *own]), has_front_end)

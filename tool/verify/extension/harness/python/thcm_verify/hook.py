@@ -138,7 +138,7 @@ class Finder:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: types.ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name == "torch" and os.environ.pop(AHEAD_VARIABLE, None):
+        if name == "torch" and os.environ.pop(AHEAD_VARIABLE, ""):
             from . import launch
 
             launch.start_ahead()

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import torch
 
-from . import compare, hook, noise
-from .calls import MARGIN, Call
+from . import compare, guesses, hook, noise
+from .calls import Call
 from .harness import Layer, settings
 from .ledger import Difference, Ledger, Record
 from .noise import Tolerance, Undefined
@@ -161,8 +161,8 @@ class Pair:
             if legacy.is_unsupported:
                 raise Undefined("it calls a function that the reference THC has no body for")
             found = self.difference(call, trial, legacy, ported)
-            if found and hook.session().is_generated and self.agrees_in_margins(call, trial):
-                raise Undefined("its result depends on the memory around its arguments")
+            if found and (flaw := self.flaw_of_guess(call, trial, legacy, ported)):
+                raise Undefined(flaw)
             if found and self.is_misread(legacy):
                 raise Undefined("the old Python needs an old PyTorch here; give --legacy-python")
         except Undefined as reason:
@@ -181,13 +181,19 @@ class Pair:
             record.already_there.add("it does not use the current stream")
         return "raised" if legacy.error else "agreed"
 
-    def agrees_in_margins(self, call: Call, trial: Trial) -> bool:
-        """A generated call may read out of bounds in a way that the search did not notice."""
-        if trial.margin or not call.tensors() or self.record.differences:
-            return False
-        padded = replace(trial, margin=MARGIN)
-        legacy, ported = (self.run(side, call, padded) for side in (self.legacy, self.ported))
-        return not self.difference(call, padded, legacy, ported)
+    def flaw_of_guess(
+        self, call: Call, trial: Trial, legacy: Outcome, ported: Outcome
+    ) -> str | None:
+        if not hook.session().is_generated or trial.margin or self.record.differences:
+            return None
+
+        def agrees(other: Call, margin: int) -> bool:
+            padded = replace(trial, margin=margin)
+            old, new = (self.run(side, other, padded) for side in (self.legacy, self.ported))
+            ends_alike = bool(old.error) == bool(legacy.error)
+            return ends_alike and not self.difference(other, padded, old, new)
+
+        return guesses.flaw_of(call, legacy, ported, agrees)
 
     def is_misread(self, legacy: Outcome) -> bool:
         """Whether today's PyTorch rejects the old Python that ran, or gives it another meaning."""
