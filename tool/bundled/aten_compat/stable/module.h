@@ -86,6 +86,7 @@ private:
 
   static constexpr const char *kExport = R"python(
 import torch
+from torch.compiler import is_dynamo_compiling
 
 library = torch.library.Library(space, "FRAGMENT")
 
@@ -96,11 +97,16 @@ def export(module, name, doc, fake, result):
     if fake:
         torch.library.register_fake(f"{space}::{name}", eval(fake), lib=library)
     result = result and eval(result)
+    # What the operator would call. torch.compile knows only the operator itself.
+    direct = operator.op
 
     def function(*args, **kwargs):
-        if not fake and torch.compiler.is_compiling():
+        if not is_dynamo_compiling():
+            returned = direct(*args, **kwargs)
+        elif fake:
+            returned = operator(*args, **kwargs)
+        else:
             return torch.compiler.disable(function)(*args, **kwargs)
-        returned = operator(*args, **kwargs)
         return returned if result is None else result
 
     function.__name__ = function.__qualname__ = name
