@@ -51,6 +51,7 @@ def oracle() -> ctypes.PyDLL:
 def libc() -> ctypes.PyDLL:
     library = ctypes.PyDLL(None)
     library.mallinfo2.restype = MallocInfo
+    library.memcmp.argtypes = [c_void_p, c_void_p, c_size_t]
     return library
 
 

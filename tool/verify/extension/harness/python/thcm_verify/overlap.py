@@ -1,32 +1,22 @@
 """A call of a function that has agreed before: both sides run at once, and are compared as bytes.
 
-The window keeps the arguments as they were and what the legacy side made of them. They become
-tensors again only if the bytes differ, or the call is of a new kind.
+The window keeps the arguments as they were, and then what the port made of them. The legacy side's
+process compares its own values with those, as it has the GPU by then, and sends them only if they
+differ. They become tensors again only then, or if the call is of a new kind.
 """
 
 from __future__ import annotations
 
-import ctypes
-import functools
-import os
+import json
 from typing import Any
 
-from . import native
 from .calls import Call, is_supported, leaves
-from .pinned import PinnedWindow
 from .portable import wire
 from .remote import RemoteSide
-from .sides import Outcome
+from .sides import VALUES, Outcome
 
-#: A copy of the port's values stays in host memory.
+#: The window holds the values up to three times.
 MOST_BYTES = 64 << 20
-#: In the order of the legacy side's reply, which numbers its tensors as it goes.
-VALUES = ("result", "random", "args", "kwargs")
-
-
-@functools.cache
-def own_window(process: int) -> PinnedWindow:
-    return PinnedWindow(native.memory_file())
 
 
 def effects(legacy: dict[str, Any], ported: Outcome) -> tuple[Any, ...]:
@@ -40,43 +30,31 @@ class Overlap:
         """Starts the legacy side."""
         self.legacy, self.worker = legacy, legacy.worker()
         self.function, self.random = call.function, call.random
-        self.request = legacy.start(self.worker, call, 0, 0)
-        self.window = own_window(os.getpid())
+        self.request = legacy.start(self.worker, "begin", call, 0, 0)
         self.own: dict[str, Any] | None = None
 
     def note(self, ported: Outcome) -> None:
         """While the legacy side still runs."""
         if not ported.error and all(is_supported(one) for _, one in leaves(ported.result, "")):
-            values = ported.result, ported.random, ported.call.args, ported.call.kwargs
-            self.own = wire.pack(list(values), self.window, self.worker.encode)
+            values = [ported.result, ported.random, ported.call.args, ported.call.kwargs]
+            worker = self.worker
+            self.own = wire.pack(values, worker.window, worker.encode, self.request["size"])
 
     def wait(self) -> None:
-        self.reply = self.worker.receive("call")
-        self.fields = dict(self.reply["value"]["dict"])
+        worker, last = self.worker, self.own or self.request
+        worker.send("end", json.dumps(self.own), self.request["size"], start=last["size"])
+        try:
+            self.fields = worker.unpack(worker.receive("call"))
+        finally:
+            self.reply = worker.receive("call")
 
     def is_identical(self) -> bool:
-        own, reply = self.own, self.reply
-        if not own or self.fields["error"] is not None or own["tensors"] != reply["tensors"]:
-            return False
-        # As text, since 1 == 1.0 == True.
-        if repr(own["value"]) != repr([self.fields[name] for name in VALUES]):
-            return False
-        theirs = self.worker.window
-        theirs.reach(reply["size"])
-        return all(
-            (device, size) == (other, length)
-            and not (size and memcmp(self.window.start + at, theirs.start + there, size))
-            for (device, at, size), (other, there, length) in zip(
-                own["storages"], reply["storages"]
-            )
-        )
+        return self.fields["error"] is None and self.reply["value"] is None
 
     def unpacked(self) -> tuple[Call, Outcome]:
         """The call as it was, and the legacy side's outcome."""
-        _, (_, args, kwargs, *_) = self.worker.unpack(self.request)
+        unpack = self.worker.unpack
+        _, (_, args, kwargs, *_) = unpack(self.request)
         before = Call(self.function, args, kwargs, self.random)
-        return before, self.legacy.outcome(before, self.worker.unpack(self.reply))
-
-
-def memcmp(a: int, b: int, size: int) -> int:
-    return int(native.libc().memcmp(ctypes.c_void_p(a), ctypes.c_void_p(b), ctypes.c_size_t(size)))
+        values = unpack(self.own if self.own and self.reply["value"] is None else self.reply)
+        return before, self.legacy.outcome(before, {**self.fields, **dict(zip(VALUES, values))})

@@ -7,6 +7,7 @@ import ctypes
 import torch
 
 from . import native, sides
+from .calls import bytes_of
 from .portable import wire
 
 #: Pinned memory cannot be paged out, so a larger window stays as it is.
@@ -47,6 +48,18 @@ class PinnedWindow(wire.Window):
         if size:
             self.copy(data.data_ptr(), self.start + offset, size, data)
         return data
+
+    def holds(self, places: list[tuple[torch.Tensor, int, int]]) -> bool:
+        """Whether it has each tensor's storage already. A GPU compares faster than the host."""
+        on_gpus: dict[torch.device, list[tuple[torch.Tensor, torch.Tensor]]] = {}
+        for tensor, offset, size in places:
+            storage = tensor.untyped_storage()
+            if tensor.is_cuda:
+                other = self.get(str(tensor.device), torch.uint8, offset, size)
+                on_gpus.setdefault(tensor.device, []).append((bytes_of(storage), other))
+            elif native.libc().memcmp(storage.data_ptr(), self.start + offset, size):
+                return False
+        return all(torch.equal(*map(torch.cat, zip(*pairs))) for pairs in on_gpus.values())
 
     def finish(self) -> None:
         """Waits for the copies to and from a GPU, once for all of them."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import json
 import os
 import sys
 import types
@@ -19,7 +20,7 @@ from . import ffi, native, pointers, sides
 from .calls import Call
 from .harness import LEGACY, settings
 from .pinned import PinnedWindow
-from .portable import members
+from .portable import members, wire
 from .portable.serve import Host
 
 
@@ -97,6 +98,8 @@ class Served:
 
 
 class Reference(Host):
+    window: PinnedWindow
+
     def __init__(self) -> None:
         super().__init__()
         self.served = Served()
@@ -104,6 +107,8 @@ class Reference(Host):
         self.modes: dict[str, Any] = {}
         self.library = b""
         self.libraries: dict[str, bytes] = {}
+        #: Those of the call that has begun.
+        self.values: list[Any] = []
 
     def open(self, name: str, path: str, is_ffi: bool) -> types.ModuleType:
         # pybind11 keeps one module for each full name.
@@ -150,6 +155,20 @@ class Reference(Host):
     ) -> dict[str, Any]:
         self.library = self.libraries.get(name, b"")
         return super().call(name, args, kwargs, trial, dropped)
+
+    def begin(self, *arguments: Any) -> dict[str, Any]:
+        """As `call`, but its values wait for the port's."""
+        fields = self.call(*arguments)
+        self.values = [fields.pop(name) for name in sides.VALUES]
+        return fields
+
+    def end(self, ported: str, start: int) -> list[Any] | None:
+        """Returns the values, unless they are those of the message `ported`, bit for bit."""
+        values, self.values = self.values, []
+        packer = wire.Packer(self.encode, start)
+        # As text, since 1 == 1.0 == True.
+        has_form = json.dumps(packer.message(values)) == ported
+        return None if has_form and self.window.holds(packer.places()) else values
 
     def run(self, function: Any, args: Any, kwargs: Any, trial: dict[str, Any]) -> dict[str, Any]:
         call = Call("", args, kwargs, trial["random"])

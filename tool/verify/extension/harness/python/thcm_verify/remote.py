@@ -36,8 +36,9 @@ class Worker:
         self.process = launch.process()
         self.window, self.channel = PinnedWindow(self.process.window), self.process.channel
 
-    def send(self, method: str, *arguments: Any) -> dict[str, Any]:
-        request = wire.pack([method, arguments], self.window, self.encode)
+    def send(self, method: str, *arguments: Any, start: int = 0) -> dict[str, Any]:
+        """What the window holds before `start` stays, through the reply too."""
+        request = wire.pack([method, arguments], self.window, self.encode, start)
         # If its process has ended, `receive` says so.
         with contextlib.suppress(ConnectionError):
             self.channel.send_bytes(json.dumps(request).encode())
@@ -120,14 +121,16 @@ class RemoteSide(Side):
         for worker in workers(os.getpid()):
             worker.pair(value, legacy.handle if legacy else None)
 
-    def start(self, worker: Worker, call: Call, fill: int, failing_launch: int) -> dict[str, Any]:
+    def start(
+        self, worker: Worker, method: str, call: Call, fill: int, failing_launch: int
+    ) -> dict[str, Any]:
         self.prepare(worker)
         trial: dict[str, Any] = {"fill": fill, "failing_launch": failing_launch}
         if self.is_watched:
             modes = sides.modes()
             trial.update(random=call.random, modes=None if modes == worker.modes else modes)
         dropped, worker.dropped = worker.dropped, []
-        request = worker.send("call", self.function, call.args, call.kwargs, trial, dropped)
+        request = worker.send(method, self.function, call.args, call.kwargs, trial, dropped)
         worker.modes = trial.get("modes") or worker.modes
         return request
 
@@ -138,7 +141,7 @@ class RemoteSide(Side):
         return Outcome(after, **reply)
 
     def run_on(self, worker: Worker, call: Call, fill: int, failing_launch: int) -> Outcome:
-        self.start(worker, call, fill, failing_launch)
+        self.start(worker, "call", call, fill, failing_launch)
         return self.outcome(call, worker.unpack(worker.receive("call")))
 
     def probes_of(self, lines: list[int]) -> list[int]:

@@ -19,6 +19,8 @@ from .calls import Call, leaves, random_state, set_random_state
 from .harness import LEGACY, settings
 
 DEVICE_FAULT = 70
+#: What may hold tensors, in a reply of the legacy side's process.
+VALUES = ("result", "random", "args", "kwargs")
 
 
 @dataclass

@@ -19,6 +19,8 @@ from .tree import Tree
 
 
 class Host:
+    window: wire.Window
+
     def __init__(self) -> None:
         self.functions: Dict[str, Any] = {}
         #: The counterparts of the port's objects.
@@ -115,17 +117,18 @@ class Host:
     def keep(self, handle: int, value: Any) -> None:
         self.objects[handle], self.handles[id(value)] = value, handle
 
-    def answer(self, request: Dict[str, Any], window: wire.Window) -> Dict[str, Any]:
+    def answer(self, request: Dict[str, Any]) -> Dict[str, Any]:
         try:
-            method, arguments = wire.unpack(request, window, self.decode)
+            method, arguments = wire.unpack(request, self.window, self.decode)
             reply = getattr(self, method)(*arguments)
-            return wire.pack(reply, window, self.encode, request["size"])
+            return wire.pack(reply, self.window, self.encode, request["size"])
         except (Exception, SystemExit) as error:
             traceback.print_exc()
             return {"failure": f"{type(error).__name__}: {error}".strip().splitlines()[0]}
 
     def serve(self, kind: Type[wire.Window] = wire.Window) -> None:
-        channel, window = Connection(int(sys.argv[1])), kind(int(sys.argv[2]))
+        channel = Connection(int(sys.argv[1]))
+        self.window = kind(int(sys.argv[2]))
         # The search for leaks collects garbage often, and PyTorch's own objects are never garbage.
         getattr(gc, "freeze", gc.collect)()
         while True:
@@ -133,7 +136,7 @@ class Host:
                 request = json.loads(wire.awaited(channel).decode())
             except (EOFError, ConnectionError):
                 return
-            reply = self.answer(request, window)
+            reply = self.answer(request)
             sys.stdout.flush()
             channel.send_bytes(json.dumps(reply).encode())
 

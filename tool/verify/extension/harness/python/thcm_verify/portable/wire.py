@@ -141,22 +141,24 @@ class Packer:
             return {"device": str(item)}
         return {"other": self.other(item)}
 
+    def message(self, value: Any) -> Dict[str, Any]:
+        tree = self.encoded(value)
+        return {"value": tree, "storages": self.storages, "tensors": self.tensors, "size": self.end}
+
+    def places(self) -> List[Tuple[torch.Tensor, int, int]]:
+        """A tensor on each storage that has bytes, with their offset and number."""
+        return [(one, at, size) for one, (_, at, size) in zip(self.data, self.storages) if size]
+
 
 def pack(value: Any, window: Window, other: Coder, start: int = 0) -> Dict[str, Any]:
     """What the window holds before `start` stays."""
     packer = Packer(other, start)
-    tree = packer.encoded(value)
+    message = packer.message(value)
     window.reach(packer.end)
-    for tensor, (_, offset, size) in zip(packer.data, packer.storages):
-        if size:
-            window.put(tensor, offset, size)
+    for place in packer.places():
+        window.put(*place)
     window.finish()
-    return {
-        "value": tree,
-        "storages": packer.storages,
-        "tensors": packer.tensors,
-        "size": packer.end,
-    }
+    return message
 
 
 READERS: Dict[str, Coder] = {
