@@ -113,12 +113,16 @@ class Repeats:
         steps = [min(b - a for a, b in zip(one, one[1:])) // calls for one in zip(*levels)]
         return [step if step >= least else 0 for step, least in zip(steps, MEMORIES.values())]
 
+    def seconds(self, trial: Trial) -> float:
+        start = time.monotonic()
+        for side in (self.pair.legacy, self.pair.ported):
+            self.pair.run(side, self.call, trial)
+        return time.monotonic() - start
+
     def leaks(self, plain: Outcome) -> None:
         pair, trial = self.pair, self.announce(Trial("many times over"))
-        start = time.monotonic()
-        for side in (pair.legacy, pair.ported):
-            pair.run(side, self.call, trial)
-        is_slow = time.monotonic() - start > SLOW_SECONDS
+        # One run may only have had to wait for a core.
+        is_slow = all(self.seconds(trial) > SLOW_SECONDS for _ in range(2))
         for calls in [1] * is_slow + [FEW_CALLS, MANY_CALLS]:
             old, new = (self.growth(side, trial, calls) for side in (pair.legacy, pair.ported))
             # To measure a leak that both sides have is not worth a long wait.
