@@ -109,13 +109,14 @@ def patch_operators(ops: Any) -> None:
 
 
 def patch_autograd(autograd: Any) -> None:
-    real = autograd.Function.apply.__func__
+    # A class method, which newer releases have in C.
+    real = vars(autograd.Function)["apply"]
 
     def apply(owner: type, *args: Any, **kwargs: Any) -> Any:
         from . import live_layers
 
         live_layers.before_apply(owner, args)
-        return real(owner, *args, **kwargs)
+        return real.__get__(None, owner)(*args, **kwargs)
 
     if session().layers:
         autograd.Function.apply = classmethod(apply)
