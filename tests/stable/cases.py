@@ -5,7 +5,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from port import PROGRAM, Port, Tree, need_gpu
+from port import HAS_GPU, PROGRAM, Port, Tree, need_gpu
 
 HERE = Path(__file__).resolve().parent
 BUILD = (sys.executable, "setup.py", "build_ext", "--inplace")
@@ -40,7 +40,7 @@ class Stable(unittest.TestCase):
             tree.run(*BUILD)
         expected = printed(original, "tour_calls.py")
         # A GPU adds a call with a tensor on each device.
-        self.assertIn(sum("raises" in line for line in expected), (22, 23))
+        self.assertEqual(sum("raises" in line for line in expected), 22 + HAS_GPU)
         self.assertEqual(printed(moved, "tour_calls.py"), expected)
         self.assertTrue((moved.root / "tour.abi3.so").exists())
         self.assertEqual(
