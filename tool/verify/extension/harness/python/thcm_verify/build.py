@@ -66,7 +66,8 @@ def choose_headers(tools: Toolchain, unit: Unit, side: str) -> None:
     facts = settings()[side]["units"].get(in_tree(unit.source, side))
     if not facts or not facts["torch"] or unit.is_c:
         return
-    files = [ROOT / side / file for file in facts["files"]]
+    # The settings cannot spell a name that is not UTF-8. The compiler will name that file.
+    files = [path for file in facts["files"] if (path := ROOT / side / file).is_file()]
     files += [legacy.RESTORED] * (side == LEGACY)
     unit.lean = headers.lean(tools.include, list(map(str, files)), unit.flags, side == LEGACY)
     if unit.tool == CUDA:
