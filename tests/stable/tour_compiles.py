@@ -4,6 +4,7 @@ import torch
 import tour
 
 x, row = torch.rand(3, 4), torch.zeros(4)
+torch.testing.assert_close(tour.scaled(factor=2.0, x=x), tour.scaled(x, 2.0))
 operators = torch.ops.tour
 torch.library.opcheck(operators.scaled.default, (x.t(), 2.0))
 torch.library.opcheck(operators.row_into.default, (x, 1, row))

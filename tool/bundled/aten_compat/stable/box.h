@@ -88,9 +88,10 @@ void call_boxed(Result (*function)(Parameters...), StableIValue *stack, uint64_t
   };
   auto arguments = std::apply(convert, held);
   [[maybe_unused]] const auto scope = std::apply(enter, arguments);
+  auto invoke = [&](auto &...value) { return function(std::forward<Parameters>(value)...); };
   if constexpr (std::is_void_v<Result>)
-    std::apply(function, arguments);
-  else if (auto result = std::apply(function, arguments); outputs > 0)
+    std::apply(invoke, arguments);
+  else if (auto result = std::apply(invoke, arguments); outputs > 0)
     give(stack, result);
 }
 

@@ -85,10 +85,25 @@ private:
   explicit PythonModule(PyObject *module) : module(module) {}
 
   static constexpr const char *kExport = R"python(
-import torch
-from torch.compiler import is_dynamo_compiling
+import contextlib, functools, keyword, torch
 
 library = torch.library.Library(space, "FRAGMENT")
+
+# C++ reserves these names, so no parameter has one.
+FUNCTION = """
+def __function({0}):
+    if not __is_compiling():
+        __returned = __direct({0})
+    elif __fake:
+        __returned = __operator({0})
+    else:
+        return __torch.compiler.disable(__function)({0})
+    return __returned if __result is None else __result
+"""
+
+def is_simple(argument):
+    is_name = argument.name.isidentifier() and not keyword.iskeyword(argument.name)
+    return is_name and not (argument.has_default_value() or argument.kwarg_only)
 
 def export(module, name, doc, fake, result):
     operator = getattr(getattr(torch.ops, space), name).default
@@ -96,19 +111,16 @@ def export(module, name, doc, fake, result):
     library.impl(name, torch.library.fallthrough_kernel, "Autograd")
     if fake:
         torch.library.register_fake(f"{space}::{name}", eval(fake), lib=library)
-    result = result and eval(result)
-    # What the operator would call. torch.compile knows only the operator itself.
-    direct = operator.op
-
-    def function(*args, **kwargs):
-        if not is_dynamo_compiling():
-            returned = direct(*args, **kwargs)
-        elif fake:
-            returned = operator(*args, **kwargs)
-        else:
-            return torch.compiler.disable(function)(*args, **kwargs)
-        return returned if result is None else result
-
+    direct, parameters = operator, "*args, **kwargs"
+    # This saves a quarter of a call's overhead. It is not public, so a release may lack it.
+    with contextlib.suppress(AttributeError):
+        direct = functools.partial(torch._C._dispatch_call_boxed, operator._handle)
+        if all(map(is_simple, operator._schema.arguments)):
+            parameters = ", ".join(one.name for one in operator._schema.arguments)
+    scope = dict(__torch=torch, __is_compiling=torch.compiler.is_dynamo_compiling, __fake=fake,
+                 __direct=direct, __operator=operator, __result=result and eval(result))
+    exec(FUNCTION.format(parameters), scope)
+    function = scope["__function"]
     function.__name__ = function.__qualname__ = name
     function.__module__, function.__doc__ = module.__name__, doc
     function.operator = operator
