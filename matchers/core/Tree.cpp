@@ -59,8 +59,10 @@ bool isTorchHeader(StringRef header) {
 }
 
 Language Unit::language() const {
-  if (main->language == Language::Header || isUnderNvcc)
+  if (isUnderNvcc)
     return Language::Cuda;
+  if (main->language == Language::Header)
+    return isForHost ? Language::Cxx : Language::Cuda;
   // PyTorch's builders give a .c file to the C++ compiler, and so did an ffi build with CC=g++.
   bool isCxx = main->language == Language::C && (usesTorch || llvm::any_of(files, hasTemplate));
   return isCxx ? Language::Cxx : main->language;

@@ -24,8 +24,10 @@ struct Unit {
   bool usesTorch = false;
   /// Whether a C++ source is read as CUDA, to see its code under `#ifdef __CUDACC__`.
   bool isUnderNvcc = false;
+  /// Whether it is a header that only host sources include, as an ffi module's is after its port.
+  bool isForHost = false;
 
-  /// Cuda, Cxx or C. A header that is parsed alone counts as CUDA.
+  /// Cuda, Cxx or C. Any other header that is parsed alone counts as CUDA.
   Language language() const;
 };
 

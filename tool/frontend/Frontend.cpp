@@ -90,6 +90,13 @@ bool assumesNvcc(const Conditions &forced) {
   });
 }
 
+bool isOnlyInHostSources(const Tree &tree, const SourceFile &header) {
+  auto readers = llvm::make_filter_range(
+      tree.units(), [&](const Unit &unit) { return unit.files.contains(&header); });
+  return !readers.empty() &&
+         llvm::all_of(readers, [](const Unit &unit) { return unit.language() == Language::Cxx; });
+}
+
 } // namespace
 
 Words Frontend::baseCommand(const Unit &unit) const {
@@ -217,6 +224,9 @@ Unit Frontend::unitOf(const Tree &tree, const Job &job) const {
   unit.usesTorch |= unitFlags.builtOf(*unit.main).isByTorch && unit.language() != Language::C &&
                     includesPython(unit);
   unit.usesTorch &= !job.forkRoot && (!tree.holdsThc() || !isConfigured(*unit.main));
+  // That spares a tree with no kernel on ATen the preamble for CUDA.
+  unit.isForHost = unit.main->language == Language::Header && unit.usesTorch &&
+                   isOnlyInHostSources(tree, *unit.main);
   unit.isUnderNvcc = unit.language() == Language::Cxx && assumesNvcc(job.forced);
   return unit;
 }
