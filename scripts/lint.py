@@ -48,6 +48,8 @@ def build_flags() -> dict[str, list[str]]:
 
 def embedded_flags(source: str) -> list[str]:
     """The flags for the code that CMake does not compile, such as what the tool carries."""
+    if source.startswith("tool/verify/extension/harness/") and source.endswith(".cu"):
+        return ["-std=c++17"]
     if source.startswith(("tool/verify/reference/aten/src/", "tool/verify/extension/harness/")):
         python = f"-isystem{sysconfig.get_paths()['include']}"
         return [

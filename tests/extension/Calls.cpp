@@ -352,6 +352,15 @@ TEST_F(CallsOnGpu, ACorrectPortWithAtomicsIsEquivalent) {
 
 TEST_F(CallsOnGpu, EveryFaultIsCaught) { expectEveryFaultCaught("device"); }
 
+TEST_F(CallsOnGpu, ADifferenceIsFoundOnceTheSidesRunAtOnce) {
+  const Outcome outcome =
+      verify("device", "faults",
+             {"--", "python", "-c",
+              "import torch, ops\nfor x in [3] * 8 + [-3]: ops.largest(torch.ones(5).cuda() * x)"});
+  EXPECT_EQ(outcome.status, 1) << outcome;
+  EXPECT_THAT(outcome.out, HasSubstr("8 of 9 calls agreed"));
+}
+
 TEST_F(CallsOnGpu, AFaultOnTheDeviceDoesNotEndTheRun) {
   const Outcome outcome = verify("device", "crashes", {"--", "python", "drive.py"});
   EXPECT_EQ(outcome.status, 1) << outcome;

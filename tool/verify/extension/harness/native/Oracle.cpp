@@ -5,6 +5,7 @@
 #include "Watch.h"
 
 #include <c10/cuda/CUDACachingAllocator.h>
+#include <c10/cuda/CUDAGuard.h>
 
 #include <vector>
 
@@ -70,8 +71,11 @@ void *thcm_new_stream() {
   return stream;
 }
 
-/// To, from or within the device, on the current stream.
-cudaError_t thcm_copy(void *to, const void *from, size_t bytes) {
+void *thcm_stream() { return THCState_getCurrentStream(nullptr); }
+
+/// To, from or within a device, on its current stream.
+cudaError_t thcm_copy(void *to, const void *from, size_t bytes, int device) {
+  const c10::cuda::CUDAGuard guard(static_cast<c10::DeviceIndex>(device));
   return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, THCState_getCurrentStream(nullptr));
 }
 }

@@ -74,9 +74,8 @@ def choose_headers(tools: Toolchain, unit: Unit, side: str) -> None:
         return
     if side == LEGACY:
         unit.header = "torch/extension.h"
-    # Read first, the header would not meet a macro of the port that breaks it.
-    elif not headers.redefines(tools.include, map(headers.text_of, files)):
-        unit.header = facts["header"]
+    else:
+        unit.header, unit.macros = facts["header"], headers.macros_in(map(headers.text_of, files))
 
 
 def succeeded(objects: Iterable[Future[Path]]) -> list[Path]:
@@ -162,17 +161,17 @@ class Builder:
         return [made[id(unit)] for unit in own]
 
     def compile_with_reference(self, libraries: list[Library]) -> list[Future[Path]]:
-        """Returns the harness's own objects. TH's tensors are among them if a side uses those."""
+        """Returns the harness's own objects. Of TH's tensors, those are what a side calls."""
         own = [legacy.own_unit(self.tools, legacy.NATIVE / "Watch.cpp")]
         own += legacy.core_units(self.tools)
-        tensors = legacy.tensor_units(self.tools)
+        parts = legacy.tensor_units(self.tools)
         old = [library for library in libraries if library.script.side == LEGACY]
         if any(library.recipe.headers is not None for library in old):
-            return self.compile_all(libraries, own + tensors)
+            own += parts.pop(0)
         made = self.compile_all(libraries, own)
         objects = succeeded(one for library in old for one in library.objects)
-        if objects and legacy.missing_functions(objects, succeeded(made)):
-            made += self.compile_all([], tensors)
+        while parts and objects and legacy.missing_functions(objects, succeeded(made)):
+            made += self.compile_all([], parts.pop(0))
         return made
 
     def link(self, output: Path, objects: list[Path], flags: list[str], cwd: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import numbers
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -64,17 +65,35 @@ def view_like(tensor: torch.Tensor, storage: torch.UntypedStorage, margin: int =
     return empty.set_(storage, offset, tensor.shape, tensor.stride())
 
 
+def generators() -> list[torch.Generator]:
+    if not torch.cuda.is_initialized():
+        return [torch.default_generator]
+    return [torch.default_generator, torch.cuda.default_generators[torch.cuda.current_device()]]
+
+
 def random_state() -> list[torch.Tensor]:
-    on_device = [torch.cuda.get_rng_state()] if torch.cuda.is_initialized() else []
-    return [torch.get_rng_state(), *on_device]
+    return [one.get_state() for one in generators()]
 
 
 def set_random_state(state: list[torch.Tensor]) -> None:
-    torch.set_rng_state(state[0])
     if len(state) > 1:
-        # Until CUDA has started, PyTorch would only queue this.
         torch.cuda.init()
-        torch.cuda.set_rng_state(state[1])
+    for generator, own in zip(generators(), state):
+        generator.set_state(own)
+
+
+def bytes_in(state: torch.Tensor) -> bytes:
+    return ctypes.string_at(state.data_ptr(), state.nbytes)
+
+
+def news(state: list[torch.Tensor], known: list[torch.Tensor]) -> list[torch.Tensor | None]:
+    """None for each generator that is as the other process knows it. Most calls draw nothing."""
+    shared = [None if bytes_in(new) == bytes_in(old) else new for new, old in zip(state, known)]
+    return [*shared, *state[len(known) :]]
+
+
+def updated(known: list[torch.Tensor], told: list[torch.Tensor | None]) -> list[torch.Tensor]:
+    return [known[at] if one is None else one for at, one in enumerate(told)]
 
 
 @dataclass

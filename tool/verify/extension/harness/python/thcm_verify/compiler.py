@@ -23,6 +23,8 @@ from .harness import ROOT
 
 CC, CXX, CUDA = "cc", "cxx", "cuda"
 UNUSED_DAYS = 30
+#: Of the file beside a precompiled header that lists the words in it. It is written last.
+WORDS = ".words"
 #: The macros that PyTorch's builds define for its own headers.
 TORCH_MACROS = ("-DTORCH_API", "-DNDEBUG", "-D_GLIBCXX", "-DPYBIND11", "-D_FORTIFY", "-DPy_")
 FAILURE = re.compile(
@@ -84,6 +86,8 @@ class Unit:
     lean: headers.Lean | None = None
     #: If it does not, the header of PyTorch's to read first.
     header: str = ""
+    #: Those that a port defines. A header that was read first would not meet one that breaks it.
+    macros: set[str] | None = None
     #: Whether it is in a static library, and so linked only if something needs it.
     is_member: bool = False
     #: The port's unit, if its object should serve the legacy side as well.
@@ -163,7 +167,7 @@ class Compiler:
             fcntl.flock(lock, fcntl.LOCK_EX)
             yield folder
 
-    def precompiled(self, name: str, flags: list[str]) -> str:
+    def precompiled(self, name: str, flags: list[str]) -> Path | None:
         """GCC checks the precompiled header against each command, and reads the text if need be."""
         kept = [one for one in flags if one.startswith((*TORCH_MACROS, "-O", "-std", "-m", "-f"))]
         kept = [flag for flag in kept if flag != "-fno-gnu-unique"]
@@ -176,15 +180,26 @@ class Compiler:
         ]
         with self.entry(name, kept, folders) as folder:
             header = folder / "torch.h"
-            if not header.exists():
+            if not header.with_suffix(WORDS).exists():
                 if name not in self.worth_precompiling:
-                    return name
-                (folder / "next.h").write_text(f"#include <{name}>\n")
+                    return None
+                header.write_text(f"#include <{name}>\n")
                 search = [f"-isystem{one}" for one in folders]
-                command = ["-x", "c++-header", *kept, *search, "next.h", "-o", "torch.h.gch"]
+                command = ["-x", "c++-header", *kept, *search, "-MD", "-MF", "next.d", header.name]
                 run([self.tools.programs[CXX], *command], str(folder))
-                (folder / "next.h").rename(header)
-        return str(header)
+                files = dependencies(folder / "next.d", str(folder))
+                words = frozenset[str]().union(*map(headers.words_in, files))
+                (folder / "next").write_text(json.dumps(list(words)))
+                (folder / "next").rename(header.with_suffix(WORDS))
+        return header
+
+    def read_first(self, unit: Unit, flags: list[str]) -> list[str]:
+        ready = self.precompiled(unit.header, flags) if unit.header else None
+        if unit.macros is None:
+            return ["-include", str(ready or unit.header)] if unit.header else []
+        if ready and unit.macros.isdisjoint(json.loads(ready.with_suffix(WORDS).read_text())):
+            return ["-include", str(ready)]
+        return []
 
     def translate(self, unit: Unit, flags: list[str], folder: Path) -> list[str]:
         """Makes next.o, and returns the files that went into it."""
@@ -207,8 +222,7 @@ class Compiler:
                 own = [name for name in names if not name.startswith(f"{ROOT}/reference/")]
                 if headers.suffices(self.tools.include, unit.lean, own):
                     return names
-        first = ["-include", self.precompiled(unit.header, flags)] if unit.header else []
-        return self.translate(unit, [*first, *flags], folder)
+        return self.translate(unit, [*self.read_first(unit, flags), *flags], folder)
 
     def compile(self, unit: Unit) -> Compiled:
         # Debug information doubles the time, and changes no code.

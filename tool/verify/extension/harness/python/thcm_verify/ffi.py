@@ -159,8 +159,7 @@ class Bridge:
             made = Storage.from_address(address)
             if (made.data or 0) != storage.data_ptr():
                 storage.resize_(made.size * kind.dtype.itemsize)
-                copy = native.oracle().thcm_copy if kind.device == "cuda" else ctypes.memmove
-                copy(storage.data_ptr(), made.data, storage.nbytes())
+                native.copy(storage.data_ptr(), made.data, storage.nbytes(), storage.device.index)
         for address, (kind, tensor, before) in self.tensors.items():
             header = Tensor.from_address(address)
             now = at, offset, sizes, strides = header.geometry()

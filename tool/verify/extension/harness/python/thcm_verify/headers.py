@@ -58,9 +58,12 @@ def operators_in(include: str, files: Iterable[str]) -> frozenset[str]:
     return all_operators(include) & (words | stems)
 
 
+def macros_in(texts: Iterable[str]) -> set[str]:
+    return {name for text in texts for name in MACRO.findall(text)}
+
+
 def redefines(include: str, texts: Iterable[str]) -> bool:
-    taken = words_in(f"{include}/{DECLARATIONS}")
-    return any(name in taken for text in texts for name in MACRO.findall(text))
+    return not macros_in(texts).isdisjoint(words_in(f"{include}/{DECLARATIONS}"))
 
 
 def needs_all(include: str, files: list[str]) -> bool:

@@ -32,6 +32,10 @@ TAKES_ARCHITECTURE = (
     "--gpu-code",
 )
 OLD_ABI = "-D_GLIBCXX_USE_CXX11_ABI=0"
+#: Calls spend little of their time in these, which compile far sooner with few optimisations.
+SELDOM_LOOPING = ("Tensor.cpp", "Whole.cpp")
+#: The reductions, sorts and their kin, which nothing else in the reference calls.
+ON_WHOLE_TENSORS = ("Whole.cpp", "Array.cpp")
 REFERENCE_NAME = re.compile(r"(_Z\d+)?TH[A-Z]|_ZN13thc_reference|.*CUDA_tensor_apply")
 
 
@@ -53,21 +57,27 @@ def own_unit(tools: Toolchain, source: Path, *flags: str) -> Unit:
     if source.suffix == ".cu":
         own = [f"-arch={tools.architecture}", "-std=c++17", "-Xcompiler=-fPIC"]
         return Unit(CUDA, str(source), [*common, *own], str(ROOT))
-    return Unit(CXX, str(source), [*flags, *common, "-std=c++20", "-O1", "-fPIC"], str(ROOT))
+    level = "-Og" if source.name in SELDOM_LOOPING else "-O1"
+    return Unit(CXX, str(source), [*flags, *common, "-std=c++20", level, "-fPIC"], str(ROOT))
 
 
 def core_units(tools: Toolchain) -> list[Unit]:
     """The reference's state, errors and BLAS, which are all that code on at::Tensor calls."""
     sources = [*sorted(REFERENCE.glob("aten/src/*.cpp")), REFERENCE / "torch7/src/General.cpp"]
-    return [own_unit(tools, source) for source in [*sources, NATIVE / "Oracle.cpp"]]
+    sources += [NATIVE / "Oracle.cpp", *[NATIVE / "Compare.cu"] * (settings()["device"] == "cuda")]
+    return [own_unit(tools, source) for source in sources]
 
 
-def tensor_units(tools: Toolchain) -> list[Unit]:
-    """The rest of the reference, which is most of its build."""
+def tensor_units(tools: Toolchain) -> list[list[Unit]]:
+    """The rest of the reference, which is most of its build, in parts that need those before."""
     taken = {Path(unit.source).name for unit in core_units(tools)}
     pattern = "*.c*" if settings()["device"] == "cuda" else "*.cpp"
     sources = sorted(REFERENCE.glob(f"torch7/src/{pattern}"))
-    return [own_unit(tools, source) for source in sources if source.name not in taken]
+    parts: list[list[Unit]] = [[], []]
+    for source in sources:
+        if source.name not in taken:
+            parts[source.name in ON_WHOLE_TENSORS].append(own_unit(tools, source))
+    return parts
 
 
 def from_port(unit: Unit) -> Unit:

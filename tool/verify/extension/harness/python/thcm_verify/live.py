@@ -123,10 +123,10 @@ def pairs(
     ledger.save()
 
 
-def obstacle(legacy: RemoteSide, call: Call) -> str | None:
+def obstacle(legacy: RemoteSide, call: Call, is_plain: bool) -> str | None:
     if torch.cuda.is_initialized() and torch.cuda.is_current_stream_capturing():
         return "a CUDA graph was being captured"
-    for _, value in call.arguments():
+    for _, value in () if is_plain else call.arguments():
         if not is_supported(value) and not legacy.knows(value):
             return f"an argument of type {type(value).__name__} cannot be copied"
     return legacy.signature.obstacle() if isinstance(legacy.signature, ffi.Signature) else None
@@ -159,7 +159,8 @@ class Compared:
             number = pair.record.counts["calls"]
             pair.ledger.journal.subject = {"function": pair.name, "number": number}
             given = Call(pair.name, args, kwargs, [])
-            reason = obstacle(self.legacy, given)
+            is_plain = given.is_plain()
+            reason = obstacle(self.legacy, given, is_plain)
             if reason:
                 pair.leave_out(reason)
                 return self.ported.function(*args, **kwargs)
@@ -168,7 +169,7 @@ class Compared:
                 torch.cuda.synchronize()
             given.random = random_state()
             crash = recorder().session.crashes.get(pair.name)
-            outcome = self.after_crash(given, *crash) if crash else self.compare(given)
+            outcome = self.after_crash(given, *crash) if crash else self.compare(given, is_plain)
             pair.ledger.save(only_if_due=number > 0)
             return finish(outcome)
 
@@ -176,9 +177,9 @@ class Compared:
         with self.pair.ledger.journal.running(PORTED):
             return self.ported.run(given)
 
-    def compare(self, given: Call) -> sides.Outcome:
+    def compare(self, given: Call, may_overlap: bool = False) -> sides.Outcome:
         pair = self.pair
-        if self.can_overlap(given):
+        if may_overlap and self.can_overlap(given):
             return self.overlapped(given)
         before = given.copy()
         try:
@@ -194,7 +195,6 @@ class Compared:
             self.pair.record.counts["agreed"] >= CALLS_IN_TURN
             and self.legacy.is_watched
             and not recorder().session.has_twin
-            and given.is_plain()
             and given.nbytes() <= overlap.MOST_BYTES
         )
 

@@ -1,4 +1,4 @@
-"""The harness's two libraries: native/Watch.cpp, and the reference with native/Oracle.cpp."""
+"""The harness's two libraries: native/Watch.cpp, and the reference with the rest of native/."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import ctypes
 import functools
 from ctypes import c_char_p, c_int, c_size_t, c_void_p, py_object
 
-from .harness import ORACLE, WATCH
+from .harness import ORACLE, WATCH, settings
 
 M_PERTURB, MFD_CLOEXEC = -6, 1
 
@@ -41,9 +41,11 @@ def oracle() -> ctypes.PyDLL:
     """It must be loaded after PyTorch."""
     library = ctypes.PyDLL(str(ORACLE))
     library.thcm_message.restype = library.thcm_settle.restype = c_char_p
-    library.thcm_new_stream.restype = c_void_p
+    library.thcm_stream.restype = library.thcm_new_stream.restype = c_void_p
     library.thcm_collect_device_hits.argtypes = [c_size_t]
-    library.thcm_copy.argtypes = [c_void_p, c_void_p, c_size_t]
+    library.thcm_copy.argtypes = [c_void_p, c_void_p, c_size_t, c_int]
+    if settings()["device"] == "cuda":
+        library.thcm_differs.argtypes = [c_void_p, c_void_p, c_size_t]
     return library
 
 
@@ -53,6 +55,14 @@ def libc() -> ctypes.PyDLL:
     library.mallinfo2.restype = MallocInfo
     library.memcmp.argtypes = [c_void_p, c_void_p, c_size_t]
     return library
+
+
+def copy(to: int, source: int, size: int, gpu: int | None) -> None:
+    """On that GPU's current stream, if either address is there."""
+    if gpu is None:
+        ctypes.memmove(to, source, size)
+    elif error := oracle().thcm_copy(to, source, size, gpu):
+        raise RuntimeError(f"CUDA error {error} in a copy of {size} bytes")
 
 
 def memory_file() -> int:

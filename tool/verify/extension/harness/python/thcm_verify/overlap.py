@@ -7,15 +7,14 @@ differ. They become tensors again only then, or if the call is of a new kind.
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
-from .calls import Call, is_supported, leaves
+from .calls import Call, is_supported, leaves, news
 from .portable import wire
 from .remote import RemoteSide
 from .sides import VALUES, Outcome
 
-#: The window holds the values up to three times.
+#: The window holds the values twice.
 MOST_BYTES = 64 << 20
 
 
@@ -30,31 +29,29 @@ class Overlap:
         """Starts the legacy side."""
         self.legacy, self.worker = legacy, legacy.worker()
         self.function, self.random = call.function, call.random
-        self.request = legacy.start(self.worker, "begin", call, 0, 0)
+        self.request = legacy.start(self.worker, call, 0, 0, overlaps=True)
         self.own: dict[str, Any] | None = None
 
     def note(self, ported: Outcome) -> None:
         """While the legacy side still runs."""
         if not ported.error and all(is_supported(one) for _, one in leaves(ported.result, "")):
-            values = [ported.result, ported.random, ported.call.args, ported.call.kwargs]
+            random = news(ported.random, self.random)
+            values = [ported.result, random, ported.call.args, ported.call.kwargs]
             worker = self.worker
             self.own = wire.pack(values, worker.window, worker.encode, self.request["size"])
 
     def wait(self) -> None:
-        worker, last = self.worker, self.own or self.request
-        worker.send("end", json.dumps(self.own), self.request["size"], start=last["size"])
-        try:
-            self.fields = worker.unpack(worker.receive("call"))
-        finally:
-            self.reply = worker.receive("call")
+        self.worker.post(self.own)
+        self.fields = self.worker.unpack(self.worker.receive("call"))
 
     def is_identical(self) -> bool:
-        return self.fields["error"] is None and self.reply["value"] is None
+        return self.fields["error"] is None and "args" not in self.fields
 
     def unpacked(self) -> tuple[Call, Outcome]:
         """The call as it was, and the legacy side's outcome."""
-        unpack = self.worker.unpack
+        unpack, fields = self.worker.unpack, dict(self.fields)
         _, (_, args, kwargs, *_) = unpack(self.request)
         before = Call(self.function, args, kwargs, self.random)
-        values = unpack(self.own if self.own and self.reply["value"] is None else self.reply)
-        return before, self.legacy.outcome(before, {**self.fields, **dict(zip(VALUES, values))})
+        if self.own and "args" not in fields:
+            fields.update(zip(VALUES, unpack(self.own)))
+        return before, self.legacy.outcome(before, fields)

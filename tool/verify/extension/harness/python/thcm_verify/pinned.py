@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import ctypes
-
 import torch
 
 from . import native, sides
-from .calls import bytes_of
 from .portable import wire
 
 #: Pinned memory cannot be paged out, so a larger window stays as it is.
@@ -29,16 +26,13 @@ class PinnedWindow(wire.Window):
         super().reach(size)
 
     def copy(self, to: int, source: int, size: int, tensor: torch.Tensor) -> None:
-        if not tensor.is_cuda:
-            ctypes.memmove(to, source, size)
-            return
-        if not self.is_pinned and self.size <= MOST_BYTES:
-            self.is_pinned = True
-            ask_cuda("cudaHostRegister", self.start, self.size, 0)
-        with torch.cuda.device(gpu := tensor.get_device()):
-            if error := native.oracle().thcm_copy(to, source, size):
-                raise torch.cuda.CudaError(error)
-        self.copying.add(gpu)
+        gpu = tensor.get_device() if tensor.is_cuda else None
+        if gpu is not None:
+            self.copying.add(gpu)
+            if not self.is_pinned and self.size <= MOST_BYTES:
+                self.is_pinned = True
+                ask_cuda("cudaHostRegister", self.start, self.size, 0)
+        native.copy(to, source, size, gpu)
 
     def put(self, tensor: torch.Tensor, offset: int, size: int) -> None:
         self.copy(self.start + offset, tensor.untyped_storage().data_ptr(), size, tensor)
@@ -51,15 +45,12 @@ class PinnedWindow(wire.Window):
 
     def holds(self, places: list[tuple[torch.Tensor, int, int]]) -> bool:
         """Whether it has each tensor's storage already. A GPU compares faster than the host."""
-        on_gpus: dict[torch.device, list[tuple[torch.Tensor, torch.Tensor]]] = {}
         for tensor, offset, size in places:
-            storage = tensor.untyped_storage()
-            if tensor.is_cuda:
-                other = self.get(str(tensor.device), torch.uint8, offset, size)
-                on_gpus.setdefault(tensor.device, []).append((bytes_of(storage), other))
-            elif native.libc().memcmp(storage.data_ptr(), self.start + offset, size):
+            self.reach(offset + size)
+            differs = native.oracle().thcm_differs if tensor.is_cuda else native.libc().memcmp
+            if differs(tensor.untyped_storage().data_ptr(), self.start + offset, size):
                 return False
-        return all(torch.equal(*map(torch.cat, zip(*pairs))) for pairs in on_gpus.values())
+        return True
 
     def finish(self) -> None:
         """Waits for the copies to and from a GPU, once for all of them."""

@@ -17,7 +17,7 @@ from unittest import mock
 import torch
 
 from . import ffi, native, pointers, sides
-from .calls import Call
+from .calls import Call, news, updated
 from .harness import LEGACY, settings
 from .pinned import PinnedWindow
 from .portable import members, wire
@@ -105,10 +105,12 @@ class Reference(Host):
         self.served = Served()
         self.opened: dict[str, tuple[str, types.ModuleType]] = {}
         self.modes: dict[str, Any] = {}
+        self.stream: contextlib.AbstractContextManager[Any] = contextlib.nullcontext()
+        self.random: list[torch.Tensor] = []
         self.library = b""
         self.libraries: dict[str, bytes] = {}
-        #: Those of the call that has begun.
-        self.values: list[Any] = []
+        #: The request of a call that the port runs too, until the port's values have followed it.
+        self.overlapped: dict[str, Any] | None = None
 
     def open(self, name: str, path: str, is_ffi: bool) -> types.ModuleType:
         # pybind11 keeps one module for each full name.
@@ -151,33 +153,50 @@ class Reference(Host):
                 return load()
 
     def call(
-        self, name: str, args: Any, kwargs: Any, trial: dict[str, Any], dropped: list[int]
+        self, name: str, args: Any, kwargs: Any, trial: list[Any], dropped: list[int]
     ) -> dict[str, Any]:
         self.library = self.libraries.get(name, b"")
-        return super().call(name, args, kwargs, trial, dropped)
-
-    def begin(self, *arguments: Any) -> dict[str, Any]:
-        """As `call`, but its values wait for the port's."""
-        fields = self.call(*arguments)
-        self.values = [fields.pop(name) for name in sides.VALUES]
+        fields = super().call(name, args, kwargs, trial, dropped)
+        if self.overlapped:
+            packer = wire.Packer(self.encode, self.overlapped["size"])
+            # As text, since 1 == 1.0 == True.
+            own = json.dumps(packer.message([fields[one] for one in sides.VALUES])).encode()
+            if self.ported_values() == own and self.window.holds(packer.places()):
+                return {key: one for key, one in fields.items() if key not in sides.VALUES}
         return fields
 
-    def end(self, ported: str, start: int) -> list[Any] | None:
-        """Returns the values, unless they are those of the message `ported`, bit for bit."""
-        values, self.values = self.values, []
-        packer = wire.Packer(self.encode, start)
-        # As text, since 1 == 1.0 == True.
-        has_form = json.dumps(packer.message(values)) == ported
-        return None if has_form and self.window.holds(packer.places()) else values
+    def ported_values(self) -> bytes:
+        self.overlapped = None
+        try:
+            return wire.awaited(self.channel)
+        except (EOFError, ConnectionError):
+            # The port has crashed, and its words are to be the last in the log.
+            os._exit(0)
 
-    def run(self, function: Any, args: Any, kwargs: Any, trial: dict[str, Any]) -> dict[str, Any]:
-        call = Call("", args, kwargs, trial["random"])
-        self.modes = trial["modes"] or self.modes
-        with sides.under(self.modes):
+    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        self.overlapped = request if request["overlaps"] else None
+        reply = super().answer(request)
+        if self.overlapped:
+            # The call failed before it came to them.
+            self.ported_values()
+        return reply
+
+    def run(self, function: Any, args: Any, kwargs: Any, trial: list[Any]) -> dict[str, Any]:
+        fill, failing_launch, modes, random = trial
+        self.random = updated(self.random, random)
+        if modes:
+            self.modes, self.stream = modes, sides.adopt(modes)
+        with self.stream:
             side = sides.LocalSide(LEGACY, function, self.library)
-            outcome = side.run(call, trial["fill"], trial["failing_launch"])
+            outcome = side.run(Call("", args, kwargs, self.random), fill, failing_launch)
         fields = {**vars(outcome), "probes": sorted(outcome.probes)}
+        fields["random"] = news(outcome.random, self.random)
         return {name: value for name, value in fields.items() if name != "call"}
+
+    def rest(self) -> None:
+        """The call may have changed a setting."""
+        if self.modes:
+            sides.adopt(self.modes)
 
     def memory(self) -> list[int]:
         return sides.memory_in_use()

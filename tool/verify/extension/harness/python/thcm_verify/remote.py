@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import Any
 
 from . import launch, pointers, sides
-from .calls import MARGIN, Call, Foreign
+from .calls import MARGIN, Call, Foreign, news, updated
 from .harness import LEGACY, Module, end_alike, settings
 from .pinned import PinnedWindow
 from .portable import wire
@@ -30,18 +30,22 @@ class Worker:
         #: For each of the port's objects, by its id, the handle of its counterpart.
         self.handles: dict[int, int] = {}
         self.dropped: list[int] = []
-        #: PyTorch's settings as its process last got them.
+        #: PyTorch's settings and random state, as its process last got them.
         self.modes: dict[str, Any] | None = None
+        self.random: list[Any] = []
         self.numbers = itertools.count(1)
         self.process = launch.process()
         self.window, self.channel = PinnedWindow(self.process.window), self.process.channel
 
-    def send(self, method: str, *arguments: Any, start: int = 0) -> dict[str, Any]:
-        """What the window holds before `start` stays, through the reply too."""
-        request = wire.pack([method, arguments], self.window, self.encode, start)
+    def post(self, message: object) -> None:
         # If its process has ended, `receive` says so.
         with contextlib.suppress(ConnectionError):
-            self.channel.send_bytes(json.dumps(request).encode())
+            self.channel.send_bytes(json.dumps(message).encode())
+
+    def send(self, method: str, *arguments: Any, overlaps: bool = False) -> dict[str, Any]:
+        """What this puts in the window stays there through the reply."""
+        request = wire.pack([method, arguments], self.window, self.encode)
+        self.post({**request, "overlaps": overlaps})
         return request
 
     def receive(self, method: str) -> dict[str, Any]:
@@ -53,7 +57,7 @@ class Worker:
                 end_alike(status)
             raise LegacyError(f"its process ended with status {status}") from None
         if "failure" in reply:
-            self.modes = None
+            self.modes, self.random = None, []
             raise LegacyError(reply["failure"])
         return reply
 
@@ -122,26 +126,27 @@ class RemoteSide(Side):
             worker.pair(value, legacy.handle if legacy else None)
 
     def start(
-        self, worker: Worker, method: str, call: Call, fill: int, failing_launch: int
+        self, worker: Worker, call: Call, fill: int, failing_launch: int, overlaps: bool = False
     ) -> dict[str, Any]:
         self.prepare(worker)
-        trial: dict[str, Any] = {"fill": fill, "failing_launch": failing_launch}
-        if self.is_watched:
-            modes = sides.modes()
-            trial.update(random=call.random, modes=None if modes == worker.modes else modes)
+        modes, random = (sides.modes(), call.random) if self.is_watched else (None, [])
+        changed = None if modes == worker.modes else modes
+        trial = [fill, failing_launch, changed, news(random, worker.random)]
         dropped, worker.dropped = worker.dropped, []
-        request = worker.send(method, self.function, call.args, call.kwargs, trial, dropped)
-        worker.modes = trial.get("modes") or worker.modes
+        arguments = self.function, call.args, call.kwargs, trial, dropped
+        request = worker.send("call", *arguments, overlaps=overlaps)
+        worker.modes, worker.random = modes, random
         return request
 
     def outcome(self, call: Call, reply: dict[str, Any]) -> Outcome:
         after = Call(call.function, reply.pop("args"), reply.pop("kwargs"), call.random)
         reply["error"] = error_of(reply["error"])
+        reply["random"] = updated(call.random, reply.get("random", []))
         reply["probes"] = frozenset([*reply.get("probes", []), *self.probes_of(reply.pop("lines"))])
         return Outcome(after, **reply)
 
     def run_on(self, worker: Worker, call: Call, fill: int, failing_launch: int) -> Outcome:
-        self.start(worker, "call", call, fill, failing_launch)
+        self.start(worker, call, fill, failing_launch)
         return self.outcome(call, worker.unpack(worker.receive("call")))
 
     def probes_of(self, lines: list[int]) -> list[int]:

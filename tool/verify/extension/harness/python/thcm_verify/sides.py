@@ -137,11 +137,12 @@ def modes() -> dict[str, Any]:
     found = {name: read() for name, (read, _) in SWITCHES.items()}
     if torch.cuda.is_initialized():
         found["gpu"] = torch.cuda.current_device()
-        found["has_own_stream"] = bool(torch.cuda.current_stream().cuda_stream)
+        found["has_own_stream"] = bool(native.oracle().thcm_stream())
     return found
 
 
-def under(given: dict[str, Any]) -> contextlib.AbstractContextManager[Any]:
+def adopt(given: dict[str, Any]) -> contextlib.AbstractContextManager[Any]:
+    """Returns the context to run calls in."""
     for name, (read, write) in SWITCHES.items():
         if read() != given[name]:
             write(given[name])
@@ -184,7 +185,7 @@ class LocalSide(Side):
         on_gpu = torch.cuda.is_initialized()
         if on_gpu:
             fill_device_memory()
-        watch.stream = torch.cuda.current_stream().cuda_stream if on_gpu else None
+        watch.stream = native.oracle().thcm_stream() if on_gpu else None
         if watch.stream:
             # A kernel on the default stream would race with the copying of its arguments.
             settle()

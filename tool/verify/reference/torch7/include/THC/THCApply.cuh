@@ -21,6 +21,9 @@ struct View {
 
   __host__ __device__ char *element(long index) const {
     long offset = 0;
+#ifdef __CUDA_ARCH__
+#pragma unroll 1 // Unrolled, the divisions take most of a kernel's time to compile.
+#endif
     for (int d = dims - 1; d >= 0; index /= size[d--])
       offset += index % size[d] * stride[d];
     return data + offset * elementSize;

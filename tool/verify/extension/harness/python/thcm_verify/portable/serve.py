@@ -20,6 +20,7 @@ from .tree import Tree
 
 class Host:
     window: wire.Window
+    channel: Connection
 
     def __init__(self) -> None:
         self.functions: Dict[str, Any] = {}
@@ -82,7 +83,7 @@ class Host:
 
         self.functions[label] = run
 
-    def run(self, function: Any, args: Any, kwargs: Any, trial: Dict[str, Any]) -> Dict[str, Any]:
+    def run(self, function: Any, args: Any, kwargs: Any, trial: List[Any]) -> Dict[str, Any]:
         torch.manual_seed(0)
         try:
             return {"result": function(*args, **kwargs), "error": None}
@@ -90,7 +91,7 @@ class Host:
             return {"result": None, "error": error}
 
     def call(
-        self, name: str, args: Any, kwargs: Any, trial: Dict[str, Any], dropped: List[int]
+        self, name: str, args: Any, kwargs: Any, trial: List[Any], dropped: List[int]
     ) -> Dict[str, Any]:
         for handle in dropped:
             self.handles.pop(id(self.objects.pop(handle, None)), None)
@@ -126,19 +127,23 @@ class Host:
             traceback.print_exc()
             return {"failure": f"{type(error).__name__}: {error}".strip().splitlines()[0]}
 
+    def rest(self) -> None:
+        """Follows each reply, when the other process is not waiting."""
+
     def serve(self, kind: Type[wire.Window] = wire.Window) -> None:
-        channel = Connection(int(sys.argv[1]))
+        self.channel = Connection(int(sys.argv[1]))
         self.window = kind(int(sys.argv[2]))
         # The search for leaks collects garbage often, and PyTorch's own objects are never garbage.
         getattr(gc, "freeze", gc.collect)()
         while True:
             try:
-                request = json.loads(wire.awaited(channel).decode())
+                request = json.loads(wire.awaited(self.channel).decode())
             except (EOFError, ConnectionError):
                 return
             reply = self.answer(request)
             sys.stdout.flush()
-            channel.send_bytes(json.dumps(reply).encode())
+            self.channel.send_bytes(json.dumps(reply).encode())
+            self.rest()
 
 
 if __name__ == "__main__":
