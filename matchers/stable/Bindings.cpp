@@ -144,8 +144,9 @@ private:
                                    : file.indentAt(statement.begin).str();
     const std::string start = indent + m + ".def(", next = "\n" + indent + "    .";
     schemas += start + literal(made.schema, start.size()) + ");\n";
-    kernels += indent + m + ".impl(\"" + function.name + "\", aten::box" +
-               (function.isFfi ? "_ffi<" : "<") + file.slice(function.function).str() + ">);\n";
+    const char *box = function.isFfi ? "box_ffi" : function.releasesGil ? "box" : "box_with_gil";
+    kernels += indent + m + ".impl(\"" + function.name + "\", aten::" + box + "<" +
+               file.slice(function.function).str() + ">);\n";
     std::string code = m + ".def(\"" + function.name + "\"" +
                        (function.doc.empty() ? "" : ", " + file.slice(function.doc).str()) + ")";
     if (!made.constant.empty())
@@ -223,7 +224,7 @@ static Rule bindingRule() {
           .before = "m.def(\"scale\", &scale);",
           .after = "m.def(\"scale(Tensor(a!) x, float factor) -> ()\");\n"
                    "...\n"
-                   "m.impl(\"scale\", aten::box<&scale>);\n"
+                   "m.impl(\"scale\", aten::box_with_gil<&scale>);\n"
                    "...\n"
                    "m.def(\"scale\").fake(\"lambda *args: None\");",
           .limits = "Classes, enums, overloads, lambdas and pointer parameters have no stable "

@@ -166,9 +166,10 @@ private:
         found.doc = spelled(*extra);
       else if (isClass(extra->getType(), "arg") || isClass(extra->getType(), "arg_v"))
         readKeyword(*extra, found.parameters.at(named++), found);
-      // An operator runs without Python's lock in any case.
-      else if (!StringRef(extra->getType().getCanonicalType().getAsString())
-                    .ends_with("call_guard<class pybind11::gil_scoped_release>"))
+      else if (StringRef(extra->getType().getCanonicalType().getAsString())
+                   .ends_with("call_guard<class pybind11::gil_scoped_release>"))
+        found.releasesGil = true;
+      else
         found.obstacle = extra->getType().getAsString();
     return found;
   }

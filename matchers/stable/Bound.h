@@ -25,13 +25,17 @@ struct Bound {
   std::string key;
   /// Whether it is called as torch.utils.ffi called it.
   bool isFfi = false;
+  /// Whether its binding let other threads of Python run during a call.
+  bool releasesGil = false;
   std::vector<Parameter> parameters;
   /// As a schema spells it.
   std::string result;
   /// If it cannot be an operator, what stands in the way.
   std::string obstacle;
 
-  void fields(auto &visit) { visit(name, function, doc, key, isFfi, parameters, result, obstacle); }
+  void fields(auto &visit) {
+    visit(name, function, doc, key, isFfi, releasesGil, parameters, result, obstacle);
+  }
 };
 
 /// Also gives each kernel of a TORCH_LIBRARY a `Use` that boxes it.

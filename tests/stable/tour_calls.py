@@ -1,6 +1,7 @@
 """Calls the module `tour`, in whichever form it was built, and prints all that it gives."""
 
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 
 import torch
 import tour
@@ -57,4 +58,10 @@ if torch.cuda.is_available():
 show("numbers", [1, 2, 3], "last")
 show("numbers", [1, 2, 3], how="first", extra=draw(2), twice=True, offset=1)
 show("numbers", [1], "other")
+with ThreadPoolExecutor(2) as pool:
+    assert not any(pool.map(tour.meets, [100, 100]))
+    waiting = pool.submit(tour.meets_without_gil, 60_000)
+    while not waiting.done():
+        tour.meets(0)
+    assert waiting.result()
 print(tour.VERSION, tour.__doc__, "Scales the rows" in tour.scaled.__doc__)

@@ -25,6 +25,17 @@
 
 namespace aten {
 
+/// As pybind11 called a function: no other thread of Python runs meanwhile, such as one of
+/// DataParallel's. Use `box` for a function that is safe to call from several threads.
+template <auto Function>
+void box_with_gil(StableIValue *stack, uint64_t inputs, uint64_t outputs) {
+  const struct Held {
+    ~Held() { PyGILState_Release(state); }
+    PyGILState_STATE state;
+  } held{PyGILState_Ensure()};
+  box<Function>(stack, inputs, outputs);
+}
+
 class PythonModule {
 public:
   struct Function {
