@@ -117,9 +117,5 @@ cudaStream_t CUDAStream::stream() const {
   return static_cast<cudaStream_t>(harness::bridge::current->stream);
 }
 
-void c10_cuda_check_implementation(int32_t error, const char *, const char *, uint32_t, bool) {
-  TORCH_CHECK(error == cudaSuccess, "CUDA error ", error);
-}
-
 } // namespace c10::cuda
 #endif

@@ -1,7 +1,10 @@
 // The part of the CUDA runtime that pointwise code calls, over host memory, for --device cpu.
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <cuda_runtime_api.h>
+#include <stdexcept>
+#include <string>
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): CUDA declares these.
 cudaError_t cudaGetLastError() { return cudaSuccess; }
@@ -64,3 +67,23 @@ cudaError_t cudaMemsetAsync(void *to, int value, size_t bytes, cudaStream_t) {
   return cudaMemset(to, value, bytes);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+// What C10_CUDA_CHECK calls, in PyTorch 2.11 and in 2.16. No one header of PyTorch's declares both.
+namespace c10::cuda {
+
+struct CUDAErrorLogCapture {
+  CUDAErrorLogCapture() noexcept;
+};
+CUDAErrorLogCapture::CUDAErrorLogCapture() noexcept = default;
+
+void c10_cuda_check_implementation(int32_t error, const char *, const char *, uint32_t, bool) {
+  if (error != cudaSuccess)
+    throw std::runtime_error("CUDA error " + std::to_string(error));
+}
+
+void c10_cuda_check_implementation(int32_t error, const char *file, const char *function,
+                                   uint32_t line, bool withAsserts, CUDAErrorLogCapture *) {
+  c10_cuda_check_implementation(error, file, function, line, withAsserts);
+}
+
+} // namespace c10::cuda
