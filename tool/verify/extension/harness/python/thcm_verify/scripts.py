@@ -18,6 +18,7 @@ from .recipes import READERS, Recipe, from_project
 
 PASSED, FAILED, NOT_RUN = "passed", "failed", "not run"
 STAGES = COMPILES, RESOLVES, IMPORTS = "compiles", "every symbol resolves", "imports"
+NOTHING_BUILT = "with no options it builds no extension"
 NEEDS_GPU = re.compile("NVIDIA driver|No CUDA GPUs|not compiled with CUDA|CUDA_HOME")
 TORCH_LIBRARY = re.compile(r"(^-l|/lib)(torch|torch_cpu|c10)($|\.so)")
 
@@ -86,6 +87,20 @@ class Script:
         has_failed = self.problem is not None and self.problem[0] == FAILED
         return has_failed or any(Path(one).is_relative_to(ROOT / self.side) for one in paths)
 
+    def only_wraps(self, others: list[Script]) -> bool:
+        """Whether it is a project that ran, and left the building to scripts beside or below it."""
+        folder = Path(self.build["file"]).parent
+        return (
+            self.build["kind"] not in READERS
+            and self.problem is not None
+            and self.problem[1] == NOTHING_BUILT
+            and any(
+                one.side == self.side and Path(one.build["file"]).is_relative_to(folder)
+                for one in others
+                if one.recipes
+            )
+        )
+
     def add_library(self, recipe: Recipe) -> Library:
         path = self.folder / "built" / str(len(self.libraries)) / f"{recipe.name}.so"
         path.parent.mkdir(parents=True)
@@ -122,7 +137,7 @@ def read(tools: Toolchain, scripts: list[Script], jobs: int) -> None:
         elif step.error:
             script.problem = FAILED, step.error, str(step.log)
         elif not script.recipes and not script.only_serves:
-            script.problem = NOT_RUN, "with no options it builds no extension", str(step.log)
+            script.problem = NOT_RUN, NOTHING_BUILT, str(step.log)
 
 
 def read_scripts(tools: Toolchain, sides: list[str], jobs: int) -> list[Script]:
@@ -140,6 +155,8 @@ def read_scripts(tools: Toolchain, sides: list[str], jobs: int) -> list[Script]:
     served = {one.side for one in serving if stand_ins.made_in(one.folder)}
     read(tools, [one for one in needy if one.side in served], jobs)
     for script in scripts:
+        if script.only_wraps(scripts):
+            script.problem = None
         for command in stand_ins.made_in(script.folder):
             if shim.recorded(command["output"]):
                 os.unlink(command["output"])
