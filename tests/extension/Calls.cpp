@@ -93,7 +93,7 @@ TEST_F(Calls, ACallThatAReleaseSavedReplays) {
 
 TEST_F(Calls, ACrashOrAHangDoesNotEndTheRun) {
   const Outcome outcome =
-      verify("host", "crashes", {"--call-timeout=3", "--", "python", "drive.py"});
+      verify("host", "crashes", {"--call-timeout=3", "--verbose", "--", "python", "drive.py"});
   EXPECT_EQ(outcome.status, 1) << outcome;
   for (const char *pattern :
        {"ops.fragile: different[^\n]*\n  crash: [^\n]*SIGABRT\n    log: [^\n]*\n    replay: ",
@@ -212,7 +212,8 @@ TEST_F(Calls, AGatedScriptAnExitAndAMissingBodyEachGetTheirVerdict) {
   const Scratch trees;
   trees.write(plainModule("import torch; assert torch.__version__ < '1.11'",
                           "#include <TH/TH.h>\nvoid quits() { exit(4); }\n"
-                          "void waits() { THFloatTensor_free(THFloatTensor_new()); }\n"
+                          "void waits() { THFloatTensor *x = THFloatTensor_newWithSize1d(1);\n"
+                          "  THFloatTensor_sumall(x); THFloatTensor_free(x); }\n"
                           "void draws() { THFloatTensor_uniform(0, 0, 0, 1); }"),
               "old one");
   trees.write(plainModule("", "void waits() { cudaDeviceSynchronize(); }\nvoid quits() {}\n"

@@ -10,6 +10,8 @@ from .report import NOT_CALLED
 from .scripts import FAILED, NOT_RUN, PASSED
 
 TOLERANCE = "  tolerance: {relative:.1e} of the largest value of {subject}, as {reason}"
+#: How soon a function's line is left out of a long report, by its verdict.
+ROUTINE = {EQUIVALENT: verdict.FIRST, NOT_CALLED: verdict.SOON}
 
 
 def stage_text(stage: Json) -> str:
@@ -60,9 +62,8 @@ def entries_of(report: Json) -> list[verdict.Entry]:
     entries += [([f"legacy side: {change}"], verdict.SOON) for change in report["legacy_changes"]]
     for one in report["functions"]:
         lines = function_text(one)
-        rank = verdict.FIRST if len(lines) == 1 else verdict.LAST
-        is_routine = one["verdict"] in (EQUIVALENT, NOT_CALLED)
-        entries.append((lines, rank if is_routine else verdict.NEVER))
+        rank = ROUTINE.get(one["verdict"], verdict.NEVER)
+        entries.append((lines, rank if len(lines) == 1 else min(rank, verdict.LAST)))
     for edit in report["findings"] if report["functions"] else []:
         if edit["verdict"] == NOT_EXERCISED and report["coverage"]["is_measured"]:
             text = "{file}:{line}:{column}: {verdict}: {message} [{rule}]".format(**edit)
