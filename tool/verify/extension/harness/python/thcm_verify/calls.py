@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import numbers
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -82,13 +81,9 @@ def set_random_state(state: list[torch.Tensor]) -> None:
         generator.set_state(own)
 
 
-def bytes_in(state: torch.Tensor) -> bytes:
-    return ctypes.string_at(state.data_ptr(), state.nbytes)
-
-
 def news(state: list[torch.Tensor], known: list[torch.Tensor]) -> list[torch.Tensor | None]:
     """None for each generator that is as the other process knows it. Most calls draw nothing."""
-    shared = [None if bytes_in(new) == bytes_in(old) else new for new, old in zip(state, known)]
+    shared = [None if torch.equal(new, old) else new for new, old in zip(state, known)]
     return [*shared, *state[len(known) :]]
 
 
