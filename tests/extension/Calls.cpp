@@ -231,6 +231,23 @@ TEST_F(Calls, AGatedScriptAnExitAndAMissingBodyEachGetTheirVerdict) {
     EXPECT_THAT(outcome.out, HasSubstr(line));
 }
 
+TEST_F(Calls, AScriptThatOnlyRunsSetupIsNoStageEvenWhereTheLegacySetupFails) {
+  const Scratch trees;
+  const std::string rest = "void quits() {}\nvoid draws() {}";
+  trees.write(plainModule("raise TypeError", "void waits() { int idle; }\n" + rest), "old");
+  trees.write(plainModule("", "void waits() {}\n" + rest), "new");
+  // A module that nothing builds makes the script look like its build.
+  for (const char *side : {"old", "new"})
+    trees.write({{"make.sh", "nvcc -c unused.cu -o unused.o\npython3 setup.py install\n"},
+                 {"unused.cu", ""},
+                 {"unused.cpp", "#include <torch/extension.h>\nPYBIND11_MODULE(unused, m) {}\n"}},
+                side);
+  const Outcome outcome = runTool(
+      {"verify", "old", "new", "--device=cpu", "--", "python", "-c", "import m; m.waits(0)"},
+      trees.path(), {"TMPDIR=" + temporary.path()});
+  EXPECT_EQ(outcome.status, 0) << outcome;
+}
+
 TEST_F(Calls, ALegacySideThatCrashesOrHangsCostsOnlyItsFunction) {
   // The second to crash does so on both sides, and once they run at the same time.
   const std::string late =

@@ -41,17 +41,6 @@ TEST_F(Projects, EachSideHasItsOwnLibrariesAndTheirEditsCount) {
     EXPECT_THAT(outcome.out, HasSubstr(line));
 }
 
-TEST_F(Projects, AScriptThatOnlyRunsSetupIsNoStageEvenBesideAModuleThatNothingBuilds) {
-  const Files wrapper = {
-      {"binding/make.sh", "nvcc -c unused.cu -o unused.o\npython3 setup.py install\n"},
-      {"binding/unused.cu", ""},
-      {"binding/unused.cpp", "#include <torch/extension.h>\nPYBIND11_MODULE(unused, m) {}\n"}};
-  for (const char *side : {"old one", "new one"})
-    trees.write(wrapper, side);
-  const Outcome outcome = verify();
-  EXPECT_EQ(outcome.status, 0) << outcome;
-}
-
 TEST_F(Projects, AProjectThatFailsIsNamedAsTheCause) {
   edit("core/CMakeLists.txt", "project(", "no_such_command(");
   const Outcome outcome = verify();

@@ -88,7 +88,10 @@ class Script:
         return has_failed or any(Path(one).is_relative_to(ROOT / self.side) for one in paths)
 
     def only_wraps(self, others: list[Script]) -> bool:
-        """Whether it is a project that ran, and left the building to scripts beside or below it."""
+        """Whether it is a project that ran, and left the building to scripts beside or below it.
+
+        A setup script that fails has stages of its own, or gets the port's commands.
+        """
         folder = Path(self.build["file"]).parent
         return (
             self.build["kind"] not in READERS
@@ -97,7 +100,7 @@ class Script:
             and any(
                 one.side == self.side and Path(one.build["file"]).is_relative_to(folder)
                 for one in others
-                if one.recipes
+                if one.recipes or one.build["kind"] in READERS
             )
         )
 
