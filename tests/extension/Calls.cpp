@@ -248,6 +248,35 @@ TEST_F(Calls, AScriptThatOnlyRunsSetupIsNoStageEvenWhereTheLegacySetupFails) {
   EXPECT_EQ(outcome.status, 0) << outcome;
 }
 
+TEST_F(Calls, AJitCallOnASetupScriptsSourcesIsBuiltOnlyIfItRuns) {
+  const Scratch trees;
+  const std::string rest = "void quits() {}\nvoid draws() {}";
+  trees.write(plainModule("", "void waits() { int idle; }\n" + rest), "old");
+  trees.write(plainModule("", "void waits() {\n#ifdef JIT\nexit(4);\n#endif\n}\n" + rest), "new");
+  for (const char *side : {"old", "new"})
+    trees.write({{"lazy.py", "from torch.utils.cpp_extension import load\n"
+                             "m = load('m', ['m.cpp'], extra_cflags=['-DJIT'], with_cuda=True)\n"
+                             "def wait(x): return m.waits(x)\n"}},
+                side);
+  const auto compare = [&](const Words &command) {
+    Words words = {"verify", "old", "new", "--device=cpu"};
+    words.insert(words.end(), command.begin(), command.end());
+    return runTool(words, trees.path(), {"TMPDIR=" + temporary.path()});
+  };
+  const Outcome unused = compare({"--", "python", "-c", "import m; m.waits(0)"});
+  EXPECT_EQ(unused.status, 0) << unused;
+  EXPECT_THAT(unused.out, HasSubstr("lazy.py is not built"));
+  EXPECT_THAT(unused.out, Not(HasSubstr("lazy.py: m: compiles")));
+
+  // With no command, the layer is found and imported.
+  for (const Words &command : {Words{"--", "python", "-c", "import lazy; lazy.wait(0)"}, Words{}}) {
+    const Outcome used = compare(command);
+    EXPECT_THAT(used.out, HasSubstr("legacy returns, ported calls exit(4)")) << used;
+    EXPECT_THAT(used.out, HasSubstr("lazy.py: m: compiles: passed"));
+    EXPECT_THAT(used.out, Not(HasSubstr("is not built")));
+  }
+}
+
 TEST_F(Calls, ALegacySideThatCrashesOrHangsCostsOnlyItsFunction) {
   // The second to crash does so on both sides, and once they run at the same time.
   const std::string late =

@@ -15,7 +15,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from . import headers, isolate, legacy, old_python, pairing, sharing
+from . import deferred, headers, isolate, legacy, old_python, pairing, sharing
 from .compiler import CC, CUDA, CXX, BuildError, Compiled, Compiler, Toolchain, Unit, run
 from .harness import (
     BUILD,
@@ -263,13 +263,15 @@ class Builder:
                 library.stages = [stage(RESOLVES, PASSED), imports]
 
 
-def build(tools: Toolchain, jobs: int, compares: bool) -> Built:
-    """Without `compares`, the port alone is built."""
+def build(tools: Toolchain, jobs: int, compares: bool, defers: bool) -> Built:
+    """Without `compares`, the port alone is built. With `defers`, the calls may ask for more."""
     builder = Builder(tools, jobs)
     on_reference = compares and not is_untouched()
     if on_reference:
         builder.changes.update(settings()["shared_edits"])
     scripts = read_scripts(tools, [PORTED, LEGACY] if on_reference else [PORTED], jobs)
+    if defers:
+        scripts = deferred.set_aside(scripts, builder.changes)
     ported = pairing.ported_libraries(scripts)
     for new in ported:
         if on_reference and new.uses_torch:

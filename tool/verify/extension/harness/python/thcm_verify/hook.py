@@ -15,7 +15,7 @@ from importlib.abc import Loader
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder, SourceFileLoader
 from typing import Any
 
-from . import native
+from . import deferred, native
 from .harness import AHEAD_VARIABLE, SESSION_VARIABLE, Module, Session
 
 
@@ -78,6 +78,7 @@ def load_jit(index: int, is_python_module: bool) -> Any:
 def served(real: Any) -> Any:
     @functools.wraps(real)
     def load(name: str, *args: Any, **kwargs: Any) -> Any:
+        deferred.exit_if_set_aside(name)
         for index, module in enumerate(session().modules):
             if module.name == name and not module.place:
                 return load_jit(index, kwargs.get("is_python_module", True))

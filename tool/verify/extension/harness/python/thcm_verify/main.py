@@ -15,9 +15,9 @@ import time
 import traceback
 from pathlib import Path
 
-from . import isolate, native_code
+from . import deferred, isolate, native_code
 from .compiler import Toolchain
-from .harness import BUILD, LEGACY, RESULTS, ROOT, UserError, progress, settings
+from .harness import BUILD, LEGACY, RESULTS, ROOT, UserError, is_untouched, progress, settings
 from .portable import frames
 
 ERROR = 2
@@ -99,20 +99,25 @@ def verify(arguments: argparse.Namespace) -> int:
         progress("there is no GPU, so the port is only built; --device cpu compares the host code")
     elif has_nothing_to_call():
         progress("the tree binds no function, so there is nothing to compare but its builds")
-    built = build.build(tools, max(arguments.j, 1), can_run or arguments.build_only)
-    findings = supervise.Findings()
+    compares = can_run and not arguments.build_only
+
+    def build_and_compare(defers: bool) -> tuple[build.Built, supervise.Findings]:
+        built = build.build(tools, max(arguments.j, 1), can_run or arguments.build_only, defers)
+        if not compares or not any(one.legacy or settings()["recording"] for one in built.modules):
+            return built, supervise.Findings()
+        # Each run has its own folder, so that the calls which an earlier one saved stay.
+        results, start = Path(tempfile.mkdtemp(dir=RESULTS, prefix="")), time.monotonic()
+        findings = supervise.compare(results, built.modules, edited, replayed)
+        findings.seconds = time.monotonic() - start
+        return built, findings
+
+    try:
+        built, findings = build_and_compare(compares and not (replayed or is_untouched()))
+    except deferred.WantedError:
+        progress("the calls need a JIT module; building that too, and starting again")
+        built, findings = build_and_compare(False)
     if not can_run:
         findings.problems.append("use --device cpu, or --emit DIR and run that on a GPU host")
-    elif not arguments.build_only and any(
-        module.legacy or settings()["recording"] for module in built.modules
-    ):
-        # Each run has its own folder, so that the calls which an earlier one saved stay.
-        start = time.monotonic()
-        findings = supervise.compare(
-            Path(tempfile.mkdtemp(dir=RESULTS, prefix="")), built.modules, edited, replayed
-        )
-        findings.seconds = time.monotonic() - start
-
     return text_report.publish(report.as_json(tools, built, findings, legacy_torch))
 
 

@@ -19,7 +19,9 @@ from .recipes import READERS, Recipe, from_project
 PASSED, FAILED, NOT_RUN = "passed", "failed", "not run"
 STAGES = COMPILES, RESOLVES, IMPORTS = "compiles", "every symbol resolves", "imports"
 NOTHING_BUILT = "with no options it builds no extension"
-NEEDS_GPU = re.compile("NVIDIA driver|No CUDA GPUs|not compiled with CUDA|CUDA_HOME")
+NEEDS_GPU = re.compile(
+    "NVIDIA driver|No CUDA GPUs|not compiled with CUDA|CUDA_HOME|(?i:CUDA is not avail)"
+)
 TORCH_LIBRARY = re.compile(r"(^-l|/lib)(torch|torch_cpu|c10)($|\.so)")
 
 

@@ -23,7 +23,7 @@ from typing import Any
 
 import torch
 
-from . import hook, inputs, live, parameters, targets, trials
+from . import deferred, hook, inputs, live, parameters, targets, trials
 from .drive import Driver
 from .harness import PORTED, ROOT, last_words, settings
 from .inputs import Candidate, Space
@@ -188,6 +188,7 @@ class Search:
         self.bench = trials.guarded()
         progress.complaints.update(self.bench.obstacles)
         modules = {last_name(one.name) for one in hook.session().modules if one.legacy}
+        modules.update(deferred.names())
         self.layers = targets.find(
             ROOT / PORTED, modules, set(map(last_name, self.bench.functions))
         )

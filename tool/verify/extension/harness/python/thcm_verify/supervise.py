@@ -14,7 +14,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from . import ledger, own_tests
+from . import deferred, ledger, own_tests
 from .harness import (
     AHEAD_VARIABLE,
     LEGACY,
@@ -126,6 +126,7 @@ def watch(command: list[str], session: Session, echoes: bool) -> Ending:
                 if echoes:
                     sys.stderr.buffer.write(tail.read())
                     sys.stderr.flush()
+                deferred.raise_if_wanted()
                 calls, now = ledger.running(folder), time.monotonic()
                 if process.returncode is not None:
                     return Ending(
