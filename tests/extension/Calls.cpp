@@ -266,6 +266,7 @@ TEST_F(Calls, AJitCallOnASetupScriptsSourcesIsBuiltOnlyIfItRuns) {
   const Outcome unused = compare({"--", "python", "-c", "import m; m.waits(0)"});
   EXPECT_EQ(unused.status, 0) << unused;
   EXPECT_THAT(unused.out, HasSubstr("lazy.py is not built"));
+  EXPECT_THAT(unused.out, HasSubstr("setup.py:m.waits: equivalent"));
   EXPECT_THAT(unused.out, Not(HasSubstr("lazy.py: m: compiles")));
 
   // With no command, the layer is found and imported.
@@ -273,6 +274,7 @@ TEST_F(Calls, AJitCallOnASetupScriptsSourcesIsBuiltOnlyIfItRuns) {
     const Outcome used = compare(command);
     EXPECT_THAT(used.out, HasSubstr("legacy returns, ported calls exit(4)")) << used;
     EXPECT_THAT(used.out, HasSubstr("lazy.py: m: compiles: passed"));
+    EXPECT_THAT(used.out, HasSubstr("\nm.waits: different"));
     EXPECT_THAT(used.out, Not(HasSubstr("is not built")));
   }
 }

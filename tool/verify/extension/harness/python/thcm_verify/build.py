@@ -269,9 +269,8 @@ def build(tools: Toolchain, jobs: int, compares: bool, defers: bool) -> Built:
     on_reference = compares and not is_untouched()
     if on_reference:
         builder.changes.update(settings()["shared_edits"])
-    scripts = read_scripts(tools, [PORTED, LEGACY] if on_reference else [PORTED], jobs)
-    if defers:
-        scripts = deferred.set_aside(scripts, builder.changes)
+    read = read_scripts(tools, [PORTED, LEGACY] if on_reference else [PORTED], jobs)
+    scripts = deferred.set_aside(read, builder.changes) if defers else read
     ported = pairing.ported_libraries(scripts)
     for new in ported:
         if on_reference and new.uses_torch:
@@ -298,7 +297,9 @@ def build(tools: Toolchain, jobs: int, compares: bool, defers: bool) -> Built:
     modules: list[Module] = []
     for new in (library for library in ported if library.imports):
         name, old = new.recipe.name, new.counterpart
-        is_taken = any(one.name == name for one in modules)
+        # A saved call names its module by this label, and a replay sets nothing aside.
+        aside = [one.build["name"] for one in read[: read.index(new.script)] if one not in scripts]
+        is_taken = name in aside or any(one.name == name for one in modules)
         label = f"{new.script.build['file']}:{name}" if is_taken else name
         module = Module(name, label, str(new.path), new.recipe.place)
         modules.append(module)
