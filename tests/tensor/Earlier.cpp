@@ -1,6 +1,8 @@
 // A tree that an earlier release ported has that release's copies of the bundled headers.
 #include "tests/support/InMemory.h"
+#include "tool/plan/Released.h"
 #include "tool/support/Files.h"
+#include "tool/support/Resources.h"
 
 #include <gmock/gmock.h>
 
@@ -31,6 +33,16 @@ TEST(EarlierHeader, ThatWasEditedStaysAndGetsWhatItLacksBesideIt) {
   EXPECT_FALSE(ported.port.plan.contains(Header));
   EXPECT_TRUE(ported.port.plan.contains("aten_compat/storage.h"));
   EXPECT_EQ(ported.port.count(Status::Manual), 0) << ported.findings();
+}
+
+TEST(CopiedHeader, IsKnownAsUneditedToLaterReleases) {
+  for (const char *folder : {"runtime/include", "tool/bundled"}) {
+    const auto headers = resourcesUnder(folder);
+    EXPECT_FALSE(headers.empty()) << folder;
+    for (const Resource &header : headers)
+      EXPECT_TRUE(isReleasedHeader(header.text))
+          << "add " << header.path.str() << " to tool/plan/Released.cpp";
+  }
 }
 
 TEST(CopiedHeader, HasOnlyWhatIsUsedAndGainsWhatALaterPortUses) {
