@@ -137,6 +137,13 @@ TEST(Kill, ThenAnEditIsNotLost) {
   EXPECT_EQ(tree.read(), before);
 }
 
+TEST(Kill, OfAnEarlierReleaseIsRolledBack) {
+  Scratch tree(readTree(THCM_SOURCE_DIR "/fixtures/released/journal-1"));
+  ASSERT_EQ(tree.read()["layer.py"], Ported.at("layer.py"));
+  EXPECT_EQ(runSample(tree, {"--recover"}).status, 0);
+  expectLegacy(tree);
+}
+
 TEST(FullDisk, AtAnyMomentIsAnErrorThatWritesNothing) {
   int trials = sweep(Writes, FullDisk, [](const Injector &fault) {
     Scratch tree(Legacy);

@@ -80,11 +80,13 @@ TEST(Config, GivesFlagsAndRulesThatTheCommandLineOverrides) {
 }
 
 TEST(Config, OfAReleaseIsStillRead) {
-  Scratch tree({{Config, readTree(THCM_SOURCE_DIR "/fixtures/released").at("format-1.yaml")},
-                {"a.cu", Use},
-                {"a_old.cu", Use}});
-  Outcome scan = quickScan(tree.path());
-  EXPECT_EQ(places(scan), Words{"a.cu:1"}) << scan;
+  for (const char *name : {"format-1.yaml", "format-1-more-rules.yaml"}) {
+    Scratch tree({{Config, readTree(THCM_SOURCE_DIR "/fixtures/released").at(name)},
+                  {"a.cu", Use},
+                  {"a_old.cu", Use}});
+    Outcome scan = quickScan(tree.path());
+    EXPECT_EQ(places(scan), Words{"a.cu:1"}) << name << scan;
+  }
 }
 
 TEST(Config, MistakesAreNamedWithTheirLine) {
