@@ -8,8 +8,7 @@ execute_process(
 
 add_library(tensoriter_torch INTERFACE)
 target_include_directories(tensoriter_torch SYSTEM INTERFACE "${TENSORITER_TORCH_DIR}/include")
-target_compile_features(tensoriter_torch INTERFACE cxx_std_20
-  $<$<VERSION_GREATER_EQUAL:${CMAKE_VERSION},3.25.2>:cuda_std_20>) # the first to know it for nvcc
+target_compile_features(tensoriter_torch INTERFACE cxx_std_20)
 target_link_directories(tensoriter_torch INTERFACE "${TENSORITER_TORCH_DIR}/lib")
 # torch_cuda registers its kernels when it is loaded, so it must stay even if no symbol names it.
 target_link_libraries(tensoriter_torch INTERFACE

@@ -25,6 +25,10 @@ tensoriter_test(tensoriter_gpu_tests gpu ${on_both}
 if(TENSORITER_WITH_TORCH)
   tensoriter_test(tensoriter_torch_tests torch torch/aten_test.cu torch/differential_test.cpp)
   target_link_libraries(tensoriter_torch_tests PRIVATE tensoriter_torch)
+  # PyTorch's headers are C++20. CMake before 3.25.2, as in Debian 12, does not know nvcc's flag.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set_target_properties(tensoriter_torch_tests PROPERTIES
+    CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON CUDA_EXTENSIONS OFF)
 endif()
 
 set(prefix "${CMAKE_CURRENT_BINARY_DIR}/installed")
