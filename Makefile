@@ -2,6 +2,9 @@
 
 # The PyTorch that the tests use: a version, or `newest`.
 TORCH ?= 2.11.0
+# To the makefiles that the tests run, TORCH is a folder, so this one must not reach them.
+unexport TORCH
+MAKEOVERRIDES :=
 JOBS ?= $(shell nproc)
 FUZZ_SECONDS ?= 600
 # The generated programs that `make fuzz` ports and runs.
