@@ -72,4 +72,4 @@ def propose(module: Module) -> Iterator[Finding]:
             uses = module.scopes.uses_of(statement.names[0])
             if all(last_name(source.parents[use]) == "get_include" for use in uses):
                 finding.remove_statement(statement)
-    yield finding.exact(f"removed; PyTorch has pybind11 {own}, which these headers would hide")
+    yield finding.exact("removed; PyTorch has another pybind11, which these headers would hide")
